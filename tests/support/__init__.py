@@ -1,0 +1,1 @@
+"""Real files, texts and references that the tests and benchmarks share."""

@@ -1,0 +1,1 @@
+"""Exact tokenizers in pure Python."""

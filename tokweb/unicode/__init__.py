@@ -1,0 +1,1 @@
+"""Character data and regular expressions, the same on every interpreter."""
