@@ -1,0 +1,105 @@
+"""Strict JSON within the limits. The checks cost a small part of the parse itself."""
+
+import gc
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import accumulate
+from typing import Any, NoReturn
+
+from tokweb.errors import LoadError
+from tokweb.formats.node import quote
+
+DEPTH_LIMIT = 100
+
+
+def _all_bytes_but(kept: bytes) -> bytes:
+    return bytes(set(range(256)).difference(kept))
+
+
+# An escape keeps its letter, so that a backslash never meets a quote it did not stand before.
+_NOT_SYNTAX = _all_bytes_but(b'[]{}"\\/bfnrtu0dD')
+_NOT_BRACKET_OR_QUOTE = _all_bytes_but(b'[]{}"')
+_SQUARE = bytes.maketrans(b"{}", b"[]")
+_STEP = {ord("["): 1, ord("]"): -1}
+_LONE_SURROGATE = rb"(?i)\\ud(?:[89ab]..(?!\\ud[c-f])|(?<!\\ud[89ab]..\\ud)[c-f]..)"
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Parsed JSON has no cycles, and scanning its million new lists would double the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def parse(data: bytes, name: str) -> Any:
+    """The value of UTF-8 JSON. A number with a fraction or exponent stays as its bytes."""
+    _check_before_parsing(data, name)
+
+    def refuse_constant(word: str) -> NoReturn:
+        raise LoadError(f"{name} is not valid JSON: {word} is not a JSON number")
+
+    try:
+        return json.loads(data.decode(), parse_float=str.encode, parse_constant=refuse_constant)
+    except UnicodeDecodeError as error:
+        raise not_utf8(error, name) from None
+    except json.JSONDecodeError as error:
+        raise _syntax_error(error, name) from None
+    except LoadError:
+        raise
+    except ValueError:
+        raise LoadError(f"{name} holds a number with thousands of digits") from None
+
+
+def not_utf8(error: UnicodeDecodeError, name: str) -> LoadError:
+    if error.reason == "unexpected end of data":
+        return LoadError(f"{name} is cut off in the middle of a character: download it again")
+    line = error.object.count(b"\n", 0, error.start) + 1
+    return LoadError(
+        f"{name} is not UTF-8 text: line {line} has the byte 0x{error.object[error.start]:02X}; "
+        "use the original file, or save it as UTF-8"
+    )
+
+
+def _check_before_parsing(data: bytes, name: str) -> None:
+    """Nesting is measured first, because overflowing the stack is fatal in a browser."""
+    syntax = data.translate(None, _NOT_SYNTAX).replace(b"\\\\", b"")
+    if b"\\ud" in syntax or b"\\uD" in syntax:
+        _check_surrogates(data, name)
+    marks = syntax.replace(b'\\"', b"").translate(_SQUARE, _NOT_BRACKET_OR_QUOTE)
+    # Dropping `""` keeps every bracket on its side of the quotes; dropping `][` keeps the peak.
+    brackets = b"".join(marks.replace(b'""', b"").split(b'"')[::2]).replace(b"][", b"")
+    if any(map(DEPTH_LIMIT.__lt__, accumulate(map(_STEP.__getitem__, brackets)))):
+        raise LoadError(f"{name} is nested deeper than the limit of {DEPTH_LIMIT} levels")
+
+
+def _check_surrogates(data: bytes, name: str) -> None:
+    found = re.search(_LONE_SURROGATE, data.replace(b"\\\\", b"//"))
+    if found and data[found.end() :].strip(b"\\ud \r\n"):
+        line = data.count(b"\n", 0, found.start()) + 1
+        escape = quote(found[0][1:].decode("latin-1"))[1:-1]
+        raise LoadError(
+            f"{name}: line {line}: \\{escape} is a lone surrogate, which is not a character"
+        )
+
+
+def _syntax_error(error: json.JSONDecodeError, name: str) -> LoadError:
+    rest = error.doc[error.pos : error.pos + 20]
+    ran_out = error.msg.startswith("Unterminated string") or (
+        error.msg != "Extra data"
+        and len(error.doc) - error.pos < 12
+        and not error.doc.rstrip().endswith("}")
+    )
+    if ran_out or not rest.strip("\0 \t\r\n"):
+        return LoadError(f"{name} is cut off: its JSON stops unfinished; download it again")
+    problem = error.msg.removesuffix(" at")
+    return LoadError(
+        f"{name} is not valid JSON: line {error.lineno}, column {error.colno}: "
+        f"{problem[0].lower()}{problem[1:]} at {quote(rest)}"
+    )

@@ -1,0 +1,69 @@
+"""BPE merges: from token strings to checked ids."""
+
+from collections.abc import Mapping, Sequence
+from itertools import repeat
+from operator import add, itemgetter
+
+from tokweb.errors import LoadError
+from tokweb.formats.node import quote
+from tokweb.spec import Merges
+
+
+def link(
+    vocab: Mapping[str, int],
+    lefts: Sequence[str],
+    rights: Sequence[str],
+    *,
+    prefix: str = "",
+    where: str,
+) -> Merges:
+    """Look up both sides of each merge and its result. Errors start with `where[rank]`."""
+    tails = _without_prefix(rights, prefix, where) if prefix else rights
+    id_of = vocab.__getitem__
+    try:
+        return Merges(
+            list(map(id_of, lefts)),
+            list(map(id_of, rights)),
+            list(map(id_of, map(add, lefts, tails))),
+        )
+    except KeyError:
+        pass
+    for rank, (left, right, tail) in enumerate(zip(lefts, rights, tails, strict=True)):
+        for verb, token in (("uses", left), ("uses", right), ("makes", left + tail)):
+            if token not in vocab:
+                raise LoadError(
+                    f"{where}[{rank}]: {quote(left)} + {quote(right)} {verb} {quote(token)}, "
+                    "which is not in the vocabulary"
+                )
+    raise AssertionError("a look-up failed, so a token is missing")
+
+
+def split_lines(lines: Sequence[str], *, where: str) -> tuple[list[str], list[str]]:
+    """The two sides of merges that are written as `left right`."""
+    if not lines:
+        return [], []
+    if set(map(str.count, lines, repeat(" "))) != {1}:
+        rank = next(rank for rank, line in enumerate(lines) if line.count(" ") != 1)
+        raise LoadError(
+            f"{where}[{rank}]: expected two tokens with one space between them, "
+            f"found {quote(lines[rank])}"
+        )
+    sides = " ".join(lines).split(" ")
+    return sides[::2], sides[1::2]
+
+
+def _without_prefix(rights: Sequence[str], prefix: str, where: str) -> list[str]:
+    if all(map(str.startswith, rights, repeat(prefix))):
+        return list(map(itemgetter(slice(len(prefix), None)), rights))
+    # The reference cuts as many bytes as the prefix has, whether or not they are the prefix.
+    size = len(prefix.encode())
+    tails = []
+    for rank, right in enumerate(rights):
+        data = right.encode()
+        tail = data[size:].decode(errors="ignore")
+        if len(tail.encode()) != len(data) - size:
+            raise LoadError(
+                f"{where}[{rank}]: {quote(right)} does not start with the prefix {quote(prefix)}"
+            )
+        tails.append(tail)
+    return tails

@@ -1,0 +1,152 @@
+"""`model`. Big tables are checked in bulk, and walked item by item only to locate a fault."""
+
+import math
+import warnings
+from collections.abc import Callable
+from itertools import repeat
+from operator import itemgetter
+from typing import Any
+
+from tokweb import spec
+from tokweb.formats import merges
+from tokweb.formats.node import Node
+from tokweb.formats.tokenizer_json import scores
+
+
+def read(node: Node) -> spec.Model:
+    return node.field("type", _type_by_shape(node)).choice(_READERS, "model")(node)
+
+
+def read_vocab(node: Node) -> dict[str, int]:
+    ids = node.members().values()
+    if ids and (set(map(type, ids)) != {int} or min(ids) < 0 or max(ids) >= spec.ID_LIMIT):
+        for token in node.members():
+            node.entry(token).id()
+    return node.members()
+
+
+def _type_by_shape(node: Node) -> str:
+    members = node.members()
+    if "merges" in members:
+        return "BPE"
+    if isinstance(members.get("vocab"), list):
+        return "Unigram"
+    if {"continuing_subword_prefix", "max_input_chars_per_word"} <= members.keys():
+        return "WordPiece"
+    return "WordLevel"
+
+
+def _columns(rows: list[Any]) -> tuple[list[Any], list[Any]] | None:
+    """The two columns of a list of pairs; None if it is something else."""
+    if set(map(type, rows)) <= {list} and set(map(len, rows)) <= {2}:
+        return list(map(itemgetter(0), rows)), list(map(itemgetter(1), rows))
+    return None
+
+
+def _merge_sides(node: Node) -> tuple[list[str], list[str]]:
+    rows = node.elements()
+    if rows and isinstance(rows[0], str):
+        if set(map(type, rows)) != {str}:
+            for item in node.items():
+                item.text()
+        if any(map(str.startswith, rows, repeat("#version"))):
+            rows = [row for row in rows if not row.startswith("#version")]
+        return merges.split_lines(rows, where=node.where)
+    columns = _columns(rows)
+    if columns and {*map(type, columns[0]), *map(type, columns[1])} <= {str}:
+        return columns
+    pairs = (item.pair("a pair of tokens") for item in node.items())
+    lefts, rights = zip(*((left.text(), right.text()) for left, right in pairs), strict=True)
+    return list(lefts), list(rights)
+
+
+def _number(node: Node) -> float:
+    if type(node.value) not in (int, bytes):
+        raise node.expected("a number")
+    value = scores.parse(node.value)
+    if math.isinf(value):
+        raise node.expected("a number that fits a 64-bit float")
+    return value
+
+
+def _dropout(node: Node | None) -> float | None:
+    if node is None:
+        return None
+    dropout = _number(node)
+    if not 0 <= dropout <= 1:
+        raise node.expected("a probability from 0 to 1")
+    if dropout:
+        warnings.warn(
+            f"{node.where}: a dropout of {dropout} is not applied; the ids are those without it",
+            stacklevel=2,
+        )
+    return dropout
+
+
+def _bpe(node: Node) -> spec.Bpe:
+    vocab = read_vocab(node.field("vocab"))
+    prefix = node.nullable("continuing_subword_prefix", "").text()
+    unk_token = node.optional("unk_token")
+    rows = node.field("merges")
+    lefts, rights = _merge_sides(rows)
+    # The parsed rows are the largest thing in memory, and are no longer needed.
+    rows.elements().clear()
+    return spec.Bpe(
+        vocab,
+        merges.link(vocab, lefts, rights, prefix=prefix, where=rows.where),
+        unk_token=unk_token.text() if unk_token else None,
+        continuing_subword_prefix=prefix,
+        end_of_word_suffix=node.nullable("end_of_word_suffix", "").text(),
+        fuse_unk=node.nullable("fuse_unk", False).flag(),
+        byte_fallback=node.nullable("byte_fallback", False).flag(),
+        ignore_merges=node.nullable("ignore_merges", False).flag(),
+        dropout=_dropout(node.optional("dropout")),
+    )
+
+
+def _wordpiece(node: Node) -> spec.WordPiece:
+    limit = node.field("max_input_chars_per_word")
+    return spec.WordPiece(
+        read_vocab(node.field("vocab")),
+        node.field("unk_token").text(),
+        node.field("continuing_subword_prefix").text(),
+        None if limit.is_null and node.version == 2 else limit.size(),
+    )
+
+
+def _scored_pieces(node: Node) -> tuple[list[str], list[float]]:
+    columns = _columns(node.elements())
+    if columns and set(map(type, columns[0])) <= {str}:
+        pieces, numbers = columns
+        kinds = set(map(type, numbers))
+        if kinds <= {bytes, int}:
+            if int in kinds:
+                numbers = [b"%d.0" % n if type(n) is int and abs(n) < 1e9 else n for n in numbers]
+            if int not in kinds or int not in map(type, numbers):
+                values = scores.parse_all(numbers)
+                if all(map(math.isfinite, values)):
+                    return pieces, values
+    pairs = [item.pair("a piece and its score") for item in node.items()]
+    return [piece.text() for piece, _ in pairs], [_number(score) for _, score in pairs]
+
+
+def _unigram(node: Node) -> spec.Unigram:
+    pieces, values = _scored_pieces(node.field("vocab"))
+    unk_id = node.optional("unk_id")
+    if unk_id and unk_id.size() >= len(pieces):
+        raise unk_id.error(f"{unk_id.size()} is past the vocabulary's {len(pieces)} pieces")
+    return spec.Unigram(
+        pieces, values, unk_id.size() if unk_id else None, node.field("byte_fallback", False).flag()
+    )
+
+
+def _wordlevel(node: Node) -> spec.WordLevel:
+    return spec.WordLevel(read_vocab(node.field("vocab")), node.field("unk_token").text())
+
+
+_READERS: dict[str, Callable[[Node], spec.Model]] = {
+    "BPE": _bpe,
+    "Unigram": _unigram,
+    "WordLevel": _wordlevel,
+    "WordPiece": _wordpiece,
+}

@@ -1,0 +1,38 @@
+"""A parsed tokenizer.json to a spec."""
+
+from tokweb import spec
+from tokweb.formats.node import Node, quote
+from tokweb.formats.tokenizer_json import models, settings
+from tokweb.formats.tokenizer_json.decoders import DECODERS
+from tokweb.formats.tokenizer_json.normalizers import NORMALIZERS
+from tokweb.formats.tokenizer_json.post_processors import POST_PROCESSORS
+from tokweb.formats.tokenizer_json.pre_tokenizers import PRE_TOKENIZERS
+
+_VERSIONS = {"1.0": 1}
+_KEYS = {
+    *("version", "truncation", "padding", "added_tokens", "normalizer"),
+    *("pre_tokenizer", "post_processor", "decoder", "model"),
+}
+
+
+def read_document(document: object, name: str) -> spec.Spec:
+    """Uses `document` up: its big tables move into the spec."""
+    version = Node(document, name).field("version", "1.0").choice(_VERSIONS, "format version")
+    root = Node(document, name, version=version)
+    model = root.field("model")
+    for key in root.members():
+        if key not in _KEYS:
+            raise root.error(f"format {version}.0 has no key {quote(key)}")
+    added_tokens, written_ids = settings.read_added_tokens(root.field("added_tokens", []))
+    post_processor, decoder = root.optional("post_processor"), root.optional("decoder")
+    return spec.Spec(
+        added_tokens=added_tokens,
+        normalizers=NORMALIZERS.read(root.optional("normalizer")),
+        pre_tokenizers=PRE_TOKENIZERS.read(root.optional("pre_tokenizer")),
+        post_processors=POST_PROCESSORS.read(post_processor) if post_processor else None,
+        decoders=DECODERS.read(decoder) if decoder else None,
+        padding=settings.read_padding(root.optional("padding")),
+        truncation=settings.read_truncation(root.optional("truncation")),
+        model=models.read(model),
+        provenance=spec.Provenance(f"tokenizer.json {version}.0", (name,), written_ids),
+    )
