@@ -1,0 +1,82 @@
+"""Chromium, a built site, and a loopback server for it."""
+
+import os
+import shutil
+import subprocess
+import sys
+import threading
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.support import real_files
+from tokweb.web.builder.presets import Preset
+from tokweb.web.builder.site import build_site
+from tokweb.web.server import SiteServer
+
+CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+QUIET_FLAGS = (
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-sync",
+    "--no-first-run",
+)
+
+
+def launch_chromium(playwright):
+    """The browser that TOKWEB_CHROMIUM names, else the one on PATH, else Playwright's own."""
+    found = filter(None, map(shutil.which, CHROMIUM_NAMES))
+    path = os.environ.get("TOKWEB_CHROMIUM") or next(found, None)
+    if path is None and not Path(playwright.chromium.executable_path).exists():
+        subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
+    return playwright.chromium.launch(executable_path=path, args=QUIET_FLAGS)
+
+
+def preset(name):
+    """A preset of one of `real_files.HUB_REPOS`, from the tests' cache."""
+    files = ("tokenizer.json", "tokenizer_config.json")
+    paths = {file: real_files.hub_file(name, file) for file in files}
+    return Preset(name, real_files.HUB_REPOS[name], paths)
+
+
+def build(folder, *, presets=("gpt2", "bert-base-uncased"), **options):
+    """Build a site in `folder` and return that. `options` are those of `build_site`."""
+    build_site(Path(folder), presets=[preset(name) for name in presets], **options)
+    return Path(folder)
+
+
+@contextmanager
+def running(server):
+    """Run a socket server in the background."""
+    thread = threading.Thread(target=server.serve_forever, args=[0.02], daemon=True)
+    thread.start()
+    try:
+        yield server
+    finally:
+        server.shutdown()
+        server.server_close()
+        thread.join()
+
+
+@contextmanager
+def serve(folder, prefix="/some/sub/path/"):
+    """The URL of `folder`, served on loopback."""
+    with running(SiteServer(Path(folder), prefix=prefix)) as server:
+        yield server.url
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    with sync_playwright() as playwright:
+        browser = launch_chromium(playwright)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture(scope="session")
+def built_site(tmp_path_factory):
+    return build(tmp_path_factory.mktemp("site"))

@@ -1,0 +1,1 @@
+"""The page: its request handler, the site builder and a local server."""

@@ -1,0 +1,1 @@
+"""Assembles the static site. None of this runs in the browser."""

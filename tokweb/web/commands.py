@@ -1,0 +1,99 @@
+"""The `site` and `serve` commands. They import late, so that other commands start quickly."""
+
+import argparse
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from tokweb.web.server import SiteServer
+
+DEFAULT_PORT = 8000
+
+
+def add_commands(subparsers: "argparse._SubParsersAction[Any]") -> None:
+    about = "build the page and serve it on this machine"
+    serve = subparsers.add_parser("serve", help=about, description=about)
+    serve.add_argument(
+        "--port", type=_port, metavar="N", help=f"default: {DEFAULT_PORT}, or else a free one"
+    )
+    serve.add_argument("--no-browser", action="store_true", help="only print the address")
+    serve.set_defaults(run=_serve)
+
+    about = "build the page as a folder for any static host"
+    site = subparsers.add_parser("site", help=about, description=about)
+    site.add_argument("folder", type=Path, metavar="DIR", help="your own files there are kept")
+    site.add_argument("--notebook", action="store_true", help="add JupyterLite under DIR/lite/")
+    site.add_argument(
+        "--preset",
+        action="append",
+        default=[],
+        metavar="REPO",
+        help="bundle a tokenizer, by Hub name or local path; may be repeated",
+    )
+    site.add_argument(
+        "--pyodide", type=Path, metavar="DIR", help="use this copy of Pyodide in place of npm's"
+    )
+    site.add_argument("--no-hub", action="store_true", help="let the page contact no other host")
+    site.set_defaults(run=_site)
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65535:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number from 0 to 65535")
+    return int(text)
+
+
+def _note(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def _site(args: argparse.Namespace) -> None:
+    from tokweb.web.builder.presets import find_preset
+    from tokweb.web.builder.site import HUB, build_site
+
+    build_site(
+        args.folder,
+        presets=[find_preset(source) for source in dict.fromkeys(args.preset)],
+        pyodide=args.pyodide,
+        hub=None if args.no_hub else HUB,
+    )
+    print(f"Built the site in {args.folder}")
+
+
+def _serve(args: argparse.Namespace) -> None:
+    import signal
+    import tempfile
+    import threading
+    import webbrowser
+    from contextlib import suppress
+
+    from tokweb.web.builder.presets import default_presets
+    from tokweb.web.builder.site import build_site
+
+    # Stop as on Ctrl+C, which removes the temporary site.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with (
+        suppress(KeyboardInterrupt),
+        tempfile.TemporaryDirectory(prefix="tokweb-serve-") as folder,
+        _listen(Path(folder), args.port) as server,
+    ):
+        _note("Building the site. The first build downloads Pyodide and the presets.")
+        build_site(Path(folder), presets=default_presets(_note))
+        print(f"Serving tokweb at {server.url} (Ctrl+C stops it)", flush=True)
+        if not args.no_browser:
+            # A terminal browser returns only when it is closed.
+            threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
+        server.serve_forever()
+
+
+def _listen(folder: Path, port: int | None) -> "SiteServer":
+    from tokweb.web.builder.tools import BuildError
+    from tokweb.web.server import SiteServer
+
+    try:
+        return SiteServer(folder, DEFAULT_PORT if port is None else port)
+    except OSError as error:
+        if port is None:
+            return SiteServer(folder)
+        raise BuildError(f"cannot use port {port}: {error.strerror}; try another") from None
