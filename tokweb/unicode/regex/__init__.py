@@ -1,0 +1,28 @@
+r"""The regular expressions of tokenizer files, run exactly on Python's `re`.
+
+>>> compile_pattern(r" ?\p{L}+").isolate("Hello, world")
+['Hello', ',', ' world']
+
+A dialect's parser builds a `tree`, `lowering` rewrites or refuses what `re` would run
+differently, `emitter` spells it, and `matcher` runs it.
+"""
+
+from functools import lru_cache
+
+from tokweb.spec import Dialect
+from tokweb.unicode.regex.dialects import read
+from tokweb.unicode.regex.matcher import Regex
+from tokweb.unicode.regex.spelling import escape, to_oniguruma
+
+__all__ = ["Regex", "compile_pattern", "dialect_differences", "escape", "to_oniguruma"]
+
+
+@lru_cache(maxsize=128)
+def compile_pattern(source: str, dialect: Dialect = "oniguruma") -> Regex:
+    """Raises PatternError if the pattern is malformed or has no exact translation."""
+    return Regex(read(source, dialect)[0])
+
+
+def dialect_differences(source: str, dialect: Dialect) -> list[str]:
+    """A sentence for each construct in the pattern that other engines read differently."""
+    return [str(note) for note in read(source, dialect)[1]]

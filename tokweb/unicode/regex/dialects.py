@@ -1,0 +1,33 @@
+"""From the source of a pattern, in any dialect, to its tree."""
+
+import re
+
+from tokweb.errors import PatternError
+from tokweb.spec import Dialect
+from tokweb.unicode.regex import charset
+from tokweb.unicode.regex.lowering import lower
+from tokweb.unicode.regex.oniguruma import OnigurumaParser
+from tokweb.unicode.regex.parser import MAX_LENGTH, Parser
+from tokweb.unicode.regex.tree import Chars, Node, series
+
+
+def parser_for(source: str, dialect: Dialect) -> Parser:
+    if dialect == "oniguruma":
+        return OnigurumaParser(source)
+    if dialect == "fancy_regex":
+        from tokweb.unicode.regex.fancy import FancyParser
+
+        return FancyParser(source)
+    raise PatternError(f"{dialect!r} is not a regex dialect")
+
+
+def read(source: str, dialect: Dialect) -> tuple[Node, list[str]]:
+    """The lowered tree, and the constructs in it that other engines read differently."""
+    if len(source) > MAX_LENGTH:
+        raise PatternError(f"the pattern is longer than {MAX_LENGTH:,} characters")
+    if not source.isascii() and re.search("[\ud800-\udfff]", source):
+        raise PatternError("the pattern holds a lone surrogate")
+    if dialect == "literal":
+        return series(Chars(charset.between(char, char)) for char in source), []
+    parser = parser_for(source, dialect)
+    return lower(parser.parse()), list(dict.fromkeys(parser.notes))

@@ -1,0 +1,1 @@
+"""Generated tables. Each module is imported when a pattern first needs it."""
