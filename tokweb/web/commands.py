@@ -55,8 +55,10 @@ def _site(args: argparse.Namespace) -> None:
     build_site(
         args.folder,
         presets=[find_preset(source) for source in dict.fromkeys(args.preset)],
+        notebook=args.notebook,
         pyodide=args.pyodide,
         hub=None if args.no_hub else HUB,
+        note=_note,
     )
     print(f"Built the site in {args.folder}")
 
@@ -68,9 +70,6 @@ def _serve(args: argparse.Namespace) -> None:
     import webbrowser
     from contextlib import suppress
 
-    from tokweb.web.builder.presets import default_presets
-    from tokweb.web.builder.site import build_site
-
     # Stop as on Ctrl+C, which removes the temporary site.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with (
@@ -78,13 +77,30 @@ def _serve(args: argparse.Namespace) -> None:
         tempfile.TemporaryDirectory(prefix="tokweb-serve-") as folder,
         _listen(Path(folder), args.port) as server,
     ):
-        _note("Building the site. The first build downloads Pyodide and the presets.")
-        build_site(Path(folder), presets=default_presets(_note))
+        _build_what_can_be_had(Path(folder))
         print(f"Serving tokweb at {server.url} (Ctrl+C stops it)", flush=True)
         if not args.no_browser:
             # A terminal browser returns only when it is closed.
             threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
         server.serve_forever()
+
+
+def _build_what_can_be_had(folder: Path) -> None:
+    from tokweb.web.builder import downloads
+    from tokweb.web.builder.presets import default_presets
+    from tokweb.web.builder.site import build_site
+    from tokweb.web.builder.tools import BuildError
+
+    _note("Building the site. The first build downloads Pyodide and the presets.")
+    # Nothing works without these two, so their errors come first and are final.
+    downloads.pyodide_runtime()
+    downloads.micropip_wheel()
+    presets = default_presets(_note)
+    try:
+        build_site(folder, presets=presets, notebook=True, note=_note)
+    except BuildError as error:
+        build_site(folder, presets=presets, note=_note)
+        _note(f"Leaving out the notebook: {error}")
 
 
 def _listen(folder: Path, port: int | None) -> "SiteServer":

@@ -67,7 +67,7 @@ def _gather(source: str, locate: Callable[[str], Path | None]) -> dict[str, Path
             beside = form[0].removesuffix(Path(form[0]).name)
             names = [*form, *(beside + config for config in _CONFIGS)]
             return {Path(name).name: path for name in names if (path := locate(name))}
-    raise BuildError(f"preset {source} has no tokenizer.json, SentencePiece model or vocabulary")
+    raise BuildError(f"found no tokenizer.json, SentencePiece model or vocabulary in {source}")
 
 
 def _download(repo: str, name: str) -> Path | None:
@@ -78,7 +78,11 @@ def _download(repo: str, name: str) -> Path | None:
         raise BuildError(f"preset {repo} needs huggingface_hub: {SITE_EXTRA_ADVICE}") from None
     try:
         return Path(huggingface_hub.hf_hub_download(repo, name))
-    except errors.LocalEntryNotFoundError:
+    except errors.LocalEntryNotFoundError as error:
+        # A mirror's 404 lacks the header by which the client tells a missing file.
+        answer = error.__cause__
+        if isinstance(answer, errors.HfHubHTTPError) and answer.response.status_code == 404:
+            return None
         cause = "the Hub does not answer or refuses it, and it is not in the Hub's local cache"
     except errors.EntryNotFoundError:
         return None

@@ -5,12 +5,13 @@ import json
 import re
 import shutil
 import tempfile
-from collections.abc import Sequence
+import warnings
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from tokweb.web.builder import downloads, wheel
+from tokweb.web.builder import bytecode, downloads, lite, wheel
 from tokweb.web.builder.presets import Preset
 from tokweb.web.builder.publish import file_hashes, publish
 from tokweb.web.builder.tools import BuildError
@@ -20,67 +21,77 @@ HUB = "https://huggingface.co"
 _HUB_DOWNLOAD_HOSTS = ("https://*.huggingface.co", "https://*.hf.co")
 # micropip wants a version in the file name, but does not compare it with the one inside.
 LATEST_WHEEL = "wheels/latest/tokweb-0-py3-none-any.whl"
+_STDLIB = "python_stdlib.zip"
+
+Note = Callable[[str], object]
 
 
 def build_site(
     folder: Path,
     *,
     presets: Sequence[Preset] = (),
+    notebook: bool = False,
     pyodide: Path | None = None,
     hub: str | None = HUB,
+    note: Note = warnings.warn,
 ) -> None:
     """Build the site in `folder`, which changes only if the whole build succeeds."""
     if folder.exists() and not folder.is_dir():
         raise BuildError(f"{folder} is a file: name a folder for the site")
+    if notebook:
+        lite.check_tools()
     runtime = downloads.pyodide_runtime(pyodide)
     with tempfile.TemporaryDirectory(prefix="tokweb-build-") as scratch:
-        build = Path(scratch)
+        build = Path(scratch, "site")
         _add_page(build, hub)
-        _add_public_wheels(build)
         settings = {
-            **_add_python(build, runtime),
+            **_add_python(build, runtime, Path(scratch), note),
             "presets": _add_presets(build, presets),
             "hub": hub,
-            "notebook": None,
+            "notebook": lite.ADDRESS if notebook else None,
         }
-        identity = json.dumps([settings, file_hashes(build)]).encode()
-        settings = {"version": 1, "build": hashlib.sha256(identity).hexdigest()[:16], **settings}
-        (build / "site.json").write_text(json.dumps(settings, indent=1))
+        _seal(build, settings)
+        # What follows is not the page's, so it is neither hashed nor stored for offline use.
+        public_wheel = build / "wheels" / wheel.wheel_name()
+        wheel.write_wheel(public_wheel, wheel.complete_files())
+        _copy(public_wheel, build / LATEST_WHEEL)
+        if notebook:
+            lite.build_lite(build / "lite", runtime, public_wheel, _tokenizer_files(build))
+        # Without this, GitHub Pages drops files whose names start with an underscore.
+        (build / ".nojekyll").touch()
         publish(build, folder)
 
 
 def _add_page(build: Path, hub: str | None) -> None:
-    files = wheel.page_files()
-    hosts = [hub, *_HUB_DOWNLOAD_HOSTS] if hub == HUB else [hub] if hub else []
-    own_origin = b"connect-src 'self'"
-    if own_origin not in files["index.html"]:
-        raise BuildError("index.html has no Content-Security-Policy with connect-src 'self'")
-    allowed = b" ".join([own_origin, *(host.encode() for host in hosts)])
-    files["index.html"] = files["index.html"].replace(own_origin, allowed)
-    # Without this, GitHub Pages drops files whose names start with an underscore.
-    files[".nojekyll"] = b""
-    for name, data in files.items():
+    for name, data in wheel.page_files().items():
         (build / name).parent.mkdir(parents=True, exist_ok=True)
         (build / name).write_bytes(data)
+    hosts = [hub, *_HUB_DOWNLOAD_HOSTS] if hub == HUB else [hub] if hub else []
+    _fill_in(build / "index.html", "connect-src 'self'", " ".join(["connect-src 'self'", *hosts]))
 
 
-def _add_public_wheels(build: Path) -> None:
-    versioned = build / "wheels" / wheel.wheel_name()
-    wheel.write_wheel(versioned, wheel.complete_files())
-    _copy(versioned, build / LATEST_WHEEL)
-
-
-def _add_python(build: Path, runtime: Path) -> dict[str, Any]:
+def _add_python(build: Path, runtime: Path, scratch: Path, note: Note) -> dict[str, Any]:
+    folder = build / "pyodide"
     for name in downloads.PYODIDE_FILES:
-        _copy(runtime / name, build / "pyodide" / name)
-    micropip = downloads.micropip_wheel()
-    _copy(micropip, build / "wheels/page" / micropip.name)
-    wheel.write_wheel(build / "wheels/page" / wheel.wheel_name(), wheel.lean_files())
-    sizes = {name: (runtime / name).stat().st_size for name in downloads.PYODIDE_FILES}
+        _copy(runtime / name, folder / name)
+    stdlib, micropip, tokweb = _STDLIB, downloads.micropip_wheel(), scratch / wheel.wheel_name()
+    wheel.write_wheel(tokweb, wheel.lean_files())
+    try:
+        compiled, micropip, tokweb = bytecode.compile_startup(runtime, micropip, tokweb)
+    except BuildError as error:
+        note(f"The page will start more slowly, with no precompiled Python: {error}")
+    else:
+        # Beside the release's own file, so that pyodide/ stays an ordinary Pyodide.
+        stdlib = "python_stdlib.compiled.zip"
+        _copy(compiled, folder / stdlib)
+    for source in (micropip, tokweb):
+        _copy(source, build / "wheels/page" / source.name)
+    fetched = [stdlib if name == _STDLIB else name for name in downloads.PYODIDE_FILES]
+    sizes = {name: (folder / name).stat().st_size for name in fetched}
     return {
-        "pyodide": {"path": "pyodide/", "stdlib": "pyodide/python_stdlib.zip", "files": sizes},
+        "pyodide": {"path": "pyodide/", "stdlib": f"pyodide/{stdlib}", "files": sizes},
         "micropip": f"wheels/page/{micropip.name}",
-        "wheel": f"wheels/page/{wheel.wheel_name()}",
+        "wheel": f"wheels/page/{tokweb.name}",
     }
 
 
@@ -99,6 +110,33 @@ def _add_presets(build: Path, presets: Sequence[Preset]) -> list[dict[str, Any]]
             files.append({"name": file, "url": url, "size": source.stat().st_size})
         entries[slug] = {"name": name, "repo": preset.repo, "files": files}
     return list(entries.values())
+
+
+def _seal(build: Path, settings: dict[str, Any]) -> None:
+    """Name the build after its content, and tell the service worker what belongs to it."""
+    names = sorted({"site.json", *(path.name for path in build.iterdir())} - {"sw.js"})
+    _fill_in(build / "sw.js", "/** @type {string[]} */ ([])", json.dumps(names))
+    identity = hashlib.sha256(json.dumps([settings, file_hashes(build)]).encode()).hexdigest()[:16]
+    stamp = f'<meta name="tokweb-build" content="{identity}">'
+    _fill_in(build / "index.html", "</head>", f"{stamp}</head>")
+    hashes = {quote(name): found for name, found in file_hashes(build).items() if name != "sw.js"}
+    if _STDLIB not in settings["pyodide"]["files"]:
+        del hashes[f"pyodide/{_STDLIB}"]
+    site = {"version": 1, "build": identity, **settings, "hashes": hashes}
+    (build / "site.json").write_text(json.dumps(site, indent=1))
+
+
+def _tokenizer_files(build: Path) -> dict[str, Path]:
+    """The example and the presets, by their names in the notebook's file browser."""
+    paths = [*build.glob("example/*.json"), *build.glob("presets/*/*")]
+    return {f"bundled/{path.parent.name}/{path.name}": path for path in paths}
+
+
+def _fill_in(path: Path, old: str, new: str) -> None:
+    content = path.read_bytes()
+    if old.encode() not in content:
+        raise BuildError(f"the page's {path.name} lacks {old}")
+    path.write_bytes(content.replace(old.encode(), new.encode(), 1))
 
 
 def _copy(source: Path, target: Path) -> None:

@@ -1,0 +1,1 @@
+"""Views for Jupyter and JupyterLite: static HTML, and a live widget."""
