@@ -74,6 +74,10 @@ class Charsmap:
         """The length and replacement of the longest rule at `start`, as SentencePiece matches."""
         return self._trie.longest(text, start)
 
+    def has_prefix(self, text: str) -> bool:
+        """Whether some rule's key is `text` or starts with it."""
+        return self._trie.has_prefix(_utf8(text))
+
     def _replaced_clusters(self, text: str) -> Iterator[tuple[int, int, str]]:
         for start, end in _candidate_clusters(text):
             key = _utf8(text[start:end])
@@ -143,6 +147,18 @@ class _Trie:
             return (length, self._replacement(last_node)) if length else None
         except IndexError:
             raise _damaged("its trie points outside itself") from None
+
+    def has_prefix(self, key: bytes) -> bool:
+        units, node = self._units, self._root
+        try:
+            for byte in key:
+                unit = units[node ^ byte] if byte else -1
+                if unit & _LABEL != byte:
+                    return False
+                node ^= byte ^ _distance(unit)
+        except IndexError:
+            raise _damaged("its trie points outside itself") from None
+        return True
 
     def _replacement(self, node: int) -> str:
         start = self._units[node] & ~_IS_VALUE

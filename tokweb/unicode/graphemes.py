@@ -22,7 +22,7 @@ _LETTERS = {
     "ZWJ": "z",
     "SpacingMark": "m",
     "Consonant": "C",
-    "Pictographic": "P",
+    "Extended_Pictographic": "P",
     "Regional_Indicator": "R",
     "L": "L",
     "V": "V",
@@ -39,7 +39,7 @@ _CLUSTER = """
       | p*
         (?: L* (?: V+ | OV* | S ) T* | L+ | T+
           | RR
-          | P (?: [exkz]* zP )*
+          | P (?: [exk]* zP )*
           | C (?: [xz]* k [xkz]* C )*
           | [^rnc]
         )
