@@ -275,7 +275,7 @@ class Unigram:
     unk_score: float | None = None
     """What an unknown character costs; None means the lowest score minus 10."""
     single_precision: bool = False
-    """Round each running sum to a 32-bit float."""
+    """Keep the running sums in 32-bit floats, as SentencePiece does."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -397,6 +397,8 @@ class SentencePieceDecoder:
     remove_extra_whitespaces: bool = True
     whitespace_as_suffix: bool = False
     byte_fallback: bool = False
+    denormalizer: SentencePieceNormalizer | None = None
+    """Runs on the decoded text."""
 
 
 Decoder = (
@@ -420,7 +422,7 @@ Decoder = (
 class Added:
     """A token that is matched whole, ahead of the model.
 
-    It has no id field: it takes the model's id for its content, or the next free one.
+    It takes the model's id for its content, or else the next in the count.
     """
 
     content: str
@@ -431,6 +433,8 @@ class Added:
     special: bool = False
     matches_text: bool = True
     """False for control tokens that typed text never produces."""
+    id: int | None = None
+    """Where the count jumps to. Only `add_tokens` on a vocabulary with gaps sets it."""
 
 
 @dataclass(frozen=True, slots=True)

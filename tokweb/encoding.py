@@ -1,0 +1,184 @@
+"""The result of encoding a text or a pair."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
+
+from tokweb.pipeline.alignment import Span
+from tokweb.pipeline.encoded_text import EncodedText
+from tokweb.pipeline.rows import FixedRun, Row, TextRun
+from tokweb.pipeline.templates import trimmed
+
+Item = TypeVar("Item")
+
+_REPR_TOKENS = 12
+
+
+class _StoredText(NamedTuple):
+    """An `EncodedText` with every detail worked out, so that it pickles without its tokenizer."""
+
+    text: str | tuple[str, ...]
+    ids: list[int]
+    tokens: list[str]
+    offsets: list[Span]
+    word_ids: list[int]
+
+
+class Encoding:
+    """Token ids, and what else is known about each token.
+
+    `ids` is ready at once; the rest is computed when first read. Each read gives a new list.
+    Offsets count code points.
+    """
+
+    def __init__(self, sources: Sequence[EncodedText | _StoredText], row: Row) -> None:
+        self._sources = sources
+        self._row = row
+
+    def __len__(self) -> int:
+        return self._row.size
+
+    def __repr__(self) -> str:
+        ids = self.ids
+        shown = ", ".join(map(str, ids[:_REPR_TOKENS])) + ", ..." * (len(ids) > _REPR_TOKENS)
+        return f"Encoding(num_tokens={len(ids)}, ids=[{shown}])"
+
+    def _repr_html_(self) -> str:
+        from tokweb.notebook.html import render
+
+        return render(self)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        sources = [
+            _StoredText(s.text, s.ids, s.tokens, s.offsets, s.word_ids) for s in self._sources
+        ]
+        return Encoding, (sources, _stored(self._row))
+
+    @property
+    def texts(self) -> tuple[str | tuple[str, ...], ...]:
+        """The one or two inputs; a pre-tokenized one is a tuple of its words."""
+        return tuple(source.text for source in self._sources)
+
+    @property
+    def ids(self) -> list[int]:
+        return self._column(
+            lambda run: self._sources[run.source].ids[run.start : run.stop], lambda run: run.ids
+        )
+
+    @property
+    def tokens(self) -> list[str]:
+        return self._column(self._run_tokens, lambda run: run.tokens)
+
+    @property
+    def offsets(self) -> list[Span]:
+        """Each token's span in its own text; (0, 0) for template tokens and padding."""
+        return list(self._offsets)
+
+    @property
+    def word_ids(self) -> list[int | None]:
+        return list(self._word_ids)
+
+    @property
+    def type_ids(self) -> list[int]:
+        return self._column(*[lambda run: [run.type_id] * run.size] * 2)
+
+    @property
+    def attention_mask(self) -> list[int]:
+        return self._column(lambda run: [1] * run.size, lambda run: [int(run.attended)] * run.size)
+
+    @property
+    def special_tokens_mask(self) -> list[int]:
+        """1 for template tokens and padding; 0 for the text's own, even a typed special token."""
+        return self._column(lambda run: [0] * run.size, lambda run: [int(run.special)] * run.size)
+
+    @property
+    def sequence_ids(self) -> list[int | None]:
+        sequences: list[int | None] = [None] * len(self)
+        for sequence in range(self.n_sequences):
+            start, stop = self._range(sequence)
+            sequences[start:stop] = [sequence] * (stop - start)
+        return sequences
+
+    @property
+    def n_sequences(self) -> int:
+        return len(self._row.ranges) or 1
+
+    @property
+    def overflowing(self) -> "list[Encoding]":
+        """The windows that hold what truncation cut."""
+        return [Encoding(self._sources, row) for row in self._row.overflowing()]
+
+    def token_to_sequence(self, token_index: int) -> int | None:
+        ranges = self._row.ranges
+        if not ranges:
+            return 0 if 0 <= token_index <= len(self) else None
+        return next((s for s, (start, stop) in ranges.items() if start <= token_index < stop), None)
+
+    def token_to_chars(self, token_index: int) -> Span | None:
+        return self._offsets[token_index] if self._is_in_text(token_index) else None
+
+    def token_to_word(self, token_index: int) -> int | None:
+        return self._word_ids[token_index] if self._is_in_text(token_index) else None
+
+    def word_to_tokens(self, word_index: int, sequence_index: int = 0) -> Span | None:
+        found = []
+        for at in range(*self._range(sequence_index)):
+            word = self._word_ids[at]
+            if word == word_index:
+                found.append(at)
+            elif word is not None and word > word_index:
+                break
+        return (found[0], found[-1] + 1) if found else None
+
+    def word_to_chars(self, word_index: int, sequence_index: int = 0) -> Span | None:
+        tokens = self.word_to_tokens(word_index, sequence_index)
+        return tokens and (self._offsets[tokens[0]][0], self._offsets[tokens[1] - 1][1])
+
+    def char_to_token(self, char_pos: int, sequence_index: int = 0) -> int | None:
+        offsets, tokens = self._offsets, range(*self._range(sequence_index))
+        return next((at for at in tokens if offsets[at][0] <= char_pos < offsets[at][1]), None)
+
+    def char_to_word(self, char_pos: int, sequence_index: int = 0) -> int | None:
+        token = self.char_to_token(char_pos, sequence_index)
+        return None if token is None else self.token_to_word(token)
+
+    @cached_property
+    def _offsets(self) -> list[Span]:
+        return self._column(self._run_offsets, lambda run: [(0, 0)] * run.size)
+
+    @cached_property
+    def _word_ids(self) -> list[int | None]:
+        return self._column(
+            lambda run: self._sources[run.source].word_ids[run.start : run.stop],
+            lambda run: [None] * run.size,
+        )
+
+    def _column(
+        self,
+        of_text: Callable[[TextRun], Sequence[Item]],
+        of_fixed: Callable[[FixedRun], Sequence[Item]],
+    ) -> list[Item]:
+        column: list[Item] = []
+        for run in self._row.runs:
+            column += of_text(run) if isinstance(run, TextRun) else of_fixed(run)
+        return column
+
+    def _run_tokens(self, run: TextRun) -> list[str]:
+        return self._sources[run.source].tokens[run.start : run.stop]
+
+    def _run_offsets(self, run: TextRun) -> list[Span]:
+        offsets = self._sources[run.source].offsets[run.start : run.stop]
+        for trim in run.trims:
+            offsets = trimmed(offsets, self._run_tokens(run), trim)
+        return offsets
+
+    def _range(self, sequence: int) -> Span:
+        return self._row.ranges.get(sequence, (0, len(self)))
+
+    def _is_in_text(self, token_index: int) -> bool:
+        return token_index < len(self) and self.token_to_sequence(token_index) is not None
+
+
+def _stored(row: Row) -> Row:
+    windows = [_stored(window) for window in row.overflowing()]
+    return Row(row.runs, dict(row.ranges), windows.copy if windows else None)

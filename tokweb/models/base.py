@@ -1,0 +1,62 @@
+"""What every model offers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from tokweb.errors import EncodeError
+
+BYTE_TOKENS = tuple(f"<0x{byte:02X}>" for byte in range(256))
+
+
+class Token(NamedTuple):
+    """A token, and the characters of its word that it covers."""
+
+    id: int
+    text: str
+    start: int
+    end: int
+
+
+class Model(ABC):
+    """Turns one word into tokens. Tables are built on first use, so that loading stays quick."""
+
+    vocab: Mapping[str, int]
+
+    @abstractmethod
+    def tokenize(self, word: str) -> list[Token]:
+        """The tokens of a word that is not empty."""
+
+    def ids(self, word: str) -> Sequence[int]:
+        """The ids of `tokenize(word)`, with no work spent on the rest."""
+        return [token.id for token in self.tokenize(word)]
+
+    def parts(self, word: str) -> list[str]:
+        """`word` cut where no token can cross, so that each part can be cached alone."""
+        return [word]
+
+    @property
+    def size(self) -> int:
+        """The number of entries, which is the first id that added tokens are given."""
+        return len(self.vocab)
+
+    @cached_property
+    def tokens_by_id(self) -> Mapping[int, str]:
+        return dict(zip(self.vocab.values(), self.vocab, strict=True))
+
+    def unknown_id(self, unk_token: str, text: str) -> int:
+        """The id that stands for `text`, which the vocabulary cannot spell."""
+        if unk_token not in self.vocab:
+            raise EncodeError(
+                f"{text[:40]!r} needs the unknown token, but {unk_token!r} is not in the vocabulary"
+            )
+        return self.vocab[unk_token]
+
+    def byte_ids(self, text: str) -> list[int] | None:
+        """The `<0xNN>` ids that spell `text`, or None if the vocabulary lacks one of them."""
+        vocab = self.vocab
+        try:
+            return [vocab[BYTE_TOKENS[byte]] for byte in text.encode()]
+        except KeyError:
+            return None

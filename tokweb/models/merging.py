@@ -1,0 +1,94 @@
+"""The merge loop of BPE, and the places where it is safe to cut a word first."""
+
+import re
+from collections.abc import Callable, Mapping
+from heapq import heapify, heappop, heappush
+from typing import NamedTuple, TypeVar
+
+from tokweb.models.base import BYTE_TOKENS
+
+Symbol = TypeVar("Symbol")
+
+# Above any rank that a file within the size limit can hold, yet a one-digit int in CPython.
+NO_MERGE = 2**30 - 1
+
+
+class MergeStep(NamedTuple):
+    """The symbols that start at positions `left` and `right` were joined."""
+
+    left: int
+    right: int
+    rank: int
+
+
+def merge(
+    symbols: list[Symbol],
+    rank_of: Callable[[Symbol, Symbol], int],
+    join: Callable[[Symbol, Symbol, int], Symbol],
+    steps: list[MergeStep] | None = None,
+) -> list[int]:
+    """Join neighbours one pair at a time, lowest rank then leftmost, in n log n time.
+
+    A joined symbol is stored at the position of its first part. Returns the positions that are
+    left, and appends each merge to `steps`.
+    """
+    count = len(symbols)
+    if not count:
+        return []
+    following = list(range(1, count + 1))
+    preceding = list(range(-1, count))
+    ranks = [*map(rank_of, symbols, symbols[1:]), NO_MERGE]
+    # One int for (rank, position) compares much faster than a tuple.
+    queue = [rank * count + at for at, rank in enumerate(ranks) if rank != NO_MERGE]
+    heapify(queue)
+    while queue:
+        rank, at = divmod(heappop(queue), count)
+        if ranks[at] != rank:
+            continue
+        right = following[at]
+        joined = symbols[at] = join(symbols[at], symbols[right], rank)
+        if steps is not None:
+            steps.append(MergeStep(at, right, rank))
+        ranks[at] = ranks[right] = NO_MERGE
+        after = following[at] = following[right]
+        preceding[after] = at
+        if after < count:
+            rank = ranks[at] = rank_of(joined, symbols[after])
+            if rank != NO_MERGE:
+                heappush(queue, rank * count + at)
+        before = preceding[at]
+        if before >= 0:
+            rank = ranks[before] = rank_of(symbols[before], joined)
+            if rank != NO_MERGE:
+                heappush(queue, rank * count + before)
+    positions = []
+    at = 0
+    while at < count:
+        positions.append(at)
+        at = following[at]
+    return positions
+
+
+def space_cutter(
+    vocab: Mapping[str, int], unk_token: str | None, byte_fallback: bool
+) -> Callable[[str], list[str]] | None:
+    """A function that cuts before each space marker which no merge can join to what precedes it.
+
+    A merge's result is a token that holds both its halves. So if no token has character `c`
+    followed by the marker, nothing ever crosses from a `c` to a marker. None if that reasoning
+    does not hold for this vocabulary.
+    """
+    marker = next((marker for marker in "▁ " if marker in vocab), None)
+    stand_ins = [token for token in BYTE_TOKENS if byte_fallback and token in vocab]
+    drops_characters = unk_token is None and len(stand_ins) < len(BYTE_TOKENS)
+    if marker is None or drops_characters:
+        return None
+    # Byte and unknown tokens stand in for other characters, so they must be in no longer token.
+    spelled = "\ud800".join(vocab)
+    if byte_fallback and len(re.findall("<0x[0-9A-F]{2}>", spelled)) != len(stand_ins):
+        return None
+    if unk_token is not None and spelled.count(unk_token) > 1:
+        return None
+    joiners = set(re.findall(f"{marker}(?<=([^\ud800]){marker})", spelled)) | {marker}
+    joined = f"(?<=[{''.join(map(re.escape, sorted(joiners)))}]){marker}"
+    return re.compile(f"(?s).[^{marker}]*+(?:{joined}[^{marker}]*+)*+").findall

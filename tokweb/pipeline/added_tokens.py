@@ -1,0 +1,150 @@
+"""Added tokens: their ids, and finding them in text."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property
+
+from tokweb.errors import EncodeError
+from tokweb.models.base import Model
+from tokweb.spec import Added
+from tokweb.unicode import classes
+
+_WHITESPACE_RUN = re.compile(f"[{classes.WHITESPACE}]*")
+
+Stretch = tuple[int | None, int, int]
+"""An added token's id, or None for plain text; then a start and an end."""
+
+
+class AddedVocabulary:
+    """The added tokens, with the ids that the reference gives them."""
+
+    def __init__(
+        self, tokens: Iterable[Added], model: Model, normalize: Callable[[str], str]
+    ) -> None:
+        self.ids: dict[str, int] = {}
+        self.tokens: dict[int, Added] = {}
+        self.special: set[str] = set()
+        self._model = model
+        self._normalized: dict[int, str] = {}
+        self._next_id = model.size
+        for token in tokens:
+            if token.content:
+                self._add(token, normalize)
+        matching = [(id, token) for id, token in self.tokens.items() if token.matches_text]
+        self.raw = Matcher(self, {t.content: id for id, t in matching if not t.normalized})
+        self.normalized = Matcher(self, {self.text(id): id for id, t in matching if t.normalized})
+
+    def _add(self, token: Added, normalize: Callable[[str], str]) -> None:
+        id = self.id_of(token.content)
+        if id is None:
+            id = self._next_id if token.id is None else token.id
+            self._next_id = id + 1
+        if token.normalized and (normalized := normalize(token.content)) != token.content:
+            self._normalized[id] = normalized
+        self.ids[token.content] = id
+        self.tokens[id] = token
+        if token.special:
+            self.special.add(token.content)
+
+    def id_of(self, token: str) -> int | None:
+        """The id of an added token or of one of the model's."""
+        return self.ids.get(token, self._model.vocab.get(token))
+
+    def text(self, id: int) -> str:
+        """What the added token `id` decodes to."""
+        return self._normalized.get(id, self.tokens[id].content)
+
+    def changes(self, tokens: Iterable[Added]) -> list[Added]:
+        """Those of `tokens` that change something when added now, ready to follow in the spec."""
+        # Adding later, the reference counts on from the highest added id, even one of the model's.
+        next_id = max(self._model.size, max(self.tokens, default=-1) + 1)
+        pinned_id = None if next_id == self._next_id else next_id
+        current = {token.content: replace(token, id=None) for token in self.tokens.values()}
+        changes = []
+        for token in tokens:
+            if token.content and current.get(token.content) != token:
+                current[token.content] = token
+                if self.id_of(token.content) is None:
+                    token, pinned_id = replace(token, id=pinned_id), None
+                changes.append(token)
+        return changes
+
+
+class Matcher:
+    """Finds a set of added tokens, leftmost then longest."""
+
+    def __init__(self, vocabulary: AddedVocabulary, ids: Mapping[str, int]) -> None:
+        self.ids = {text: id for text, id in ids.items() if text}
+        self._tokens = vocabulary.tokens
+        self._special = vocabulary.special
+
+    @cached_property
+    def _lengths(self) -> dict[str, list[int]]:
+        """For the first two characters of any token: the lengths worth trying, longest first."""
+        lengths: dict[str, set[int]] = {}
+        for text in self.ids:
+            lengths.setdefault(text[:2], {1}).add(len(text))
+        return {opening: sorted(found, reverse=True) for opening, found in lengths.items()}
+
+    @cached_property
+    def _openings(self) -> re.Pattern[str]:
+        """Finds where a token may start. A regex of all the tokens takes far longer to compile."""
+        seconds: dict[str, str] = {}
+        for opening in self._lengths:
+            seconds[opening[0]] = seconds.get(opening[0], "") + re.escape(opening[1:])
+        if len(seconds) > 16:
+            return re.compile(f"[{''.join(map(re.escape, seconds))}]")
+        return re.compile(
+            "|".join(
+                re.escape(first) + ("" if first in self.ids else f"[{second}]")
+                for first, second in seconds.items()
+            )
+        )
+
+    def split(self, text: str, skip_special: bool) -> list[Stretch]:
+        """`text` as tokens and the plain stretches between them, none empty."""
+        stretches: list[Stretch] = []
+        done = spaces_end = 0
+        for id, start, end in self._find(text) if self.ids else ():
+            token = self._tokens[id]
+            if skip_special and token.content in self._special:
+                continue
+            if token.single_word and _touches_word(text, start, end):
+                continue
+            if token.lstrip:
+                start = done + len(text[done:start].rstrip(classes.WHITESPACE))
+            if token.rstrip:
+                if end > spaces_end and (spaces := _WHITESPACE_RUN.match(text, end)):
+                    spaces_end = spaces.end()
+                end = spaces_end
+            if start > end:
+                raise EncodeError(
+                    f"the added token {token.content!r} has lstrip, but lies in whitespace that "
+                    "the token before it took with rstrip"
+                )
+            if done < start:
+                stretches.append((None, done, start))
+            if start < end:
+                stretches.append((id, start, end))
+            done = end
+        if done < len(text):
+            stretches.append((None, done, len(text)))
+        return stretches
+
+    def _find(self, text: str) -> Iterator[tuple[int, int, int]]:
+        search, lengths, ids = self._openings.search, self._lengths, self.ids
+        end = 0
+        while found := search(text, end):
+            start = found.start()
+            end = start + 1
+            for length in lengths.get(text[start : start + 2], (1,)):
+                if (candidate := text[start : start + length]) in ids:
+                    end = start + len(candidate)
+                    yield ids[candidate], start, end
+                    break
+
+
+def _touches_word(text: str, start: int, end: int) -> bool:
+    neighbours = text[max(start - 1, 0) : start] + text[end : end + 1]
+    return any(classes.contains("word", char) for char in neighbours)

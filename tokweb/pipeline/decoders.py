@@ -1,0 +1,124 @@
+"""Decoders: token strings in, token strings out, to be joined at the end."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from itertools import groupby
+from typing import Any
+
+from tokweb import spec
+from tokweb.errors import DecodeError
+from tokweb.pipeline import byte_alphabet, patterns, sentencepiece
+
+Decoder = Callable[[list[str]], list[str]]
+
+# The reference's number parser also takes a plus sign.
+_BYTE_TOKEN = re.compile("<0x([+0-9A-Fa-f][0-9A-Fa-f])>")
+_CLEANUPS = (
+    (" .", "."),
+    (" ?", "?"),
+    (" !", "!"),
+    (" ,", ","),
+    (" ' ", "'"),
+    (" n't", "n't"),
+    (" 'm", "'m"),
+    (" do not", " don't"),
+    (" 's", "'s"),
+    (" 've", "'ve"),
+    (" 're", "'re"),
+)
+
+
+def byte_value(token: str) -> int | None:
+    """The byte that a token such as `<0x41>` stands for."""
+    match = _BYTE_TOKEN.fullmatch(token)
+    return int(match[1], 16) if match else None
+
+
+def _each(rewrite: Callable[[str], Any], tokens: list[str]) -> list[Any]:
+    """A long text repeats its tokens, so each distinct one is rewritten once."""
+    return list(map({token: rewrite(token) for token in set(tokens)}.__getitem__, tokens))
+
+
+def _clean_up(token: str) -> str:
+    for old, new in _CLEANUPS:
+        token = token.replace(old, new)
+    return token
+
+
+def _byte_level(_: spec.ByteLevelDecoder, tokens: list[str]) -> list[str]:
+    return [b"".join(_each(byte_alphabet.token_bytes, tokens)).decode(errors="replace")]
+
+
+def _metaspace(options: spec.MetaspaceDecoder, tokens: list[str]) -> list[str]:
+    decoded = [token.replace(options.replacement, " ") for token in tokens]
+    if tokens and options.prepend != "never":
+        # Every marker of the first token goes, not only a leading one.
+        decoded[0] = tokens[0].replace(options.replacement, "")
+    return decoded
+
+
+def _wordpiece(options: spec.WordPieceDecoder, tokens: list[str]) -> list[str]:
+    def attach(token: str) -> str:
+        return token[len(options.prefix) :] if token.startswith(options.prefix) else " " + token
+
+    decoded = tokens[:1] + _each(attach, tokens[1:])
+    return _each(_clean_up, decoded) if options.cleanup else decoded
+
+
+def _bpe(options: spec.BpeDecoder, tokens: list[str]) -> list[str]:
+    inner = [token.replace(options.suffix, " ") for token in tokens[:-1]]
+    return inner + [token.replace(options.suffix, "") for token in tokens[-1:]]
+
+
+def _ctc(options: spec.CtcDecoder, tokens: list[str]) -> list[str]:
+    decoded = [token.replace(options.pad_token, "") for token, _ in groupby(tokens)]
+    if options.cleanup:
+        decoded = [_clean_up(t).replace(options.word_delimiter_token, " ") for t in decoded]
+    return list(filter(None, decoded))
+
+
+def _strip(options: spec.StripDecoder, tokens: list[str]) -> list[str]:
+    def strip(token: str) -> str:
+        size = len(token)
+        start = min(options.start, size - len(token.lstrip(options.content)))
+        stop = min(options.stop, size - len(token.rstrip(options.content)))
+        if start + stop > size or stop == size < options.stop:
+            raise DecodeError(f"the Strip decoder would take more from {token!r} than it holds")
+        return token[start : size - stop]
+
+    return _each(strip, tokens)
+
+
+def _byte_fallback(_: spec.ByteFallback, tokens: list[str]) -> list[str]:
+    values = {token: byte for token in set(tokens) if (byte := byte_value(token)) is not None}
+    decoded: list[str] = []
+    for are_bytes, run in groupby(tokens, values.__contains__):
+        if not are_bytes:
+            decoded += run
+            continue
+        data = bytes(map(values.__getitem__, run))
+        try:
+            decoded.append(data.decode())
+        except UnicodeDecodeError:
+            # One bad byte spoils its whole run.
+            decoded += "\ufffd" * len(data)
+    return decoded
+
+
+_DECODERS: dict[type, Callable[[Any, list[str]], list[str]]] = {
+    spec.ByteLevelDecoder: _byte_level,
+    spec.MetaspaceDecoder: _metaspace,
+    spec.WordPieceDecoder: _wordpiece,
+    spec.BpeDecoder: _bpe,
+    spec.CtcDecoder: _ctc,
+    spec.StripDecoder: _strip,
+    spec.ByteFallback: _byte_fallback,
+    spec.Fuse: lambda _, tokens: ["".join(tokens)],
+    spec.Replace: lambda options, tokens: _each(partial(patterns.replace, options), tokens),
+    spec.SentencePieceDecoder: sentencepiece.decode,
+}
+
+
+def build_decoder(description: spec.Decoder) -> Decoder:
+    return partial(_DECODERS[type(description)], description)

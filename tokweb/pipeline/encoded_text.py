@@ -1,0 +1,54 @@
+"""One input text with its ids, and the details that are worked out when first read."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import TypeVar
+
+from tokweb.errors import EncodeError
+from tokweb.pipeline.alignment import Span
+from tokweb.pipeline.engine import Engine
+
+Item = TypeVar("Item")
+
+
+class EncodedText:
+    """`text` is a string, or the words of a pre-tokenized one, which are encoded one by one."""
+
+    def __init__(self, engine: Engine, text: str | tuple[str, ...], skip_special: bool) -> None:
+        self.text = text
+        self._engine = engine
+        self._skip_special = skip_special
+        for part in (text,) if isinstance(text, str) else text:
+            _refuse_surrogates(part)
+        self.ids = self._gather(engine.ids)
+
+    @cached_property
+    def tokens(self) -> list[str]:
+        return self._gather(self._engine.tokens)
+
+    @cached_property
+    def offsets(self) -> list[Span]:
+        return self._gather(self._engine.offsets)
+
+    @cached_property
+    def word_ids(self) -> list[int]:
+        if isinstance(self.text, str):
+            return self._gather(self._engine.word_ids)
+        ids = self._engine.ids
+        return [at for at, word in enumerate(self.text) for _ in ids(word, self._skip_special)]
+
+    def _gather(self, compute: Callable[[str, bool], list[Item]]) -> list[Item]:
+        if isinstance(self.text, str):
+            return compute(self.text, self._skip_special)
+        return [item for word in self.text for item in compute(word, self._skip_special)]
+
+
+def _refuse_surrogates(text: str) -> None:
+    try:
+        if not text.isascii():
+            text.encode("utf-32-le")
+    except UnicodeEncodeError as error:
+        raise EncodeError(
+            f"the text has a lone surrogate, U+{ord(text[error.start]):04X}, at index "
+            f"{error.start}: it is not valid Unicode, so remove or replace it"
+        ) from None

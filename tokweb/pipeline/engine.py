@@ -1,0 +1,171 @@
+"""One text through added tokens, normalizers, pre-tokenizers and the model; and ids back."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, count, repeat
+from typing import NamedTuple
+
+from tokweb import spec
+from tokweb.models.base import Model
+from tokweb.pipeline import byte_alphabet
+from tokweb.pipeline.added_tokens import AddedVocabulary
+from tokweb.pipeline.alignment import Origins, Span, follow, span_between
+from tokweb.pipeline.decoders import build_decoder
+from tokweb.pipeline.memo import Memo
+from tokweb.pipeline.normalizers import Chain, build_normalizer
+from tokweb.pipeline.pre_tokenizers import Mark, SpellBytes, Step, WhitespaceSplit, build_steps
+from tokweb.pipeline.words import Words, flat_ids
+
+
+class Segment(NamedTuple):
+    """An added token (with its `id`), or the normalized text between two of them."""
+
+    id: int | None
+    text: str
+    origins: Origins
+    """Empty unless asked for."""
+    opens_text: bool
+
+
+class Engine:
+    """The stages of a spec. It never changes, so results can go back to it later for details."""
+
+    def __init__(self, description: spec.Spec, model: Model) -> None:
+        self.model = model
+        own_step = (spec.Lowercase(),) if description.lowercase else ()
+        self.normalizer_specs = own_step + description.normalizers
+        self.normalizer = Chain(tuple(map(build_normalizer, self.normalizer_specs)))
+        normalize_added = self.normalizer.normalize if description.normalize_added_tokens else str
+        self.added = AddedVocabulary(description.added_tokens, model, normalize_added)
+
+        self._steps = [s for stage in description.pre_tokenizers for s in build_steps(stage)]
+        as_bytes = bool(self._steps) and isinstance(self._steps[-1], SpellBytes)
+        if as_bytes:
+            self._steps.pop()
+        self._words = Words(model, as_bytes)
+        self._head, self._chunk_ids = _cache_chunks(self._steps, self._words.ids)
+
+        # Metaspace `first` asks whether a piece starts at offset 0. While nothing has run before
+        # it, that is the opening piece; otherwise only origins can tell.
+        self._lead_needs_origins = any(
+            isinstance(step, Mark) and step.prefix == "first" and (at or self.normalizer.steps)
+            for at, step in enumerate(self._steps)
+        )
+
+        self.decoder_specs = description.decoders
+        self.decoders = [build_decoder(stage) for stage in description.decoders or ()]
+
+    def segments(self, text: str, skip_special: bool, aligned: bool) -> Iterator[Segment]:
+        """Raw added tokens cut the text first; the rest are found after normalizing."""
+        for id, start, end in self.added.raw.split(text, skip_special):
+            stretch = text[start:end]
+            origins: Origins = range(start, end) if aligned else ()
+            if id is not None:
+                yield Segment(id, stretch, origins, not start)
+                continue
+            if aligned and self.normalizer.steps:
+                origins = follow(origins, self.normalizer.sources(stretch), start)
+            stretch = self.normalizer.normalize(stretch)
+            for id, left, right in self.added.normalized.split(stretch, skip_special):
+                yield Segment(id, stretch[left:right], origins[left:right], not (start or left))
+
+    def ids(self, text: str, skip_special: bool) -> list[int]:
+        ids: list[int] = []
+        for segment in self.segments(text, skip_special, self._lead_needs_origins):
+            if segment.id is None:
+                ids += flat_ids(self._chunk_ids, run_steps(self._head, segment)[0])
+            else:
+                ids.append(segment.id)
+        return ids
+
+    def tokens(self, text: str, skip_special: bool) -> list[str]:
+        tokens: list[str] = []
+        for segment in self.segments(text, skip_special, self._lead_needs_origins):
+            if segment.id is None:
+                tokens += self._words.tokens(run_steps(self._steps, segment)[0])
+            else:
+                tokens.append(segment.text)
+        return tokens
+
+    def offsets(self, text: str, skip_special: bool) -> list[Span]:
+        offsets: list[Span] = []
+        for segment in self.segments(text, skip_special, aligned=True):
+            if segment.id is None:
+                offsets += self._words.offsets(*run_steps(self._steps, segment))
+            else:
+                offsets.append(span_between(segment.origins[0], segment.origins[-1]))
+        return offsets
+
+    def word_ids(self, text: str, skip_special: bool) -> list[int]:
+        sizes: list[int] = []
+        for segment in self.segments(text, skip_special, self._lead_needs_origins):
+            if segment.id is None:
+                words = run_steps(self._steps, segment)[0]
+                sizes += map(len, map(self._words.ids.__getitem__, words))
+            else:
+                sizes.append(1)
+        return list(chain.from_iterable(map(repeat, count(), sizes)))
+
+    def id_to_token(self, id: int) -> str | None:
+        return self.added.text(id) if id in self.added.tokens else self.model.tokens_by_id.get(id)
+
+    def decoder_input(self, ids: Sequence[int], skip_special: bool) -> list[str]:
+        """The token strings that the first decoder sees. Unknown ids are left out."""
+        first = self.decoder_specs[0] if self.decoder_specs else None
+        spell_added = isinstance(first, spec.ByteLevelDecoder) and first.added_tokens_as_written
+        names = {}
+        for id in set(ids):
+            token = self.id_to_token(id)
+            if token is not None and not (skip_special and token in self.added.special):
+                is_text = spell_added and id in self.added.tokens
+                names[id] = byte_alphabet.spell(token) if is_text else token
+        return [names[id] for id in ids if id in names]
+
+    def decode(self, ids: Sequence[int], skip_special: bool) -> str:
+        tokens = self.decoder_input(ids, skip_special)
+        for decoder in self.decoders:
+            tokens = decoder(tokens)
+        return (" " if self.decoder_specs is None else "").join(tokens)
+
+
+def run_steps(steps: Sequence[Step], segment: Segment) -> tuple[list[str], Origins]:
+    """The pieces that `steps` make of a plain segment, with their origins if it has any."""
+    pieces, origins = [segment.text], segment.origins
+    for step in steps:
+        lead = int(segment.opens_text)
+        if origins:
+            if isinstance(step, Mark) and step.prefix == "first":
+                lead = _pieces_at_offset_zero(pieces, origins)
+            origins = step.realign(pieces, lead, origins)
+        pieces = step.split(pieces, lead)
+    return pieces, origins
+
+
+def _pieces_at_offset_zero(pieces: list[str], origins: Origins) -> int:
+    at = 0
+    for index, piece in enumerate(pieces):
+        if origins[at] not in (0, ~0):
+            return index
+        at += len(piece)
+    return len(pieces)
+
+
+def _cache_chunks(
+    steps: list[Step], word_ids: Memo[Sequence[int]]
+) -> tuple[list[Step], Memo[Sequence[int]]]:
+    """The steps to run on every text, and a cache that runs the others on a miss.
+
+    Splitting on whitespace is nearly free and leaves chunks that repeat. Later steps see each
+    piece alone, so their result can be cached by chunk unless one asks where the piece stands.
+    """
+    at = steps.index(WhitespaceSplit()) + 1 if WhitespaceSplit() in steps else len(steps)
+    head, tail = steps[:at], steps[at:]
+    if not tail or any(isinstance(step, Mark) and step.prefix == "first" for step in tail):
+        return steps, word_ids
+
+    def chunk_ids(chunk: str) -> Sequence[int]:
+        pieces = [chunk]
+        for step in tail:
+            pieces = step.split(pieces, 0)
+        return word_ids[pieces[0]] if len(pieces) == 1 else tuple(flat_ids(word_ids, pieces))
+
+    return head, Memo(chunk_ids)

@@ -1,0 +1,188 @@
+"""Normalizers: text in, text out."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, partial
+from typing import Any, Protocol
+
+from tokweb import spec
+from tokweb.pipeline import byte_alphabet, patterns, sentencepiece
+from tokweb.pipeline.alignment import Origins, follow, per_byte, repeated
+from tokweb.unicode import case, classes, forms
+from tokweb.unicode.charsmap import Charsmap
+
+_NMT_DELETES = {*range(0x01, 0x09), 0x0B, *range(0x0E, 0x20), 0x7F, 0x8F, 0x9F}
+_NMT_SPACES = "\t\n\f\r\u1680\u200b\u200c\u200d\u200e\u200f\u2028\u2029\u2581\ufeff\ufffd"
+_TABLE_LIMIT = 100_000
+
+
+class Normalizer(Protocol):
+    def normalize(self, text: str, /) -> str: ...
+
+    def sources(self, text: str, /) -> Origins:
+        """For each character of `normalize(text)`, the index in `text` that it points at."""
+
+
+@dataclass(frozen=True, slots=True)
+class Functions:
+    """A normalizer whose two halves are implemented elsewhere."""
+
+    normalize: Callable[[str], str]
+    sources: Callable[[str], Origins]
+
+
+class CharacterMap(dict[int, str]):
+    """Rewrites each character alone, asking `rule` once for each that it meets."""
+
+    def __init__(self, rule: Callable[[str], str], shortcut: Callable[[str], str] | None = None):
+        self._rule = rule
+        self._shortcut = shortcut
+
+    def __missing__(self, code: int) -> str:
+        if len(self) > _TABLE_LIMIT:
+            self.clear()
+        result = self[code] = self._rule(chr(code))
+        return result
+
+    def normalize(self, text: str) -> str:
+        return self._shortcut(text) if self._shortcut else text.translate(self)
+
+    def sources(self, text: str) -> Origins:
+        sizes = {char: len(self[ord(char)]) for char in set(text)}
+        if set(sizes.values()) <= {1}:
+            return range(len(text))
+        return repeated(range(len(text)), map(sizes.__getitem__, text))
+
+
+@dataclass(frozen=True, slots=True)
+class Chain:
+    """Several normalizers in turn."""
+
+    steps: tuple[Normalizer, ...]
+
+    def normalize(self, text: str) -> str:
+        for step in self.steps:
+            text = step.normalize(text)
+        return text
+
+    def sources(self, text: str) -> Origins:
+        origins: Origins = range(len(text))
+        for at, step in enumerate(self.steps):
+            if at:
+                text = self.steps[at - 1].normalize(text)
+            origins = follow(origins, step.sources(text), 0)
+        return origins
+
+
+@dataclass(frozen=True, slots=True)
+class Strip:
+    options: spec.Strip
+
+    def normalize(self, text: str) -> str:
+        kept = self.sources(text)
+        return text[kept.start : kept.stop]
+
+    def sources(self, text: str) -> range:
+        start = len(text) - len(text.lstrip(classes.WHITESPACE)) if self.options.left else 0
+        stop = len(text.rstrip(classes.WHITESPACE)) if self.options.right else len(text)
+        return range(start, max(start, stop))
+
+
+@dataclass(frozen=True, slots=True)
+class Prepend:
+    """Put the prefix before any text that is not empty."""
+
+    options: spec.Prepend
+
+    def normalize(self, text: str) -> str:
+        return self.options.prefix + text if text else text
+
+    def sources(self, text: str) -> Origins:
+        if not text:
+            return range(0)
+        # With nothing to prepend, the reference cuts the first character loose from its source.
+        first = [0] * (len(self.options.prefix) + 1) if self.options.prefix else [-1]
+        return [*first, *range(1, len(text))]
+
+
+@dataclass(frozen=True, slots=True)
+class Replace:
+    options: spec.Replace
+
+    def normalize(self, text: str) -> str:
+        return patterns.replace(self.options, text)
+
+    def sources(self, text: str) -> Origins:
+        pattern, size = self.options.pattern, len(self.options.content)
+        if pattern.dialect == "literal" and len(pattern.source) == size == 1:
+            return range(len(text))
+        sources: list[int] = []
+        done = 0
+        for start, end in patterns.compiled(pattern).spans(text):
+            sources += range(done, start)
+            # What is put in points at the last character that was matched.
+            sources += [end - 1] * size
+            done = end
+        sources += range(done, len(text))
+        return sources
+
+
+def _unicode_form(form: spec.Form) -> Normalizer:
+    return Functions(partial(forms.normalize, form), partial(forms.sources, form))
+
+
+@cache
+def _without(set_name: str) -> CharacterMap:
+    return CharacterMap(lambda char: "" if classes.contains(set_name, char) else char)
+
+
+@cache
+def _bert_spacing(clean_text: bool, handle_chinese_chars: bool) -> CharacterMap:
+    def rule(char: str) -> str:
+        if clean_text and classes.contains("control", char):
+            return ""
+        if clean_text and char in classes.WHITESPACE:
+            return " "
+        return f" {char} " if handle_chinese_chars and classes.contains("cjk", char) else char
+
+    return CharacterMap(rule)
+
+
+def _bert(options: spec.BertNormalizer) -> Normalizer:
+    steps: list[Normalizer] = [_bert_spacing(options.clean_text, options.handle_chinese_chars)]
+    if options.lowercase if options.strip_accents is None else options.strip_accents:
+        steps += [_unicode_form("NFD"), _without("nonspacing_mark")]
+    if options.lowercase:
+        steps.append(_LOWERCASE)
+    return Chain(tuple(steps))
+
+
+def _nmt(char: str) -> str:
+    if ord(char) in _NMT_DELETES:
+        return ""
+    return " " if char in _NMT_SPACES else char
+
+
+_LOWERCASE = CharacterMap(case.lower, shortcut=case.lower)
+
+_NORMALIZERS: dict[type, Callable[[Any], Normalizer]] = {
+    spec.UnicodeForm: lambda options: _unicode_form(options.form),
+    spec.Lowercase: lambda _: _LOWERCASE,
+    spec.Strip: Strip,
+    spec.StripAccents: lambda _: _without("combining_mark"),
+    spec.Replace: Replace,
+    spec.Prepend: Prepend,
+    spec.BertNormalizer: _bert,
+    spec.Nmt: lambda _: CharacterMap(_nmt),
+    spec.Precompiled: lambda options: Charsmap(options.charsmap),
+    spec.ByteLevelNormalizer: lambda _: Functions(
+        byte_alphabet.spell, lambda text: per_byte(range(len(text)), text)
+    ),
+    spec.SentencePieceNormalizer: lambda options: Functions(
+        partial(sentencepiece.normalize, options), partial(sentencepiece.sources, options)
+    ),
+}
+
+
+def build_normalizer(description: spec.Normalizer) -> Normalizer:
+    return _NORMALIZERS[type(description)](description)

@@ -1,0 +1,255 @@
+"""The `Tokenizer`: a spec wired into stages, behind the interface of `tokenizers`."""
+
+import os
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any, Self, get_args
+
+from tokweb import added_token, arguments
+from tokweb.added_token import AddedToken
+from tokweb.encoding import Encoding
+from tokweb.errors import SettingError
+from tokweb.formats import atomic, read_spec, tokenizer_json
+from tokweb.models import build_model
+from tokweb.pipeline.encoded_text import EncodedText
+from tokweb.pipeline.engine import Engine
+from tokweb.pipeline.padding import pad
+from tokweb.pipeline.rows import Row
+from tokweb.pipeline.templates import added_count, post_process
+from tokweb.pipeline.truncation import truncate
+from tokweb.roles import Roles, RoleToken
+from tokweb.spec import ID_LIMIT, Added, Padding, Side, Spec, Strategy, Truncation
+
+Text = str | Sequence[str]
+
+
+class Tokenizer:
+    """Turns text into ids and back. Threads may share one, and it pickles.
+
+    Make one with `from_file`, `from_pretrained`, `tokweb.load` or `tokweb.builders`.
+    """
+
+    def __init__(self, spec: Spec) -> None:
+        if not isinstance(spec, Spec):
+            raise TypeError("make a Tokenizer with from_file, tokweb.load or tokweb.builders")
+        self.spec = spec
+        self.engine = Engine(spec, build_model(spec.model))
+        self.encode_special_tokens = False
+        """Treat special tokens typed in the text as plain text."""
+
+    @classmethod
+    def from_file(cls, path: str | os.PathLike[str]) -> Self:
+        """Read a tokenizer.json. For folders and other formats, see `tokweb.load`."""
+        return cls(tokenizer_json.read(Path(path).read_bytes(), Path(path).name))
+
+    @classmethod
+    def from_str(cls, json: str) -> Self:
+        return cls(tokenizer_json.read(json))
+
+    @classmethod
+    def from_buffer(cls, buffer: bytes) -> Self:
+        return cls(tokenizer_json.read(bytes(buffer)))
+
+    @classmethod
+    def from_pretrained(
+        cls, identifier: str, revision: str = "main", token: str | None = None
+    ) -> Self:
+        """Download a tokenizer by its name on huggingface.co."""
+        from tokweb.formats import hub  # Networking modules are slow to import.
+
+        return cls(read_spec(hub.download(identifier, revision, token)))
+
+    def to_str(self, pretty: bool = False, *, lossy: bool = False) -> str:
+        """The tokenizer.json (format 1.0). `lossy` allows the nearest thing that it can hold."""
+        return tokenizer_json.write(self.spec, pretty=pretty, lossy=lossy)
+
+    def save(
+        self, path: str | os.PathLike[str], pretty: bool = True, *, lossy: bool = False
+    ) -> None:
+        atomic.write_bytes(path, self.to_str(pretty, lossy=lossy).encode())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.spec,), {"encode_special_tokens": self.encode_special_tokens}
+
+    def __copy__(self) -> Self:
+        """A tokenizer with settings of its own, which shares this one's tables and caches."""
+        twin = object.__new__(type(self))
+        twin.__dict__.update(self.__dict__)
+        return twin
+
+    def __repr__(self) -> str:
+        model = type(self.spec.model).__name__
+        return f"Tokenizer(model={model}, vocab_size={self.get_vocab_size()})"
+
+    def encode(
+        self,
+        sequence: Text,
+        pair: Text | None = None,
+        is_pretokenized: bool = False,
+        add_special_tokens: bool = True,
+    ) -> Encoding:
+        texts = [sequence] if pair is None else [sequence, pair]
+        return Encoding(*self._lay_out(self.spec, texts, is_pretokenized, add_special_tokens))
+
+    def encode_batch(
+        self,
+        input: Iterable[Text | Sequence[Text]],
+        is_pretokenized: bool = False,
+        add_special_tokens: bool = True,
+    ) -> list[Encoding]:
+        """Encode texts or pairs; padding without a length makes all as long as the longest."""
+        if isinstance(input, str):
+            raise TypeError("encode_batch takes a list of texts; for one text, use encode")
+        spec = self.spec
+        items = [arguments.batch_item(item, is_pretokenized) for item in input]
+        results = [self._lay_out(spec, item, is_pretokenized, add_special_tokens) for item in items]
+        rows = pad([row for _, row in results], spec.padding)
+        return [Encoding(sources, row) for (sources, _), row in zip(results, rows, strict=True)]
+
+    def _lay_out(
+        self, spec: Spec, texts: list[Text], is_pretokenized: bool, add_special: bool
+    ) -> tuple[list[EncodedText], Row]:
+        engine, skip_special = self.engine, self.encode_special_tokens
+        sources = [
+            EncodedText(engine, arguments.text(text, is_pretokenized), skip_special)
+            for text in texts
+        ]
+        reserved = 0
+        if add_special and spec.truncation:
+            reserved = added_count(spec.post_processors, len(texts) == 2)
+        rows = truncate([len(source.ids) for source in sources], spec.truncation, reserved)
+        return sources, pad([post_process(rows, spec.post_processors, add_special)], spec.padding)[
+            0
+        ]
+
+    def decode(self, ids: Iterable[Any], skip_special_tokens: bool = True) -> str:
+        """Text from a list, array or tensor of ids. Ids with no token are left out."""
+        return self.engine.decode(arguments.token_ids(ids), skip_special_tokens)
+
+    def decode_batch(
+        self, sequences: Iterable[Iterable[Any]], skip_special_tokens: bool = True
+    ) -> list[str]:
+        return [self.decode(ids, skip_special_tokens) for ids in sequences]
+
+    def num_special_tokens_to_add(self, is_pair: bool) -> int:
+        return added_count(self.spec.post_processors, is_pair)
+
+    def enable_padding(
+        self,
+        direction: str = "right",
+        pad_id: int = 0,
+        pad_type_id: int = 0,
+        pad_token: str = "[PAD]",
+        length: int | None = None,
+        pad_to_multiple_of: int | None = None,
+    ) -> None:
+        """Pad to `length`, or to the longest text of a batch. Padding never shortens."""
+        multiple = pad_to_multiple_of
+        padding = Padding(
+            length=None if length is None else arguments.count("length", length),
+            direction=arguments.choice("direction", direction, get_args(Side)),
+            pad_to_multiple_of=multiple and arguments.count("pad_to_multiple_of", multiple),
+            pad_id=arguments.count("pad_id", pad_id, ID_LIMIT),
+            pad_type_id=arguments.count("pad_type_id", pad_type_id, ID_LIMIT),
+            pad_token=pad_token,
+        )
+        if self.token_to_id(pad_token) != padding.pad_id:
+            actual = self.id_to_token(padding.pad_id)
+            warnings.warn(
+                f"pad_token is {pad_token!r}, but id {pad_id} is "
+                f"{'no token' if actual is None else repr(actual)}, and the ids are padded with "
+                "that: pass a pad_id and a pad_token that belong together",
+                stacklevel=2,
+            )
+        self.spec = replace(self.spec, padding=padding)
+
+    def no_padding(self) -> None:
+        self.spec = replace(self.spec, padding=None)
+
+    @property
+    def padding(self) -> dict[str, Any] | None:
+        return self.spec.padding and asdict(self.spec.padding)
+
+    def enable_truncation(
+        self,
+        max_length: int,
+        stride: int = 0,
+        strategy: str = "longest_first",
+        direction: str = "right",
+    ) -> None:
+        """Cut to `max_length` tokens, the template's included. The rest goes to `overflowing`."""
+        truncation = Truncation(
+            arguments.count("max_length", max_length),
+            arguments.count("stride", stride),
+            arguments.choice("strategy", strategy, get_args(Strategy)),
+            arguments.choice("direction", direction, get_args(Side)),
+        )
+        room = max_length - self.num_special_tokens_to_add(False)
+        if 0 <= room < stride:
+            raise SettingError(
+                f"the stride ({stride}) must be below the {room} tokens that max_length leaves "
+                "for the text"
+            )
+        self.spec = replace(self.spec, truncation=truncation)
+
+    def no_truncation(self) -> None:
+        self.spec = replace(self.spec, truncation=None)
+
+    @property
+    def truncation(self) -> dict[str, Any] | None:
+        return self.spec.truncation and asdict(self.spec.truncation)
+
+    @property
+    def lowercase(self) -> bool:
+        """Whether a Lowercase step runs ahead of the file's own normalizer."""
+        return self.spec.lowercase
+
+    @lowercase.setter
+    def lowercase(self, value: bool) -> None:
+        if bool(value) != self.spec.lowercase:
+            self._rewire(replace(self.spec, lowercase=bool(value)))
+
+    @property
+    def special(self) -> Mapping[str, RoleToken]:
+        """The token, with `.id` and `.content`, for bos, eos, unk, pad, cls, sep and mask."""
+        return Roles(self.spec, self.engine.added)
+
+    def token_to_id(self, token: str) -> int | None:
+        return self.engine.added.id_of(token)
+
+    def id_to_token(self, id: int) -> str | None:
+        return self.engine.id_to_token(arguments.count("id", id, ID_LIMIT))
+
+    def get_vocab(self, with_added_tokens: bool = True) -> dict[str, int]:
+        return {**self.engine.model.vocab, **(self.engine.added.ids if with_added_tokens else {})}
+
+    def get_vocab_size(self, with_added_tokens: bool = True) -> int:
+        model, added = self.engine.model, self.engine.added.ids if with_added_tokens else ()
+        return model.size + sum(token not in model.vocab for token in added)
+
+    def get_added_tokens_decoder(self) -> dict[int, AddedToken]:
+        tokens = self.engine.added.tokens
+        return {id: added_token.from_spec(tokens[id]) for id in sorted(tokens)}
+
+    def add_tokens(self, tokens: Iterable[str | AddedToken]) -> int:
+        """Returns how many tokens were new, or had other flags before."""
+        return self._add(tokens, make_special=False)
+
+    def add_special_tokens(self, tokens: Iterable[str | AddedToken]) -> int:
+        """Like `add_tokens`, for tokens that `decode` skips by default."""
+        return self._add(tokens, make_special=True)
+
+    def _add(self, tokens: Iterable[str | AddedToken], make_special: bool) -> int:
+        if isinstance(tokens, str):
+            raise TypeError("pass a list of tokens, not one str")
+        given: list[Added] = [added_token.to_spec(t, make_special=make_special) for t in tokens]
+        changes = self.engine.added.changes(given)
+        self._rewire(replace(self.spec, added_tokens=(*self.spec.added_tokens, *changes)))
+        return len(changes)
+
+    def _rewire(self, spec: Spec) -> None:
+        # A new engine, because earlier results still read their details from the old one.
+        self.engine = Engine(spec, self.engine.model)
+        self.spec = spec
