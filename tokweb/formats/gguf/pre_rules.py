@@ -1,0 +1,124 @@
+"""What each `tokenizer.ggml.pre` means for a byte-level BPE.
+
+Where llama.cpp rewrites a model's pattern to suit its own regex engine, this is the model's.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tokweb import spec
+from tokweb.unicode.patterns import GPT2, O200K
+
+
+def _like_llama3(letters: str = r"\p{L}", digits: str = r"\p{N}", marks: str = "") -> str:
+    return (
+        rf"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{{L}}\p{{N}}]?{letters}+|{digits}"
+        rf"| ?[^\s\p{{L}}{marks}\p{{N}}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+"
+    )
+
+
+LLAMA3 = _like_llama3(digits=r"\p{N}{1,3}")
+_QWEN2 = _like_llama3()
+_QWEN35 = _like_llama3(letters=r"[\p{L}\p{M}]", marks=r"\p{M}")
+_TEKKEN = O200K.replace("(?i:'s|'t|'re|'ve|'m|'ll|'d)?", "").replace("{1,3}", "")
+_BAILING = (
+    r"'(?i:[sdmt]|ll|ve|re)|[^\r\n\p{L}\p{N}]?+\p{L}+|\p{N}| ?[^\s\p{L}\p{N}]++[\r\n]*"
+    r"|\s*[\r\n]|\s+(?!\S)|\s+"
+)
+_SEED = (
+    r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1}| ?[^\s\p{L}\p{N}\r\n]+"
+    r"|\s*[\r\n]+|\s+(?!\S)|\s+"
+)
+_DIGIT = r"\p{N}"
+_THREE_DIGITS = "[0-9][0-9][0-9]"
+_BLOOM = " ?[^(\\s|.,!?…。，、।۔،)]+"
+_DEEPSEEK_CJK = "[\u4e00-\u9fa5\u0800-\u4e00\uac00-\ud7ff]+"
+_DEEPSEEK_CASED = (
+    "\\s?[A-Za-z\xb5\xc0-\xd6\xd8-\xf6\xf8-\u01ba\u01bc-\u01bf\u01c4-\u0293\u0295-\u02af"
+    "\u0370-\u0373\u0376\u0377\u037b-\u037d\u037f\u0386\u0388-\u038a\u038c\u038e-\u03a1"
+    "\u03a3-\u03f5\u03f7-\u0481\u048a-\u052f\u0531-\u0556\u10a0-\u10c5\u13a0-\u13f5\u13f8-\u13fd"
+    "\u1c90-\u1cba\u1cbd-\u1cbf\u1d00-\u1d2b\u1d6b-\u1d77\u1d79-\u1d9a\u1e00-\u1f15\u1f18-\u1f1d"
+    "\u1f20-\u1f45\u1f48-\u1f4d\u1f50-\u1f57\u1f59\u1f5b\u1f5d\u1f5f-\u1f7d\u1f80-\u1fb4"
+    "\u1fb6-\u1fbc\u1fbe\u1fc2-\u1fc4\u1fc6-\u1fcc\u1fd0-\u1fd3\u1fd6-\u1fdb\u1fe0-\u1fec"
+    "\u1ff2-\u1ff4\u1ff6-\u1ffc\u2102\u2107\u210a-\u2113\u2115\u2119-\u211d\u2124\u2126\u2128"
+    "\u212a-\u212d\u212f-\u2134\u2139\u213c-\u213f\u2145-\u2149\u214e\u2183\u2184\u2c00-\u2c7b"
+    "\u2c7e-\u2ce4\u2ceb-\u2cee\u2cf2\u2cf3\ua640-\ua66d\ua680-\ua69b\ua722-\ua76f\ua771-\ua787"
+    "\ua78b-\ua78e\uab70-\uabbf\ufb00-\ufb06\ufb13-\ufb17\uff21-\uff3a\uff41-\uff5a"
+    "\U00010400-\U0001044f\U000104b0-\U000104d3\U000104d8-\U000104fb\U00010c80-\U00010cb2"
+    "\U00010cc0-\U00010cf2\U000118a0-\U000118df\U0001e900-\U0001e943]+"
+)
+_DEEPSEEK_LLM = (
+    r"[\r\n]",
+    _DEEPSEEK_CASED,
+    "\\s?[!-/:-~\uff01-\uff0f\uff1a-\uff5e\u2018-\u201f\u3000-\u3002]+",
+    r"\s+$",
+    _DEEPSEEK_CJK,
+    r"\p{N}+",
+)
+_DEEPSEEK_V3 = (
+    r"\p{N}{1,3}",
+    "[\u4e00-\u9fa5\u3040-\u309f\u30a0-\u30ff]+",
+    r"""[!"#$%&'()*+,\-./:;<=>?@\[\\\]^_`{|}~][A-Za-z]+|[^\r\n\p{L}\p{P}\p{S}]?[\p{L}\p{M}]+"""
+    r"| ?[\p{P}\p{S}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+",
+)
+# These match every character, so keeping the matches is the same as isolating them.
+_COVERING = (GPT2, LLAMA3, _QWEN2, _QWEN35, O200K, _TEKKEN)
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    patterns: tuple[str, ...]
+    """Applied in turn; each isolates its matches."""
+    ignore_merges: bool = False
+    adds_bos: bool = False
+
+    @property
+    def stages(self) -> tuple[spec.PreTokenizer, ...]:
+        ends_like_gpt2 = self.patterns[-1] == GPT2
+        patterns = self.patterns[:-1] if ends_like_gpt2 else self.patterns
+        splits = (spec.Split(spec.Pattern(source)) for source in patterns)
+        return (*splits, spec.ByteLevel(use_regex=ends_like_gpt2))
+
+
+# Writing picks the first name that fits.
+_FAMILIES = {
+    "gpt-2 phi-2 mpt olmo jais roberta-bpe modern-bert gigachat mellum trillion exaone4 a.x-4.0 "
+    "granite-docling jina-es jina-de jina-v1-en jina-v2-es jina-v2-de jina-v2-code": Rule((GPT2,)),
+    "llama-bpe llama3 llama-v3 falcon3 falcon-h1 midm-2.0 lfm2 jina-v5-nano": Rule(
+        (LLAMA3,), ignore_merges=True, adds_bos=True
+    ),
+    "dbrx smaug-bpe chatglm-bpe": Rule((LLAMA3,)),
+    "glm4": Rule((LLAMA3,), ignore_merges=True),
+    "qwen2 deepseek-r1-qwen stablelm2 hunyuan megrez kormo solar-open grok-2": Rule((_QWEN2,)),
+    "qwen35": Rule((_QWEN35,)),
+    "smollm starcoder refact command-r codeshell exaone minerva-7b": Rule((_DIGIT, GPT2)),
+    "gpt-4o llama4 kanana2 minimax-m2": Rule((O200K,)),
+    "tekken pixtral": Rule((_TEKKEN,), ignore_merges=True, adds_bos=True),
+    "deepseek-v3 hunyuan-dense joyai-llm": Rule(_DEEPSEEK_V3),
+    "deepseek-llm": Rule(_DEEPSEEK_LLM),
+    "deepseek-coder": Rule((r"[\r\n]", r"\s?\p{L}+", r"\s?\p{P}+", _DEEPSEEK_CJK, _DIGIT)),
+    "falcon": Rule((r"[\p{P}$+<=>^~|`]+", GPT2, _THREE_DIGITS)),
+    "bloom poro-chat gpt3-finnish": Rule((_BLOOM,)),
+    "viking": Rule((_BLOOM, _DIGIT)),
+    "bailingmoe bailingmoe2 llada-moe": Rule((_BAILING,)),
+    "seed-coder": Rule((_SEED,)),
+    "default": Rule((r"[\p{P}$+<=>^~|]+", GPT2, r"\p{N}+", _THREE_DIGITS)),
+}
+RULES = {name: rule for names, rule in _FAMILIES.items() for name in names.split()}
+
+
+def patterns_of(stages: Sequence[spec.PreTokenizer]) -> tuple[str, ...] | None:
+    """`stages` as a rule's patterns, or None if they do anything but isolate matches."""
+    patterns = []
+    for stage in stages:
+        if isinstance(stage, spec.Digits):
+            patterns.append(_DIGIT if stage.individual_digits else _DIGIT + "+")
+        elif isinstance(stage, spec.Split) and stage.pattern.dialect != "literal":
+            source = stage.pattern.source.replace("\r", r"\r").replace("\n", r"\n")
+            keeps_matches = (stage.behavior, stage.invert) == ("Removed", True)
+            if stage.behavior != "Isolated" and not (keeps_matches and source in _COVERING):
+                return None
+            patterns.append(source)
+        else:
+            return None
+    return tuple(patterns)

@@ -1,0 +1,282 @@
+"""From GGUF metadata to a spec."""
+
+from array import array
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import BinaryIO
+
+from tokweb import spec
+from tokweb.errors import LoadError
+from tokweb.formats import merge_order, merges
+from tokweb.formats.gguf import conventions, pre_rules
+from tokweb.formats.gguf.settings import ROLE_KEYS, Settings
+from tokweb.formats.node import quote
+from tokweb.formats.piece_types import PieceType
+from tokweb.models.unigram import UNKNOWN_PENALTY
+from tokweb.pipeline.sentencepiece import BYTE_PIECES, MARKER
+from tokweb.unicode.charsmap import Charsmap
+
+_MATCHED_WHOLE = (PieceType.UNKNOWN, PieceType.CONTROL, PieceType.USER_DEFINED)
+_ESCAPE_SPACES = spec.Replace(spec.Pattern(" ", "literal"), MARKER)
+
+
+@dataclass(frozen=True, slots=True)
+class _File:
+    settings: Settings
+    tokens: list[str]
+    unusual: dict[int, int]
+    """The type of each token that is not a normal one."""
+    default_ids: dict[str, int]
+
+    def vocab(self) -> dict[str, int]:
+        vocab = dict(zip(self.tokens, range(len(self.tokens)), strict=True))
+        if len(vocab) < len(self.tokens):
+            ((token, times),) = Counter(self.tokens).most_common(1)
+            raise LoadError(f"{self.settings.where('tokens')} has {quote(token)} {times} times")
+        return vocab
+
+    def stated_id(self, role: str) -> int | None:
+        return self.settings.token_id(ROLE_KEYS[role], len(self.tokens))
+
+    def needed_id(self, role: str) -> int:
+        """The id that llama.cpp would use for a role that encoding cannot do without."""
+        found = self.stated_id(role)
+        if found is None:
+            found = self.default_ids.get(role)
+        if found is None or found >= len(self.tokens):
+            raise LoadError(
+                f"{self.settings.where(ROLE_KEYS[role])} is missing or outside the vocabulary, "
+                "and this tokenizer needs it"
+            )
+        return found
+
+    def slot(self, role: str, wanted: bool = True) -> tuple[spec.TokenSlot, ...]:
+        if not wanted:
+            return ()
+        index = self.needed_id(role)
+        return (spec.TokenSlot(self.tokens[index], (index,), (self.tokens[index],)),)
+
+    def roles(self) -> dict[str, str]:
+        # A default id only names a role where the token there is a special one.
+        ids = {
+            role: index
+            for role, index in self.default_ids.items()
+            if self.unusual.get(index) in (PieceType.UNKNOWN, PieceType.CONTROL)
+        }
+        ids |= {role: index for role in ROLE_KEYS if (index := self.stated_id(role)) is not None}
+        return {role: self.tokens[index] for role, index in ids.items()}
+
+    def added(self) -> list[spec.Added]:
+        return [
+            spec.Added(self.tokens[index], special=kind != PieceType.USER_DEFINED)
+            for index, kind in self.unusual.items()
+            if kind in _MATCHED_WHOLE
+        ]
+
+
+def read(stream: BinaryIO, name: str) -> spec.Spec:
+    settings = Settings.read(stream, name)
+    kind = settings.text("model", "none")
+    if kind in ("none", "no_vocab"):
+        raise LoadError(
+            f"{name} is a GGUF file with no tokenizer in it: open the main model, "
+            "and of a split model the first part"
+        )
+    if kind not in _KINDS:
+        raise LoadError(
+            f"{settings.where('model')} is {quote(kind)}, which is not supported: "
+            f"tokweb reads {', '.join(_KINDS)}"
+        )
+    _refuse_unknown_settings(settings, kind)
+    build, default_ids = _KINDS[kind]
+    tokens = [token or f"[EMPTY_{index}]" for index, token in enumerate(settings.texts("tokens"))]
+    if not tokens:
+        raise LoadError(f"{settings.where('tokens')} is empty")
+    file = _File(settings, tokens, _unusual_types(settings, tokens), default_ids)
+    if kind == "bert":
+        file = _with_wordpiece_spelling(file)
+    built = build(file)
+    return replace(
+        built,
+        added_tokens=conventions.with_stripping(file.added(), settings),
+        roles=built.roles or file.roles(),
+        provenance=spec.Provenance(format="GGUF", files=(name,)),
+    )
+
+
+def _refuse_unknown_settings(settings: Settings, kind: str) -> None:
+    if settings.flag("normalizer.nfkc", False):
+        raise LoadError(f"{settings.where('normalizer.nfkc')} is set, which is not supported")
+    scheme = settings.text("metaspace.prepend_scheme", "never")
+    if scheme not in (("never", "first", "always") if kind != "gpt2" else ("never",)):
+        raise LoadError(
+            f"{settings.where('metaspace.prepend_scheme')} is {quote(scheme)}, "
+            f"which is not supported for a {kind} tokenizer"
+        )
+
+
+def _unusual_types(settings: Settings, tokens: Sequence[str]) -> dict[int, int]:
+    normal = int(PieceType.NORMAL)
+    types = settings.types(len(tokens), normal)
+    return {
+        index: PieceType.CONTROL if kind == normal else kind
+        for index, (kind, token) in enumerate(zip(types, tokens, strict=True))
+        if kind != normal or token in conventions.ALWAYS_CONTROL
+    }
+
+
+def _template(
+    before: tuple[spec.TokenSlot, ...],
+    after: tuple[spec.TokenSlot, ...],
+    between: tuple[spec.TokenSlot, ...] | None = None,
+) -> tuple[spec.Template, ...] | None:
+    if not before and not after:
+        return None
+    single: tuple[spec.TextSlot | spec.TokenSlot, ...] = (*before, spec.TextSlot(0), *after)
+    second: tuple[spec.TextSlot | spec.TokenSlot, ...]
+    second = (*(before if between is None else between), spec.TextSlot(1), *after)
+    return (spec.Template(single, (*single, *(replace(slot, type_id=1) for slot in second))),)
+
+
+def _ends(file: _File, *, bos: bool, eos: bool) -> tuple[tuple[spec.TokenSlot, ...], ...]:
+    return (
+        file.slot("bos", file.settings.flag("add_bos_token", bos)),
+        file.slot("eos", file.settings.flag("add_eos_token", eos)),
+    )
+
+
+def _byte_level_bpe(file: _File) -> spec.Spec:
+    settings = file.settings
+    pre = settings.text("pre", "") or "default"
+    if pre not in pre_rules.RULES:
+        raise LoadError(
+            f"{settings.where('pre')} is {quote(pre)}, a split rule that tokweb does not know: "
+            "load the model's tokenizer.json instead"
+        )
+    rule, vocab, where = pre_rules.RULES[pre], file.vocab(), settings.where("merges")
+    lines = settings.texts("merges")
+    linked = merges.link(vocab, *merges.split_lines(lines, where=where), where=where)
+    if len(set(lines)) < len(lines):
+        # Here a repeated merge keeps its first rank; in a spec it would keep its last.
+        lines = list(dict.fromkeys(lines))
+        linked = merges.link(vocab, *merges.split_lines(lines, where=where), where=where)
+    separated = settings.flag("add_sep_token", False) and file.stated_id("sep") is not None
+    before, after = _ends(file, bos=rule.adds_bos, eos=False)
+    return spec.Spec(
+        spec.Bpe(vocab, linked, ignore_merges=rule.ignore_merges),
+        pre_tokenizers=rule.stages,
+        post_processors=_template(before, after, file.slot("sep") if separated else None),
+        decoders=(spec.ByteLevelDecoder(added_tokens_as_written=True),),
+    )
+
+
+def _scored_bpe(file: _File) -> spec.Spec:
+    settings, vocab = file.settings, file.vocab()
+    scores = dict(zip(file.tokens, settings.scores(len(vocab)), strict=True))
+    # llama.cpp merges into a token of any type, so only those that it cannot reach are left out.
+    unusual = {file.tokens[index]: kind for index, kind in file.unusual.items()}
+    reachable = merge_order.splits(unusual, scores)
+    for token, kind in unusual.items():
+        matched_first = kind == PieceType.USER_DEFINED and MARKER not in token
+        if len(token) > 1 and (token not in reachable or matched_first):
+            del scores[token]
+    byte_fallback = not vocab.keys().isdisjoint(BYTE_PIECES)
+    unk_token = file.roles().get("unk") if byte_fallback else file.tokens[file.needed_id("unk")]
+
+    prefix = settings.flag("add_space_prefix", True)
+    normalizers: tuple[spec.Normalizer, ...] = (_ESCAPE_SPACES,)
+    pre_tokenizers: tuple[spec.PreTokenizer, ...] = ()
+    if prefix and settings.text("metaspace.prepend_scheme", "") == "first":
+        normalizers, pre_tokenizers = (), (spec.Metaspace(prepend="first", split=False),)
+    elif prefix:
+        normalizers = (spec.Prepend(MARKER), _ESCAPE_SPACES)
+    before, after = _ends(file, bos=True, eos=False)
+    return spec.Spec(
+        spec.ScoredBpe(vocab, scores, unk_token, byte_fallback=byte_fallback),
+        normalizers=normalizers,
+        pre_tokenizers=pre_tokenizers,
+        post_processors=_template(before, after),
+        decoders=(
+            spec.SentencePieceDecoder(
+                add_dummy_prefix=prefix, remove_extra_whitespaces=False, byte_fallback=byte_fallback
+            ),
+        ),
+    )
+
+
+def _with_wordpiece_spelling(file: _File) -> _File:
+    """GGUF marks the pieces that start a word, and WordPiece those that continue one."""
+
+    def respell(index: int, token: str) -> str:
+        if file.unusual.get(index) in _MATCHED_WHOLE or (token[0], token[-1]) == ("[", "]"):
+            return token
+        return token[1:] if token[0] == MARKER and token != MARKER else "##" + token
+
+    defaults = file.default_ids
+    if (cls := file.stated_id("cls")) is not None:
+        defaults = {**defaults, "bos": cls}
+    tokens = [respell(index, token) for index, token in enumerate(file.tokens)]
+    return replace(file, tokens=tokens, default_ids=defaults)
+
+
+def _wordpiece(file: _File) -> spec.Spec:
+    lowercase = file.settings.flag("normalizer.lowercase", True)
+    strip_accents = file.settings.flag("normalizer.strip_accents", lowercase)
+    roles = file.roles()
+    # llama.cpp keeps the id of [CLS] under bos, and files repeat that of [SEP] under eos.
+    roles = {role: token for role, token in roles.items() if role not in ("bos", "eos")}
+    for role, key in (("cls", "bos"), ("sep", "sep"), ("unk", "unk")):
+        roles[role] = file.tokens[file.needed_id(key)]
+    return spec.Spec(
+        spec.WordPiece(file.vocab(), roles["unk"], max_input_chars_per_word=None),
+        normalizers=(spec.BertNormalizer(strip_accents=strip_accents, lowercase=lowercase),),
+        pre_tokenizers=(spec.BertPreTokenizer(),),
+        post_processors=_template(file.slot("bos"), file.slot("sep"), between=()),
+        decoders=(spec.WordPieceDecoder(),),
+        roles=roles,
+    )
+
+
+def _unigram(file: _File) -> spec.Spec:
+    settings = file.settings
+    scores = settings.scores(len(file.vocab()))
+    lowest = min((s for index, s in enumerate(scores) if index not in file.unusual), default=0.0)
+    matchable = (PieceType.USER_DEFINED, PieceType.UNUSED)
+    for index, kind in file.unusual.items():
+        if kind == PieceType.USER_DEFINED:
+            scores[index] = 0.0
+    charsmap = settings.blob("precompiled_charsmap")
+    if charsmap:
+        try:
+            Charsmap(charsmap)
+        except LoadError as error:
+            raise LoadError(f"{settings.where('precompiled_charsmap')}: {error}") from None
+    collapse = settings.flag("remove_extra_whitespaces", False)
+    # When llama.cpp collapses spaces it marks every word, the first included.
+    prefix = settings.flag("add_space_prefix", False) or collapse
+    canonical = (spec.UnicodeForm("NFC"),) if settings.flag("normalizer.nfc", False) else ()
+    before, after = _ends(file, bos=False, eos=True)
+    return spec.Spec(
+        spec.Unigram(
+            file.tokens,
+            scores,
+            unk_id=file.needed_id("unk"),
+            unmatched_ids=frozenset(i for i, kind in file.unusual.items() if kind not in matchable),
+            unk_score=array("f", [lowest - UNKNOWN_PENALTY])[0],
+        ),
+        normalizers=(*canonical, spec.SentencePieceNormalizer(charsmap, prefix, collapse)),
+        post_processors=_template(before, after),
+        decoders=(
+            spec.SentencePieceDecoder(add_dummy_prefix=prefix, remove_extra_whitespaces=False),
+        ),
+    )
+
+
+# For each `tokenizer.ggml.model`: how to build it, and the ids that llama.cpp assumes.
+_KINDS: dict[str, tuple[Callable[[_File], spec.Spec], dict[str, int]]] = {
+    "gpt2": (_byte_level_bpe, {}),
+    "llama": (_scored_bpe, {"unk": 0, "bos": 1, "eos": 2}),
+    "bert": (_wordpiece, {"pad": 0, "unk": 100, "bos": 101, "sep": 102, "mask": 103}),
+    "t5": (_unigram, {"pad": 0, "eos": 1, "unk": 2}),
+}

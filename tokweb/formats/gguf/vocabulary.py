@@ -1,0 +1,63 @@
+"""A spec's tokens by id, each with its GGUF type."""
+
+from dataclasses import dataclass
+
+from tokweb import spec
+from tokweb.formats.piece_types import PieceType
+from tokweb.models import build_model
+from tokweb.pipeline.added_tokens import AddedVocabulary
+from tokweb.pipeline.sentencepiece import BYTE_PIECES
+
+
+def filler(id: int) -> str:
+    """What llama.cpp's converter calls an id that has no token."""
+    return f"[PAD{id}]"
+
+
+@dataclass(frozen=True, slots=True)
+class Vocabulary:
+    ids: dict[str, int]
+    tokens: dict[int, str]
+    types: dict[int, PieceType]
+    added: dict[int, spec.Added]
+
+    @classmethod
+    def of(cls, source: spec.Spec) -> "Vocabulary":
+        model = build_model(source.model)
+        added = AddedVocabulary(source.added_tokens, model, str)
+        ids = {**model.vocab, **added.ids}
+        tokens = {id: token for token, id in ids.items()}
+        types = dict.fromkeys(tokens, PieceType.NORMAL)
+        types.update(dict.fromkeys(_unused_ids(source.model, tokens), PieceType.UNUSED))
+        if getattr(source.model, "byte_fallback", False):
+            types.update({ids[token]: PieceType.BYTE for token in BYTE_PIECES if token in ids})
+        for stage in source.normalizers:
+            if isinstance(stage, spec.SentencePieceNormalizer):
+                protected = [ids[token] for token in stage.protected if token in ids]
+                types.update(dict.fromkeys(protected, PieceType.USER_DEFINED))
+        for id, token in added.tokens.items():
+            types[id] = PieceType.CONTROL if token.special else PieceType.USER_DEFINED
+        if (unknown := unknown_token(source.model)) in ids:
+            types[ids[unknown]] = PieceType.UNKNOWN
+        return cls(ids, tokens, types, added.tokens)
+
+
+def unknown_token(model: spec.Model) -> str | None:
+    if isinstance(model, spec.Unigram):
+        return None if model.unk_id is None else model.pieces[model.unk_id]
+    return model.unk_token
+
+
+def _unused_ids(model: spec.Model, tokens: dict[int, str]) -> list[int]:
+    unused = [id for id, token in tokens.items() if token[:4] == "[PAD" and token == filler(id)]
+    if isinstance(model, spec.ScoredBpe):
+        unused += [id for token, id in model.vocab.items() if token not in model.scores]
+    elif isinstance(model, spec.Unigram):
+        unused += model.unmatched_ids
+    return unused
+
+
+def token_types(source: spec.Spec) -> dict[int, str]:
+    """For each id: normal, unknown, control, user-defined, unused or byte."""
+    names = {kind: kind.name.lower().replace("_", "-") for kind in PieceType}
+    return {id: names[kind] for id, kind in Vocabulary.of(source).types.items()}

@@ -1,0 +1,129 @@
+"""Normalizing and decoding as the `sentencepiece` library does them."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import chain, compress, count, groupby, islice, repeat
+from operator import add
+
+from tokweb.pipeline.memo import Memo
+from tokweb.spec import SentencePieceDecoder, SentencePieceNormalizer
+from tokweb.unicode.charsmap import Charsmap
+
+MARKER = "▁"
+BYTE_PIECES = {f"<0x{byte:02X}>": byte for byte in range(256)}
+
+# Spaces collapse between replacements but never inside one. Until they have, a space that follows
+# another in the same replacement is written as a surrogate, which valid text cannot hold.
+_BOUND_SPACE = "\ud800"
+_EXTRA_SPACE = re.compile(f" (?<![^ {_BOUND_SPACE}] ){_BOUND_SPACE}*")
+_REPEATED_SPACE = re.compile("(?<= ) ")
+_ESCAPED_BYTES = dict.fromkeys(range(0xDC80, 0xDD00), "\ufffd")
+
+
+class _Rules:
+    """Leftmost-longest replacement, in which a protected string beats any rule."""
+
+    def __init__(self, charsmap: bytes, protected: tuple[str, ...]) -> None:
+        self._charsmap = Charsmap(charsmap) if charsmap else None
+        self._protected = frozenset(protected)
+        self._protected_lengths = sorted(set(map(len, protected)), reverse=True)
+        self._protected_openings = {string[:2] for string in protected}
+        self._alone = Memo(lambda char: self._match(char, 0)[1])
+        self._opens_match = Memo(self._may_open)
+        self.only_copies = not charsmap and not any("  " in string for string in protected)
+
+    def apply(self, text: str) -> tuple[list[str], int]:
+        """What each character becomes, and how many were absorbed by a match to their left."""
+        parts = list(map(self._alone.__getitem__, text))
+        # A longer match can only start where two neighbours open a rule or a protected string.
+        pairs = map(add, text, islice(text, 1, None))
+        absorbed = end = 0
+        for start in compress(count(), map(self._opens_match.__getitem__, pairs)):
+            if start >= end:
+                length, replacement = self._match(text, start)
+                end = start + length
+                parts[start:end] = [replacement, *repeat("", length - 1)]
+                absorbed += length - 1
+        return parts, absorbed
+
+    def _may_open(self, pair: str) -> bool:
+        if pair in self._protected_openings:
+            return True
+        return self._charsmap is not None and self._charsmap.has_prefix(pair)
+
+    def _match(self, text: str, start: int) -> tuple[int, str]:
+        for length in self._protected_lengths:
+            if (found := text[start : start + length]) in self._protected:
+                return len(found), _REPEATED_SPACE.sub(_BOUND_SPACE, found)
+        match = self._charsmap.longest_match(text, start) if self._charsmap else None
+        if match is None:
+            return 1, text[start]
+        return match[0], _REPEATED_SPACE.sub(_BOUND_SPACE, match[1])
+
+
+_rules = lru_cache(maxsize=4)(_Rules)
+
+
+def normalize(stage: SentencePieceNormalizer, text: str) -> str:
+    rules = _rules(stage.charsmap, stage.protected)
+    if rules.only_copies:
+        body, spaces = text, text.count(" ")
+    else:
+        parts, absorbed = rules.apply(text)
+        body, spaces = "".join(parts), parts.count(" ") + absorbed
+    if not text or (stage.remove_extra_whitespaces and spaces == len(text)):
+        return ""
+    space = MARKER if stage.escape_whitespaces else " "
+    if stage.remove_extra_whitespaces:
+        body = _EXTRA_SPACE.sub("", body)
+    body = body.replace(_BOUND_SPACE, space).replace(" ", space)
+    if stage.add_dummy_prefix and not stage.whitespace_as_suffix:
+        body = space + body
+    if stage.remove_extra_whitespaces:
+        # This comes after escaping, so markers that were typed at the end go too.
+        body = body.rstrip(space)
+    return body + space if stage.add_dummy_prefix and stage.whitespace_as_suffix else body
+
+
+def sources(stage: SentencePieceNormalizer, text: str) -> Sequence[int]:
+    """For each character of `normalize(stage, text)`, the index in `text` that it came from."""
+    length = len(normalize(stage, text))
+    if not length:
+        return []
+    parts, _ = _rules(stage.charsmap, stage.protected).apply(text)
+    origins = list(chain.from_iterable(map(repeat, count(), map(len, parts))))
+    if stage.remove_extra_whitespaces:
+        kept = bytearray(b"\1") * len(origins)
+        for extra in _EXTRA_SPACE.finditer("".join(parts)):
+            kept[extra.start() : extra.end()] = bytes(len(extra[0]))
+        origins = list(compress(origins, kept))
+    if not stage.add_dummy_prefix:
+        return origins[:length]
+    if stage.whitespace_as_suffix:
+        origins = origins[: length - 1]
+        return origins + (origins[-1:] or [0])
+    return ((origins[:1] or [0]) + origins)[:length]
+
+
+def decode(stage: SentencePieceDecoder, tokens: list[str]) -> list[str]:
+    parts: list[str] = []
+    strips_marker = stage.add_dummy_prefix or stage.remove_extra_whitespaces
+    byte_pieces = BYTE_PIECES if stage.byte_fallback else {}
+    for are_bytes, run in groupby(tokens, byte_pieces.__contains__):
+        if are_bytes:
+            # Each byte that is not part of a character gives its own U+FFFD.
+            data = bytes(map(byte_pieces.__getitem__, run))
+            parts.append(data.decode(errors="surrogateescape").translate(_ESCAPED_BYTES))
+            strips_marker = False
+            continue
+        for token in run:
+            if token == stage.unk_token:
+                part = stage.unk_surface
+            else:
+                part = (token.removeprefix(MARKER) if strips_marker else token).replace(MARKER, " ")
+            if part or (token == MARKER and not stage.remove_extra_whitespaces):
+                strips_marker = False
+            parts.append(part)
+    text = "".join(parts)
+    return [normalize(stage.denormalizer, text) if stage.denormalizer else text]
