@@ -1,0 +1,231 @@
+"""A text as each stage leaves it, read as plain text and tied to the original by position.
+
+Stages drop spaces and put them back at will, so only the other characters, the "ink", are
+tied to the original. Whitespace is whatever lies between two of those.
+"""
+
+from array import array
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import accumulate, compress, count, repeat
+from typing import NamedTuple
+
+from tokweb import spec
+from tokweb.analysis import components, walk
+from tokweb.analysis.resync import resync
+from tokweb.analysis.walk import Stretch
+from tokweb.errors import DecodeError
+from tokweb.pipeline import byte_alphabet
+from tokweb.pipeline.decoders import build_decoder
+from tokweb.pipeline.normalizers import build_normalizer
+from tokweb.tokenizer import Tokenizer
+from tokweb.unicode.classes import WHITESPACE
+
+_NORMALIZER_STAGES: dict[type, str] = {
+    spec.Lowercase: "lowercased",
+    spec.StripAccents: "accent stripped",
+    spec.UnicodeForm: "unicode normalized",
+    spec.Precompiled: "unicode normalized",
+    spec.SentencePieceNormalizer: "unicode normalized",
+    spec.Nmt: "control character removed",
+}
+_BERT_OFF = spec.BertNormalizer(False, False, False, False)
+
+
+class Snapshot(NamedTuple):
+    stage: str
+    component: str
+    text: str
+    places: "array[int]"
+    """Where in `text` each character of ink is."""
+    origins: "array[int]"
+    """Where in the original each of them came from; never decreasing."""
+
+    def ink(self, start: int, end: int) -> str:
+        """What a span of the original is now, without the whitespace around it."""
+        first, stop = bisect_left(self.origins, start), bisect_left(self.origins, end)
+        return self.text[self.places[first] : self.places[stop - 1] + 1] if first < stop else ""
+
+    def gap(self, start: int, end: int) -> str:
+        """What now lies between the ink before a span of the original and the ink after it."""
+        first, stop = bisect_left(self.origins, start), bisect_left(self.origins, end)
+        right = self.places[stop] if stop < len(self.places) else len(self.text)
+        return self.text[self.places[first - 1] + 1 if first else 0 : right]
+
+
+class _Step(NamedTuple):
+    stage: str
+    component: str
+    stretches: list[Stretch]
+    as_bytes: bool
+
+
+def snapshots(tok: Tokenizer, text: str, decoded: str) -> list[Snapshot]:
+    """From `text` to `decoded`, with one snapshot for each stage that changed something."""
+    marker = components.space_marker(tok.spec)
+    ids = tok.engine.ids(text, tok.encode_special_tokens)
+    taken = [_snapshot("", "", text, range(len(text)))]
+    for stage, component, stretches, as_bytes in _encoding_steps(tok, text, ids):
+        parts = [_readable(stretch, as_bytes) for stretch in stretches]
+        now = "".join(part for part, _ in parts).replace(marker, " ")
+        if now != taken[-1].text:
+            origins: list[int] = []
+            for _, more in parts:
+                origins += more
+            taken.append(_snapshot(stage, component, now, origins))
+    for stage, component, now in _decoding_steps(tok, ids, decoded):
+        if now != taken[-1].text:
+            last, places = taken[-1], array("i", compress(count(), _is_ink(now)))
+            sources = resync(_ink_of(last.text), _ink_of(now))
+            carried = map((last.origins or [0]).__getitem__, sources)
+            taken.append(Snapshot(stage, component, now, places, array("i", carried)))
+    return taken
+
+
+def _encoding_steps(tok: Tokenizer, text: str, ids: list[int]) -> Iterator[_Step]:
+    engine, raw, as_bytes = tok.engine, walk.raw_stretches(tok, text), False
+    yield _Step("space marker", _decoder_name(tok), raw, as_bytes)
+
+    parts = [(whole, *part) for whole in engine.normalizer_specs for part in _one_job_each(whole)]
+    steps = [build_normalizer(part) for _, _, part in parts]
+    for (whole, stage, _), stretches in zip(parts, walk.normalized(raw, steps), strict=True):
+        as_bytes |= components.spells_bytes(whole)
+        yield _Step(stage, components.name_of(whole), stretches, as_bytes)
+
+    segments = walk.segments(tok, text)
+    for at, segment in enumerate(segments):
+        if segment.id is not None and (token := engine.added.text(segment.id)) != segment.text:
+            first = max(segment.text.find(token), 0)
+            origins = [
+                segment.origins[min(first + n, len(segment.text) - 1)] for n in range(len(token))
+            ]
+            segments[at] = segment._replace(text=token, origins=origins)
+    words = walk.pre_tokenized(segments, ())
+    yield _Step("added token", "AddedToken", words, as_bytes)
+
+    for at, cutter in enumerate(tok.spec.pre_tokenizers):
+        words = walk.pre_tokenized(segments, tok.spec.pre_tokenizers[: at + 1])
+        as_bytes |= components.spells_bytes(cutter)
+        yield _Step("dropped by pre-tokenizer", components.name_of(cutter), words, as_bytes)
+
+    model, unknown = tok.spec.model, components.unknown_id(tok.spec.model)
+    if unknown is not None and unknown in ids:
+        with_unknowns = _with_unknowns(tok, text, ids, words, unknown)
+        yield _Step("unknown token", components.name_of(model), with_unknowns, as_bytes)
+    elif isinstance(model, spec.Bpe | spec.ScoredBpe) and model.unk_token is None:
+        yield _Step("dropped by model", "BPE", _without_dropped(tok, words), as_bytes)
+
+
+def _one_job_each(stage: spec.Normalizer) -> list[tuple[str, spec.Normalizer]]:
+    if not isinstance(stage, spec.BertNormalizer):
+        return [(_NORMALIZER_STAGES.get(type(stage), "replaced"), stage)]
+    strips = stage.lowercase if stage.strip_accents is None else stage.strip_accents
+    jobs: list[tuple[bool, str, spec.Normalizer]] = [
+        (stage.clean_text, "control character removed", replace(_BERT_OFF, clean_text=True)),
+        (stage.handle_chinese_chars, "replaced", replace(_BERT_OFF, handle_chinese_chars=True)),
+        (strips, "unicode normalized", spec.UnicodeForm("NFD")),
+        (strips, "accent stripped", replace(_BERT_OFF, strip_accents=True)),
+        (stage.lowercase, "lowercased", spec.Lowercase()),
+    ]
+    return [(name, job) for is_on, name, job in jobs if is_on]
+
+
+def _with_unknowns(
+    tok: Tokenizer, text: str, ids: list[int], stretches: list[Stretch], unknown: int
+) -> list[Stretch]:
+    """The words, with what the unknown token decodes to in place of what it stands for."""
+    engine = tok.engine
+    word_ids = engine.word_ids(text, tok.encode_special_tokens)
+    affected = set(compress(word_ids, map(unknown.__eq__, ids)))
+    surface = engine.id_to_token(unknown) or ""
+    for decoder in engine.decoder_specs or ():
+        if isinstance(decoder, spec.SentencePieceDecoder) and decoder.unk_token == surface:
+            surface = decoder.unk_surface
+    result, number = [], count()
+    for id, words, origins in stretches:
+        whole, base, done = "".join(words), 0, 0
+        for word, at in zip(words, number, strict=False):
+            for token in engine.model.tokenize(word) if id is None and at in affected else ():
+                if token.id == unknown:
+                    start = base + token.start
+                    result.append(Stretch(id, [whole[done:start]], origins[done:start]))
+                    result.append(Stretch(unknown, [surface], [origins[start]] * len(surface)))
+                    done = base + token.end
+            base += len(word)
+        result.append(Stretch(id, [whole[done:]], origins[done:]))
+    return result
+
+
+def _without_dropped(tok: Tokenizer, stretches: list[Stretch]) -> list[Stretch]:
+    """With no unknown token, BPE leaves out what it cannot spell."""
+    characters = set("".join("".join(stretch.pieces) for stretch in stretches))
+    is_kept = {char: bool(tok.engine.model.ids(char)) for char in characters}
+    result = []
+    for id, words, origins in stretches:
+        whole = "".join(words)
+        if id is None:
+            kept = list(map(is_kept.__getitem__, whole))
+            whole, origins = "".join(compress(whole, kept)), list(compress(origins, kept))
+        result.append(Stretch(id, [whole], origins))
+    return result
+
+
+def _decoding_steps(tok: Tokenizer, ids: list[int], decoded: str) -> Iterator[tuple[str, str, str]]:
+    decoders = tok.engine.decoder_specs or ()
+    name = _decoder_name(tok)
+    untidy = [
+        replace(d, cleanup=False) if isinstance(d, spec.WordPieceDecoder | spec.CtcDecoder) else d
+        for d in decoders
+    ]
+    if untidy == list(decoders):
+        yield "decoder", name, decoded
+        return
+    tokens = tok.engine.decoder_input(ids, skip_special=False)
+    try:
+        for decoder in untidy:
+            tokens = build_decoder(decoder)(tokens)
+    except DecodeError:
+        # A later decoder works only on cleaned tokens, so the two cannot be told apart.
+        yield "decoder", name, decoded
+        return
+    yield "decoder", name, "".join(tokens)
+    yield "decoder clean-up", name, decoded
+
+
+def _decoder_name(tok: Tokenizer) -> str:
+    names = " + ".join(map(components.name_of, tok.engine.decoder_specs or ()))
+    return f"{names or 'no'} decoder"
+
+
+def _readable(stretch: Stretch, as_bytes: bool) -> tuple[str, Iterable[int]]:
+    """A stretch's text and origins, with the byte alphabet read back as characters."""
+    text = "".join(stretch.pieces)
+    if not as_bytes or stretch.id is not None:
+        return text, stretch.origins
+    data = byte_alphabet.token_bytes(text)
+    if len(data) != len(text):
+        return text, stretch.origins
+    plain = data.decode(errors="surrogateescape")
+    if len(plain) == len(text):
+        return plain, stretch.origins
+    sizes = map(len, map(str.encode, plain[:-1], repeat("utf-8"), repeat("surrogateescape")))
+    return plain, map(stretch.origins.__getitem__, accumulate(sizes, initial=0))
+
+
+def _snapshot(stage: str, component: str, text: str, origins: Iterable[int]) -> Snapshot:
+    is_ink = _is_ink(text)
+    kept = list(compress(origins, is_ink))
+    if kept and min(kept) < 0:
+        kept = [origin if origin >= 0 else ~origin for origin in kept]
+    kept.sort()
+    return Snapshot(stage, component, text, array("i", compress(count(), is_ink)), array("i", kept))
+
+
+def _is_ink(text: str) -> bytes:
+    table = {ord(char): int(char not in WHITESPACE) for char in set(text)}
+    return text.translate(table).encode()
+
+
+def _ink_of(text: str) -> str:
+    return text.translate(dict.fromkeys(map(ord, WHITESPACE)))

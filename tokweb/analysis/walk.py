@@ -1,0 +1,50 @@
+"""The engine's stages run one at a time, so that the text between them can be seen."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from tokweb import spec
+from tokweb.pipeline.alignment import Origins, follow
+from tokweb.pipeline.engine import Segment, run_steps
+from tokweb.pipeline.normalizers import Normalizer
+from tokweb.pipeline.pre_tokenizers import Step, build_steps
+from tokweb.tokenizer import Tokenizer
+
+
+class Stretch(NamedTuple):
+    """An added token (with its `id`), or the pieces between two; and where each character began."""
+
+    id: int | None
+    pieces: list[str]
+    origins: Origins
+
+
+def raw_stretches(tok: Tokenizer, text: str) -> list[Stretch]:
+    """The text, cut at the added tokens that are found before normalizing."""
+    found = tok.engine.added.raw.split(text, tok.encode_special_tokens)
+    return [Stretch(id, [text[start:end]], range(start, end)) for id, start, end in found]
+
+
+def normalized(raw: list[Stretch], steps: Sequence[Normalizer]) -> Iterator[list[Stretch]]:
+    """The stretches after each of `steps`."""
+    starts = [stretch.origins[0] for stretch in raw]
+    for step in steps:
+        raw = [_normalize(step, stretch, start) for stretch, start in zip(raw, starts, strict=True)]
+        yield raw
+
+
+def segments(tok: Tokenizer, text: str) -> list[Segment]:
+    """What the pre-tokenizers start from."""
+    return list(tok.engine.segments(text, tok.encode_special_tokens, aligned=True))
+
+
+def pre_tokenized(parts: list[Segment], stages: Sequence[spec.PreTokenizer]) -> list[Stretch]:
+    steps: list[Step] = [step for stage in stages for step in build_steps(stage)]
+    return [Stretch(part.id, *run_steps(steps if part.id is None else (), part)) for part in parts]
+
+
+def _normalize(step: Normalizer, stretch: Stretch, start: int) -> Stretch:
+    if stretch.id is not None:
+        return stretch
+    (text,) = stretch.pieces
+    return Stretch(None, [step.normalize(text)], follow(stretch.origins, step.sources(text), start))
