@@ -27,13 +27,13 @@ QUIET_FLAGS = (
 )
 
 
-def launch_chromium(playwright):
+def launch_chromium(playwright, *flags):
     """The browser that TOKWEB_CHROMIUM names, else the one on PATH, else Playwright's own."""
     found = filter(None, map(shutil.which, CHROMIUM_NAMES))
     path = os.environ.get("TOKWEB_CHROMIUM") or next(found, None)
     if path is None and not Path(playwright.chromium.executable_path).exists():
         subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
-    return playwright.chromium.launch(executable_path=path, args=QUIET_FLAGS)
+    return playwright.chromium.launch(executable_path=path, args=[*QUIET_FLAGS, *flags])
 
 
 def preset(name):

@@ -70,13 +70,13 @@ def _serve(args: argparse.Namespace) -> None:
     import webbrowser
     from contextlib import suppress
 
-    # Stop as on Ctrl+C, which removes the temporary site.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with (
         suppress(KeyboardInterrupt),
         tempfile.TemporaryDirectory(prefix="tokweb-serve-") as folder,
         _listen(Path(folder), args.port) as server,
     ):
+        # Stop as on Ctrl+C, which removes the temporary site.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         _build_what_can_be_had(Path(folder))
         print(f"Serving tokweb at {server.url} (Ctrl+C stops it)", flush=True)
         if not args.no_browser:

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from tokweb.errors import LoadError
+from tokweb.formats import read_spec
 from tokweb.web.builder.tools import SITE_EXTRA_ADVICE, BuildError
 
 DEFAULT_REPOS = (
@@ -25,6 +27,7 @@ _FORMS = (
 )
 _CONFIGS = ("tokenizer_config.json", "special_tokens_map.json")
 _PATIENCE_SECONDS = 5
+_LARGEST_FILE = 256 * 2**20
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,16 +38,13 @@ class Preset:
 
 
 def find_preset(source: str) -> Preset:
-    """The preset for a local file or folder, or else for a Hub repository."""
-    path = Path(source)
-    if path.is_file():
-        name = path.resolve().parent.name if path.name == "tokenizer.json" else path.stem
-        return Preset(name or path.stem, None, {path.name: path})
-    if path.is_dir():
-        files = _gather(source, lambda name: path / name if (path / name).is_file() else None)
-        return Preset(path.resolve().name, None, files)
-    files = _gather(source, lambda name: _download(source, name))
-    return Preset(source.rpartition("/")[2], source, files)
+    """The preset for a local file or folder, or else for a Hub repository. It is known to load."""
+    preset = _locate(source)
+    try:
+        read_spec({name: path.read_bytes() for name, path in preset.files.items()})
+    except LoadError as error:
+        raise BuildError(f"preset {source}: {error}") from None
+    return preset
 
 
 def default_presets(note: Callable[[str], object]) -> list[Preset]:
@@ -59,6 +59,20 @@ def default_presets(note: Callable[[str], object]) -> list[Preset]:
         except BuildError as error:
             note(f"Leaving out a preset: {error}")
     return presets
+
+
+def _locate(source: str) -> Preset:
+    path = Path(source)
+    if path.is_file():
+        if path.stat().st_size > _LARGEST_FILE:
+            raise BuildError(f"preset {source} is over 256 MB: `tokweb convert` it first")
+        name = path.resolve().parent.name if path.name == "tokenizer.json" else path.stem
+        return Preset(name or path.stem, None, {path.name: path})
+    if path.is_dir():
+        files = _gather(source, lambda name: path / name if (path / name).is_file() else None)
+        return Preset(path.resolve().name, None, files)
+    files = _gather(source, lambda name: _download(source, name))
+    return Preset(source.rpartition("/")[2], source, files)
 
 
 def _gather(source: str, locate: Callable[[str], Path | None]) -> dict[str, Path]:

@@ -25,12 +25,16 @@ _WHEEL = b"Wheel-Version: 1.0\nGenerator: tokweb\nRoot-Is-Purelib: true\nTag: py
 Files = dict[str, bytes]
 
 
-def page_files() -> Files:
+def page_folder() -> Path:
     """The page's own files: the installed copy, or a checkout's site/."""
     for folder in (PACKAGE.parent / STATIC, PACKAGE.parent / "site"):
         if (folder / "index.html").is_file():
-            return _read_tree(folder)
+            return folder
     raise BuildError(f"{PACKAGE} lacks the page's files: install tokweb again")
+
+
+def page_files() -> Files:
+    return _read_tree(page_folder())
 
 
 def wheel_name() -> str:
