@@ -1,40 +1,27 @@
-"""SentencePiece's precompiled charsmap: rewriting rules in a double-array trie over UTF-8.
-
-The blob is the trie's size in bytes, the trie as 32-bit units (all little-endian), and the
-replacements, each ended by a NUL. The trie is walked only for the characters that a text has.
-"""
+"""SentencePiece's precompiled charsmap, applied as tokenizers does and as SentencePiece does."""
 
 import re
-import sys
-from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 
-from tokweb.errors import LoadError
-from tokweb.unicode.alignment import TAKE, replacement_script, script_sources
+from tokweb.unicode.alignment import replacement_script, script_sources
+from tokweb.unicode.charsmap_trie import Trie, utf8
 from tokweb.unicode.codepoints import decode, spell, spell_loosely
 from tokweb.unicode.graphemes import joined_spans
 from tokweb.unicode.translation import LazyTable, translate
 
-LONGEST_RULE = 256
-"""In characters. Real rules have a handful, and a trie with a cycle has endless ones."""
-
 _LONGEST_WHOLE_CLUSTER = 5  # In UTF-8 bytes.
-_IS_VALUE = 1 << 31
-_LABEL = _IS_VALUE | 0xFF
-_ENDS_RULE = 1 << 8
-_PRINTABLE_ASCII = bytes(range(0x20, 0x7F)).decode()
 
 
 class Charsmap:
     """The rules of one blob. Damage that only a walk can find raises LoadError when first met."""
 
     def __init__(self, blob: bytes) -> None:
-        self._trie = _Trie(blob)
-        self._replacements = LazyTable(partial(_replace_character, self._trie))
-        self._scripts = LazyTable(partial(_character_script, self._trie))
+        self._trie = Trie(blob)
+        self._replacements = _Rewriter(partial(_replacement, self._trie))
+        self._scripts = _Rewriter(partial(_script, self._trie))
         self._keeps_printable_ascii = all(
-            self._replacements[ord(char)] == char for char in _PRINTABLE_ASCII
+            _replacement(self._trie, char) == char for char in map(chr, range(0x20, 0x7F))
         )
 
     def normalize(self, text: str) -> str:
@@ -45,30 +32,13 @@ class Charsmap:
         """
         if text.isascii() and self._keeps_printable_ascii and text.isprintable():
             return text
-        if not _may_have_short_cluster(text):
-            return translate(text, self._replacements)
-        parts: list[str] = []
-        done = 0
-        for start, end, replacement in self._replaced_clusters(text):
-            parts += translate(text[done:start], self._replacements), replacement
-            done = end
-        parts.append(translate(text[done:], self._replacements))
-        return "".join(parts)
+        return self._replacements.apply(text)
 
     def sources(self, text: str) -> Sequence[int]:
         """For each character of `normalize(text)`, the index in `text` that gives its offsets."""
         if text.isascii() and self._keeps_printable_ascii and text.isprintable():
             return range(len(text))
-        if not _may_have_short_cluster(text):
-            return script_sources(translate(text, self._scripts))
-        parts = []
-        done = 0
-        for start, end, replacement in self._replaced_clusters(text):
-            parts.append(translate(text[done:start], self._scripts))
-            parts.append(replacement_script(end - start, len(replacement)))
-            done = end
-        parts.append(translate(text[done:], self._scripts))
-        return script_sources("".join(parts))
+        return script_sources(self._scripts.apply(text))
 
     def longest_match(self, text: str, start: int) -> tuple[int, str] | None:
         """The length and replacement of the longest rule at `start`, as SentencePiece matches."""
@@ -76,123 +46,48 @@ class Charsmap:
 
     def has_prefix(self, text: str) -> bool:
         """Whether some rule's key is `text` or starts with it."""
-        return self._trie.has_prefix(_utf8(text))
+        return self._trie.has_prefix(utf8(text))
 
-    def _replaced_clusters(self, text: str) -> Iterator[tuple[int, int, str]]:
+
+class _Rewriter:
+    """Maps each cluster of a text, without segmenting the text where that cannot matter.
+
+    From 6 bytes up, `of_cluster` must give what it gives for each character in turn.
+    """
+
+    def __init__(self, of_cluster: Callable[[str], str]) -> None:
+        self._clusters = LazyTable(of_cluster)
+        self._characters = LazyTable[int](lambda code: of_cluster(chr(code)))
+
+    def apply(self, text: str) -> str:
+        if not ("\r\n" in text if text.isascii() else _short_cluster_sign().search(text)):
+            return translate(text, self._characters)
+        parts: list[str] = []
+        done = 0
         for start, end in _candidate_clusters(text):
-            key = _utf8(text[start:end])
-            if len(key) <= _LONGEST_WHOLE_CLUSTER:
-                replacement = self._trie.shortest(key)
-                if replacement is not None:
-                    yield start, end, replacement
+            parts += translate(text[done:start], self._characters), self._clusters[text[start:end]]
+            done = end
+        parts.append(translate(text[done:], self._characters))
+        return "".join(parts)
 
 
-class _Trie:
-    """A unit holds a label, a flag and the distance to its children; or else a rule's value."""
-
-    def __init__(self, blob: bytes) -> None:
-        if not blob:
-            raise _damaged("it is empty")
-        size = int.from_bytes(blob[:4], "little")
-        if len(blob) < 4 + size:
-            raise _damaged(f"it is cut off, with {len(blob)} bytes of at least {4 + size}")
-        if not size or size % 4:
-            raise _damaged(f"its trie cannot have {size} bytes")
-        self._units = array("I", blob[4 : 4 + size])
-        if sys.byteorder == "big":
-            self._units.byteswap()
-        self._pool = blob[4 + size :]
-        # Values have the top bit set, so the greatest unit points at the last replacement.
-        last_value = max(self._units) - _IS_VALUE
-        if last_value >= 0 and self._pool.find(0, last_value) < 0:
-            raise _damaged("its replacements are cut off")
-        try:
-            self._pool.decode()
-        except UnicodeDecodeError:
-            raise _damaged("its replacements are not UTF-8") from None
-        self._root = _distance(self._units[0])
-
-    def shortest(self, key: bytes) -> str | None:
-        """The replacement for the shortest prefix of `key` that has one."""
-        units, node = self._units, self._root
-        try:
-            for byte in key:
-                unit = units[node ^ byte] if byte else -1
-                if unit & _LABEL != byte:
-                    break
-                node ^= byte ^ _distance(unit)
-                if unit & _ENDS_RULE:
-                    return self._replacement(node)
-        except IndexError:
-            raise _damaged("its trie points outside itself") from None
-        return None
-
-    def longest(self, text: str, start: int) -> tuple[int, str] | None:
-        units, node = self._units, self._root
-        length = last_node = 0
-        try:
-            for index in range(start, len(text)):
-                if index - start > LONGEST_RULE:
-                    raise _damaged(f"it has a cycle, or a rule of over {LONGEST_RULE} characters")
-                unit = 0
-                for byte in _utf8(text[index]):
-                    if unit & _ENDS_RULE:
-                        raise _damaged("a rule ends in the middle of a character")
-                    unit = units[node ^ byte] if byte else -1
-                    if unit & _LABEL != byte:
-                        return (length, self._replacement(last_node)) if length else None
-                    node ^= byte ^ _distance(unit)
-                if unit & _ENDS_RULE:
-                    length, last_node = index + 1 - start, node
-            return (length, self._replacement(last_node)) if length else None
-        except IndexError:
-            raise _damaged("its trie points outside itself") from None
-
-    def has_prefix(self, key: bytes) -> bool:
-        units, node = self._units, self._root
-        try:
-            for byte in key:
-                unit = units[node ^ byte] if byte else -1
-                if unit & _LABEL != byte:
-                    return False
-                node ^= byte ^ _distance(unit)
-        except IndexError:
-            raise _damaged("its trie points outside itself") from None
-        return True
-
-    def _replacement(self, node: int) -> str:
-        start = self._units[node] & ~_IS_VALUE
-        try:
-            return self._pool[start : self._pool.index(0, start)].decode()
-        except ValueError:
-            raise _damaged("a rule points at no replacement") from None
+def _rules(trie: Trie, cluster: str) -> list[tuple[str, str]]:
+    """The parts of one cluster, each with what it becomes."""
+    key = utf8(cluster)
+    replacement = trie.shortest(key) if len(key) <= _LONGEST_WHOLE_CLUSTER else None
+    if replacement is not None:
+        return [(cluster, replacement)]
+    if len(cluster) == 1:
+        return [(cluster, cluster)]
+    return [rule for char in cluster for rule in _rules(trie, char)]
 
 
-def _distance(unit: int) -> int:
-    return unit >> 10 << 8 if unit & 1 << 9 else unit >> 10
+def _replacement(trie: Trie, cluster: str) -> str:
+    return "".join([new for _, new in _rules(trie, cluster)])
 
 
-def _damaged(cause: str) -> LoadError:
-    return LoadError(f"the precompiled charsmap is damaged: {cause}")
-
-
-def _utf8(text: str) -> bytes:
-    return text.encode("utf-8", "surrogatepass")
-
-
-def _replace_character(trie: _Trie, code: int) -> str:
-    char = chr(code)
-    replacement = trie.shortest(_utf8(char))
-    return char if replacement is None else replacement
-
-
-def _character_script(trie: _Trie, code: int) -> str:
-    length = len(_replace_character(trie, code))
-    return TAKE if length == 1 else replacement_script(1, length)
-
-
-def _may_have_short_cluster(text: str) -> bool:
-    return "\r\n" in text if text.isascii() else _short_cluster_sign().search(text) is not None
+def _script(trie: Trie, cluster: str) -> str:
+    return "".join([replacement_script(len(old), len(new)) for old, new in _rules(trie, cluster)])
 
 
 def _candidate_clusters(text: str) -> Iterator[tuple[int, int]]:
@@ -207,7 +102,8 @@ def _candidate_clusters(text: str) -> Iterator[tuple[int, int]]:
         start = max(done, text.rfind("\n", done, sign.start()) + 1)
         done = text.find("\n", sign.start()) + 1 or len(text)
         for first, end in joined_spans(text[start:done]):
-            yield start + first, start + end
+            if end - first <= _LONGEST_WHOLE_CLUSTER:
+                yield start + first, start + end
 
 
 @cache

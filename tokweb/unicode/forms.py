@@ -16,7 +16,7 @@ from typing import NamedTuple
 from tokweb.spec import Form
 from tokweb.unicode.alignment import SHARE, SKIP, TAKE, script_sources
 from tokweb.unicode.codepoints import ASTRAL, Ranges, decode, includes, spell, spell_loosely
-from tokweb.unicode.translation import LazyTable, translate
+from tokweb.unicode.translation import LazyTable
 
 _DECOMPOSITION: dict[Form, Form] = {"NFC": "NFD", "NFD": "NFD", "NFKC": "NFKD", "NFKD": "NFKD"}
 _SHORT_TEXT = 128
@@ -40,15 +40,22 @@ def normalize(form: Form, text: str) -> str:
 
 def sources(form: Form, text: str) -> Sequence[int]:
     """For each character of `normalize(form, text)`, the index in `text` that gives its offsets."""
-    if text.isascii() or _is_normalized(form, text):
+    if text.isascii():
         return range(len(text))
+    if "\n" not in text:
+        return script_sources(_line_script(form, text))
+    return script_sources(TAKE.join(map(_line_script, repeat(form), text.split("\n"))))
+
+
+def _line_script(form: Form, line: str) -> str:
+    # Composing again undoes decomposing, and gives each character back its own source.
+    if unicodedata.is_normalized(form, line):
+        return TAKE * len(line)
     of_character, of_sequence = _scripts(form)
-    parts = _sequence().split(text)
-    if len(parts) == 1:
-        return script_sources(translate(text, of_character))
+    parts = _sequence().split(line)
     parts[::2] = map(str.translate, parts[::2], repeat(of_character))
     parts[1::2] = map(of_sequence.__getitem__, parts[1::2])
-    return script_sources("".join(parts))
+    return "".join(parts)
 
 
 def _normalize_assigned(form: Form, text: str) -> str:
@@ -98,7 +105,7 @@ def _long_run_of_marks() -> re.Pattern[str]:
 def _sequence() -> re.Pattern[str]:
     """A character with all that may reorder or compose with it. Any other stands alone."""
     attached = spell_loosely(_set("non_starter") + _set("composing_starter"))
-    return re.compile(f"(.?[{attached}]+)", re.DOTALL)
+    return re.compile(f"(.?[{attached}]+)")
 
 
 @cache
