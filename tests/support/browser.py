@@ -39,8 +39,8 @@ def launch_chromium(playwright, *flags):
 def preset(name):
     """A preset of one of `real_files.HUB_REPOS`, from the tests' cache."""
     files = ("tokenizer.json", "tokenizer_config.json")
-    paths = {file: real_files.hub_file(name, file) for file in files}
-    return Preset(name, real_files.HUB_REPOS[name], paths)
+    content = {file: real_files.hub_file(name, file).read_bytes() for file in files}
+    return Preset(name, real_files.HUB_REPOS[name], content)
 
 
 def build(folder, *, presets=("gpt2", "bert-base-uncased"), **options):

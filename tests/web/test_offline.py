@@ -40,7 +40,6 @@ def builds(tmp_path_factory):
     folders = {}
     for name in "AB":
         scratch = tmp_path_factory.mktemp("offline")
-        (scratch / "vocab.txt").write_text(f"[UNK]\n{name}")
         files = {
             "index.html": INDEX.format(name).encode(),
             "main.js": MAIN.format(name).encode(),
@@ -51,7 +50,7 @@ def builds(tmp_path_factory):
         }
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(wheel, "page_files", lambda files=files: files)
-            presets = [Preset("tiny", None, {"vocab.txt": scratch / "vocab.txt"})]
+            presets = [Preset("tiny", None, {"vocab.txt": f"[UNK]\n{name}".encode()})]
             build_site(scratch / "site", presets=presets)
         folders[name] = scratch / "site"
     return folders

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import re
-import shutil
 import tempfile
 import warnings
 from collections.abc import Callable, Sequence
@@ -64,8 +63,7 @@ def build_site(
 
 def _add_page(build: Path, hub: str | None) -> None:
     for name, data in wheel.page_files().items():
-        (build / name).parent.mkdir(parents=True, exist_ok=True)
-        (build / name).write_bytes(data)
+        _write(build / name, data)
     hosts = [hub, *_HUB_DOWNLOAD_HOSTS] if hub == HUB else [hub] if hub else []
     _fill_in(build / "index.html", "connect-src 'self'", " ".join(["connect-src 'self'", *hosts]))
 
@@ -104,10 +102,10 @@ def _add_presets(build: Path, presets: Sequence[Preset]) -> list[dict[str, Any]]
             number += 1
             slug, name = f"{stem}-{number}", preset.repo or f"{preset.name} ({number})"
         files = []
-        for file, source in preset.files.items():
-            _copy(source, build / "presets" / slug / file)
+        for file, data in preset.files.items():
+            _write(build / "presets" / slug / file, data)
             url = f"presets/{slug}/{quote(file)}"
-            files.append({"name": file, "url": url, "size": source.stat().st_size})
+            files.append({"name": file, "url": url, "size": len(data)})
         entries[slug] = {"name": name, "repo": preset.repo, "files": files}
     return list(entries.values())
 
@@ -140,5 +138,9 @@ def _fill_in(path: Path, old: str, new: str) -> None:
 
 
 def _copy(source: Path, target: Path) -> None:
+    _write(target, source.read_bytes())
+
+
+def _write(target: Path, data: bytes) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
-    shutil.copyfile(source, target)
+    target.write_bytes(data)
