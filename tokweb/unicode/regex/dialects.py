@@ -5,9 +5,10 @@ import re
 from tokweb.errors import PatternError
 from tokweb.spec import Dialect
 from tokweb.unicode.regex import charset
+from tokweb.unicode.regex.limits import MAX_LENGTH
 from tokweb.unicode.regex.lowering import lower
 from tokweb.unicode.regex.oniguruma import OnigurumaParser
-from tokweb.unicode.regex.parser import MAX_LENGTH, Parser
+from tokweb.unicode.regex.parser import Parser
 from tokweb.unicode.regex.tree import Chars, Node, series
 
 
@@ -30,4 +31,5 @@ def read(source: str, dialect: Dialect) -> tuple[Node, list[str]]:
     if dialect == "literal":
         return series(Chars(charset.between(char, char)) for char in source), []
     parser = parser_for(source, dialect)
-    return lower(parser.parse()), list(dict.fromkeys(parser.notes))
+    tree = lower(parser.parse(), empty_round_ends_loop=dialect == "oniguruma")
+    return tree, list(dict.fromkeys(parser.notes))

@@ -42,7 +42,7 @@ def emit(node: Node, domain: CharSet, *, final: bool = True) -> str:
             return f"(?:{emit(body, domain, final=False)}){counts}{'' if greedy else '?'}"
         case Look(body, behind, negated):
             return f"(?{'<' if behind else ''}{'!' if negated else '='}{emit(body, domain)})"
-        case Capture(body, 0):
+        case Capture(_, 0):
             return "()"
         case Capture(body, number):
             return f"(?P<g{number}>{emit(body, domain, final=final)})"

@@ -4,11 +4,11 @@ from functools import cache
 
 from tokweb.unicode.regex import anchors, charset, folding, properties
 from tokweb.unicode.regex.charset import CharSet
+from tokweb.unicode.regex.limits import FOLDING_WORK, unsupported
 from tokweb.unicode.regex.notes import Note
-from tokweb.unicode.regex.parser import CONTROL_ESCAPES, FOLDING_WORK, Parser, unsupported
+from tokweb.unicode.regex.parser import CONTROL_ESCAPES, Parser
 from tokweb.unicode.regex.tree import (
     EMPTY,
-    MATCH_START,
     Atomic,
     Chars,
     Look,
@@ -21,13 +21,13 @@ _SYMBOLS: dict[str, Node] = {
     "A": anchors.TEXT_START,
     "z": anchors.TEXT_END,
     "Z": anchors.BEFORE_FINAL_LFS,
-    "K": MATCH_START,
     "N": anchors.NOT_LF,
     "O": anchors.ANY,
     "R": anchors.LINE_BREAK,
 }
 _UNSUPPORTED_ESCAPES = {
     "G": r"the search-start anchor \G",
+    "K": r"the match reset \K",
     "g": r"a subexpression call \g<...>",
     "b{": r"the word boundary \b{...}",
     "B{": r"the word boundary \B{...}",
@@ -122,7 +122,7 @@ class FancyParser(Parser):
             raise unsupported("a { that is no plain repeat, in a pattern with comments or (?x)")
         else:
             return body
-        if body in (EMPTY, MATCH_START) or isinstance(body, Look):
+        if body == EMPTY or isinstance(body, Look):
             raise self.malformed("a repeat of nothing, of an anchor or of a lookaround")
         self.skip_ignored(_BLANKS)
         greedy = self.take("?") == ("U" in self.flags)
@@ -165,7 +165,7 @@ class FancyParser(Parser):
         elif self.take("w") or self.take("W"):
             self.notes.append(Note.WORD)
             members = _word()
-            self.charge(len(members))
+            self.budget.spend(len(members))
         elif found := self.take_match(r"[pP](?:\{(\^?)(?:([\w -]+)[=:])?([^}]*)\}|([A-Za-z]))"):
             if found[4]:
                 self.notes.append(Note.SHORT_PROPERTY)
@@ -199,7 +199,7 @@ class FancyParser(Parser):
         """Case is folded before each negation and each set operation."""
         if "i" not in self.flags:
             return members
-        self.charge(FOLDING_WORK)
+        self.budget.spend(FOLDING_WORK)
         return folding.closure(members)
 
     def bracket(self) -> CharSet:
@@ -212,7 +212,7 @@ class FancyParser(Parser):
             operator = self.next_char("a class") + self.next_char("a class")
             self.notes.append(Note.SET_OPERATIONS if operator == "&&" else Note.NO_DIFFERENCE)
             other = self.class_union([])
-            self.charge(len(members))
+            self.budget.spend(len(members))
             shared = charset.intersect(members, other)
             if operator == "~~":
                 members = charset.union(members, other)

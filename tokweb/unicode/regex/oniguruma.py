@@ -4,14 +4,16 @@ from functools import cache
 
 from tokweb.unicode.regex import anchors, charset, folding, properties
 from tokweb.unicode.regex.charset import CharSet
+from tokweb.unicode.regex.limits import FOLDING_WORK, unsupported
 from tokweb.unicode.regex.notes import Note
-from tokweb.unicode.regex.parser import CONTROL_ESCAPES, FOLDING_WORK, Parser, unsupported
+from tokweb.unicode.regex.parser import CONTROL_ESCAPES, Parser
 from tokweb.unicode.regex.tree import (
     MATCH_START,
     Atomic,
     Caseless,
     Chars,
     Choice,
+    Look,
     Node,
     Repeat,
     Series,
@@ -46,8 +48,18 @@ def _bare_word() -> CharSet:
     return charset.union(properties.named("POSIX", "word"), charset.of("²³¹¼½¾"))
 
 
+def _is_anchor(node: Node) -> bool:
+    if isinstance(node, Choice):
+        return any(map(_is_anchor, node.parts))
+    if isinstance(node, Series):
+        return {type(part) for part in node.parts} == {Look}
+    return isinstance(node, Look) or node == MATCH_START
+
+
 class OnigurumaParser(Parser):
     refers_by_number = False
+    lookbehinds: tuple[bool, ...] = ()
+    """For each lookbehind around the position, whether it is negated."""
 
     def parse(self) -> Node:
         node = super().parse()
@@ -119,6 +131,20 @@ class OnigurumaParser(Parser):
         self.flags = outer
         return body
 
+    def lookaround(self, behind: bool, negated: bool) -> Node:
+        outer = self.lookbehinds
+        if outer and (not behind or (negated and not all(outer))):
+            raise self.malformed("Oniguruma does not allow this lookaround in a lookbehind")
+        self.lookbehinds = (*outer, negated) if behind else ()
+        node = super().lookaround(behind, negated)
+        self.lookbehinds = outer
+        return node
+
+    def capture(self, name: str) -> Node:
+        if any(self.lookbehinds):
+            raise self.malformed("a capturing group in a negative lookbehind")
+        return super().capture(name)
+
     def atom(self) -> Node | str:
         """A node, or one literal character."""
         start = self.position
@@ -152,6 +178,8 @@ class OnigurumaParser(Parser):
         """The node under each quantifier that follows it."""
         outer_depth, once = self.depth, False
         while self.more_in_branch() and (quantifier := self.quantifier()):
+            if _is_anchor(node):
+                raise self.malformed("a repeat of an anchor or of a lookaround")
             if once and isinstance(node, Series | Caseless):
                 # Oniguruma forgets the group, and repeats only its last character.
                 raise unsupported("a repeat straight after a group with {1}")
@@ -195,6 +223,8 @@ class OnigurumaParser(Parser):
             raise unsupported(r"a subexpression call \g<...>")
         if letter in _SYMBOLS:
             self.position += 1
+            if letter in "zZ" and self.lookbehinds:
+                raise self.malformed(f"\\{letter} in a lookbehind")
             if letter == "Z":
                 self.notes.append(Note.FINAL_NEWLINE)
             return _SYMBOLS[letter]
@@ -281,7 +311,7 @@ class OnigurumaParser(Parser):
         members, negated = self.bracket()
         longer: list[Node] = []
         if "i" in self.flags:
-            self.charge(FOLDING_WORK)
+            self.budget.spend(FOLDING_WORK)
             longer = [] if negated else folding.spelled_out(members)
             members = folding.closure(members)
         if longer:

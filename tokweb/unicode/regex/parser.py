@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from tokweb.errors import PatternError
 from tokweb.unicode.regex import charset, properties
 from tokweb.unicode.regex.charset import CharSet
+from tokweb.unicode.regex.limits import MAX_DEPTH, MAX_REPEAT, Budget, unsupported
 from tokweb.unicode.regex.tree import (
     Atomic,
     Capture,
@@ -15,12 +16,6 @@ from tokweb.unicode.regex.tree import (
     Reference,
     choice,
 )
-
-MAX_LENGTH = 100_000
-MAX_DEPTH = 40
-MAX_REPEAT = 100_000
-MAX_SET_WORK = 1_000_000
-FOLDING_WORK = 3_000
 
 CONTROL_ESCAPES = dict(zip("aefnrtv", "\a\x1b\f\n\r\t\v", strict=True))
 
@@ -32,10 +27,6 @@ _UNSUPPORTED_GROUPS = {
     "?P>": "a subexpression call (?P>...)",
     "*": "a verb or callout (*...)",
 }
-
-
-def unsupported(construct: str) -> PatternError:
-    return PatternError(f"{construct} has no exact translation")
 
 
 class Parser(ABC):
@@ -50,7 +41,7 @@ class Parser(ABC):
         """One for each capturing group so far, empty where it has no name."""
         self.closed_groups: set[int] = set()
         self.depth = 0
-        self.set_work = 0
+        self.budget = Budget()
 
     @abstractmethod
     def branch(self) -> Node:
@@ -116,11 +107,6 @@ class Parser(ABC):
             raise self.malformed(f"a count above {MAX_REPEAT:,}")
         return int(digits)
 
-    def charge(self, work: int) -> None:
-        self.set_work += work
-        if self.set_work > MAX_SET_WORK:
-            raise PatternError("the pattern has too many large character classes")
-
     # Characters
 
     def code_point(self, code: int) -> str:
@@ -135,7 +121,7 @@ class Parser(ABC):
         members = properties.find(name, *kinds)
         if members is None:
             raise self.malformed(f"the property {name[:60]!r} is unknown or not supported")
-        self.charge(len(members))
+        self.budget.spend(len(members))
         return members
 
     # Groups
@@ -153,15 +139,15 @@ class Parser(ABC):
                 raise unsupported(construct)
         for opening, (behind, negated) in _LOOKAROUND.items():
             if self.take(opening):
-                return self.lookaround(Look(self.group_body(), behind, negated))
+                return self.lookaround(behind, negated)
         if self.take("?>"):
             return Atomic(self.group_body())
         if named := self.take_match(r"\?(?:<(\w+)>|'(\w+)')"):
             return self.capture(named[1] or named[2])
         return self.special_group() if self.take("?") else self.capture("")
 
-    def lookaround(self, node: Look) -> Node:
-        return node
+    def lookaround(self, behind: bool, negated: bool) -> Node:
+        return Look(self.group_body(), behind, negated)
 
     def group_body(self) -> Node:
         self.descend()

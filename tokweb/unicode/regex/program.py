@@ -26,6 +26,9 @@ class Program:
 
     def __init__(self, source: str) -> None:
         self.pattern = re.compile(source, re.DOTALL)
+        # The emitter names every group but those that stand for \K.
+        named = set(self.pattern.groupindex.values())
+        self._start_marks = [n for n in range(1, self.pattern.groups + 1) if n not in named]
         # Attributes, so that a subclass can put a C method here with no Python frame around it.
         self.alternate: Callable[[str], list[str]] = self._alternate
         self.isolate: Callable[[str], list[str]] = self._isolate
@@ -35,8 +38,7 @@ class Program:
         # Unlike `finditer`, the reference skips an empty match that touches the one before,
         # and never looks for a longer match where it found an empty one.
         search = self.pattern.search
-        named = self.pattern.groupindex.values()
-        start_marks = [n for n in range(1, self.pattern.groups + 1) if n not in named]
+        start_marks = self._start_marks
         spans = []
         position, previous_end = 0, -1
         while text and position <= len(text) and (found := search(text, position)):
