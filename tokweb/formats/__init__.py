@@ -2,25 +2,34 @@
 
 import os
 from collections.abc import Mapping
-from typing import BinaryIO
 
+from tokweb.formats.files import Content
 from tokweb.spec import Spec
 
-Source = str | os.PathLike[str] | bytes | bytearray | memoryview | Mapping[str, bytes | BinaryIO]
+Source = str | os.PathLike[str] | Content | Mapping[str, Content]
+
+_NEEDS_ITS_FOLDER = {"vocab.json", "merges.txt", "vocab.txt", "encoder.json", "vocab.bpe"}
 
 
 def read_spec(
     source: Source, *, split: str | None = None, special_tokens: Mapping[str, int] | None = None
 ) -> Spec:
-    """The tokenizer in a path, a folder, bytes or a `{name: bytes}` mapping."""
-    from tokweb.formats import tokenizer_json
+    """The tokenizer in a path, a folder, bytes, a binary file or a `{name: bytes}` mapping."""
+    from tokweb.formats import checkpoint, files
 
-    if isinstance(source, bytes | bytearray | memoryview):
-        return tokenizer_json.read(bytes(source))
+    options = checkpoint.RankOptions(split, special_tokens)
     if isinstance(source, Mapping):
-        name = "tokenizer.json" if "tokenizer.json" in source else next(iter(source))
-        content = source[name]
-        return tokenizer_json.read(content if isinstance(content, bytes) else content.read(), name)
-    path = os.path.join(source, "tokenizer.json") if os.path.isdir(source) else source
-    with open(path, "rb") as stream:
-        return tokenizer_json.read(stream.read(), os.path.basename(path))
+        given = files.from_mapping(source)
+        if len(given) == 1:
+            return checkpoint.read_file(given[0], options)
+        return checkpoint.read(given, "the set of files", options)
+    if not isinstance(source, str | os.PathLike):
+        return checkpoint.read_file(files.in_memory("the file", source), options)
+    path = os.fsdecode(source)
+    if os.path.isdir(path):
+        return checkpoint.read(files.in_folder(path), path, options)
+    folder, name = os.path.split(path)
+    file = files.on_disk(path, name)
+    if name not in _NEEDS_ITS_FOLDER:
+        return checkpoint.read_file(file, options)
+    return checkpoint.read_with_neighbours(file, files.in_folder(folder), options)

@@ -9,6 +9,7 @@ from itertools import accumulate
 from typing import Any, NoReturn
 
 from tokweb.errors import LoadError
+from tokweb.formats import text
 from tokweb.formats.node import quote
 
 DEPTH_LIMIT = 100
@@ -38,33 +39,28 @@ def collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def parse(data: bytes, name: str) -> Any:
-    """The value of UTF-8 JSON. A number with a fraction or exponent stays as its bytes."""
+def parse(data: bytes, name: str, *, lenient: bool = False) -> Any:
+    """The value of UTF-8 JSON. A number with a fraction or exponent stays as its bytes.
+
+    `lenient` is for files that Python wrote: such numbers are floats, and may be `Infinity`.
+    """
     _check_before_parsing(data, name)
 
     def refuse_constant(word: str) -> NoReturn:
         raise LoadError(f"{name} is not valid JSON: {word} is not a JSON number")
 
     try:
-        return json.loads(data.decode(), parse_float=str.encode, parse_constant=refuse_constant)
-    except UnicodeDecodeError as error:
-        raise not_utf8(error, name) from None
+        return json.loads(
+            text.decode(data, name),
+            parse_float=float if lenient else str.encode,
+            parse_constant=float if lenient else refuse_constant,
+        )
     except json.JSONDecodeError as error:
         raise _syntax_error(error, name) from None
     except LoadError:
         raise
     except ValueError:
         raise LoadError(f"{name} holds a number with thousands of digits") from None
-
-
-def not_utf8(error: UnicodeDecodeError, name: str) -> LoadError:
-    if error.reason == "unexpected end of data":
-        return LoadError(f"{name} is cut off in the middle of a character: download it again")
-    line = error.object.count(b"\n", 0, error.start) + 1
-    return LoadError(
-        f"{name} is not UTF-8 text: line {line} has the byte 0x{error.object[error.start]:02X}; "
-        "use the original file, or save it as UTF-8"
-    )
 
 
 def _check_before_parsing(data: bytes, name: str) -> None:
@@ -96,7 +92,7 @@ def _syntax_error(error: json.JSONDecodeError, name: str) -> LoadError:
         and len(error.doc) - error.pos < 12
         and not error.doc.rstrip().endswith("}")
     )
-    if ran_out or not rest.strip("\0 \t\r\n"):
+    if ran_out or (error.msg != "Extra data" and not rest.strip("\0 \t\r\n")):
         return LoadError(f"{name} is cut off: its JSON stops unfinished; download it again")
     problem = error.msg.removesuffix(" at")
     return LoadError(

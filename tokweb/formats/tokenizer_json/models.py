@@ -10,7 +10,7 @@ from typing import Any
 from tokweb import spec
 from tokweb.formats import merges
 from tokweb.formats.node import Node
-from tokweb.formats.tokenizer_json import scores
+from tokweb.formats.tokenizer_json import merge_blocks, scores
 
 
 def read(node: Node) -> spec.Model:
@@ -60,6 +60,15 @@ def _merge_sides(node: Node) -> tuple[list[str], list[str]]:
     return list(lefts), list(rights)
 
 
+def _merges(node: Node, vocab: dict[str, int], prefix: str) -> spec.Merges:
+    if isinstance(node.value, merge_blocks.Blocks):
+        return node.value.link(vocab, prefix)
+    lefts, rights = _merge_sides(node)
+    # The parsed rows are the largest thing in memory, and are no longer needed.
+    node.elements().clear()
+    return merges.link(vocab, lefts, rights, prefix=prefix, where=node.where)
+
+
 def _number(node: Node) -> float:
     if type(node.value) not in (int, bytes):
         raise node.expected("a number")
@@ -75,6 +84,8 @@ def _dropout(node: Node | None) -> float | None:
     dropout = _number(node)
     if not 0 <= dropout <= 1:
         raise node.expected("a probability from 0 to 1")
+    if dropout and node.version == 2:
+        raise node.error("format 2.0 has no dropout")
     if dropout:
         warnings.warn(
             f"{node.where}: a dropout of {dropout} is not applied; the ids are those without it",
@@ -87,13 +98,9 @@ def _bpe(node: Node) -> spec.Bpe:
     vocab = read_vocab(node.field("vocab"))
     prefix = node.nullable("continuing_subword_prefix", "").text()
     unk_token = node.optional("unk_token")
-    rows = node.field("merges")
-    lefts, rights = _merge_sides(rows)
-    # The parsed rows are the largest thing in memory, and are no longer needed.
-    rows.elements().clear()
     return spec.Bpe(
         vocab,
-        merges.link(vocab, lefts, rights, prefix=prefix, where=rows.where),
+        _merges(node.field("merges"), vocab, prefix),
         unk_token=unk_token.text() if unk_token else None,
         continuing_subword_prefix=prefix,
         end_of_word_suffix=node.nullable("end_of_word_suffix", "").text(),

@@ -17,7 +17,10 @@ def _marker(node: Node) -> tuple[str, int]:
 
 def _bert_or_roberta(node: Node) -> spec.BertProcessing | spec.RobertaProcessing:
     cls, sep = _marker(node.field("cls")), _marker(node.field("sep"))
-    # The reference tells the two apart by these flags and never looks at `type`.
+    if node.version == 2 and "type" in node.members():
+        roberta = node.field("type").text() == "RobertaProcessing"
+        return spec.RobertaProcessing(cls, sep, False) if roberta else spec.BertProcessing(cls, sep)
+    # The reference for format 1.0 tells the two apart by these flags and never looks at `type`.
     flags = node.members().get("trim_offsets"), node.members().get("add_prefix_space")
     if isinstance(flags[0], bool) and isinstance(flags[1], bool):
         return spec.RobertaProcessing(cls, sep, flags[0], flags[1])
@@ -57,18 +60,23 @@ def _slot(node: Node, table: _Table) -> spec.TextSlot | spec.TokenSlot:
 
 def _slot_2(node: Node) -> spec.TextSlot | spec.TokenSlot:
     type_id = node.field("type_id", 0).id()
-    if ("seq" in node.members()) == ("ids" in node.members()):
-        raise node.error('expected either "seq" or "ids"')
     if "seq" in node.members():
         return spec.TextSlot(node.field("seq").choice(_SEQUENCES, "sequence"), type_id)
     # The token strings are filled in once the vocabulary is known.
     return spec.TokenSlot("", tuple(item.id() for item in node.field("ids").items()), (), type_id)
 
 
+def _layout_2(node: Node, texts: str) -> tuple[spec.TextSlot | spec.TokenSlot, ...]:
+    slots = tuple(map(_slot_2, node.items()))
+    if "".join("AB"[slot.sequence] for slot in slots if isinstance(slot, spec.TextSlot)) != texts:
+        raise node.error(f"format 2.0 needs {' and then '.join(texts)} here, and only once")
+    return slots
+
+
 def _template(node: Node) -> spec.Template:
     layouts = node.field("single"), node.field("pair")
-    if node.version == 2:
-        single, pair = (tuple(map(_slot_2, layout.items())) for layout in layouts)
+    if node.version == 2 and "special_tokens" not in node.members():
+        single, pair = _layout_2(layouts[0], "A"), _layout_2(layouts[1], "AB")
     else:
         table = _special_tokens(node.field("special_tokens"))
         single, pair = (tuple(_slot(item, table) for item in layout.items()) for layout in layouts)

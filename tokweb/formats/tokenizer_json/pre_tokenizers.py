@@ -10,21 +10,21 @@ from tokweb.formats.tokenizer_json.components import Family
 Scheme = Literal["always", "first", "never"]
 
 _BEHAVIORS: dict[str, spec.Behavior] = {name: name for name in get_args(spec.Behavior)}
-_SCHEMES: dict[str, Scheme] = {name: name for name in get_args(Scheme)}
+SCHEMES: dict[str, Scheme] = {name: name for name in get_args(Scheme)}
 
 
 def read_byte_level(node: Node) -> tuple[bool, bool, bool]:
     """`add_prefix_space`, `trim_offsets` and `use_regex`, which every ByteLevel stage has."""
     return (
-        node.field("add_prefix_space").flag(),
-        node.field("trim_offsets").flag(),
+        node.field_optional_in_2("add_prefix_space", False).flag(),
+        node.field_optional_in_2("trim_offsets", False).flag(),
         node.field("use_regex", True).flag(),
     )
 
 
 def read_metaspace(node: Node) -> tuple[str, Scheme, bool]:
     """`replacement`, `prepend_scheme` and `split`, which the decoder has too."""
-    scheme = node.field("prepend_scheme", "always").choice(_SCHEMES, "prepend scheme")
+    scheme = node.field("prepend_scheme", "always").choice(SCHEMES, "prepend scheme")
     add_prefix_space = node.nullable("add_prefix_space", True)
     if not add_prefix_space.flag() and scheme != "never":
         raise add_prefix_space.error('false needs "prepend_scheme": "never" beside it')

@@ -62,3 +62,33 @@ def _scale(value: float, exponent: int) -> float:
     if exponent >= len(_POWERS):
         return math.inf
     return value * _POWERS[exponent] if exponent >= 0 else value / _POWERS[-exponent]
+
+
+def spell_all(values: Sequence[float]) -> list[str | None]:
+    """For each finite value, a JSON number that `parse` reads back exactly; None if none does."""
+    shortest = list(map(repr, map(float, values)))
+    read_back = parse_all(list(map(str.encode, shortest)))
+    return [
+        text if back == value else _search(value)
+        for text, back, value in zip(shortest, read_back, values, strict=True)
+    ]
+
+
+def _search(value: float) -> str | None:
+    """Try each count of digits from 15 to 20, and the floats around the ideal significand."""
+    magnitude = math.floor(math.log10(abs(value)))
+    for exponent in range(magnitude - 14, magnitude - 21, -1):
+        ideal = _scale(abs(value), -exponent)
+        if not ideal < _INTEGER_LIMIT:
+            break
+        step = max(1.0, math.ulp(ideal))
+        for significand in (round(ideal), round(ideal - step), round(ideal + step)):
+            if significand < _INTEGER_LIMIT and _scale(float(significand), exponent) == abs(value):
+                return ("-" if value < 0 else "") + _decimal(str(significand), exponent)
+    return None
+
+
+def _decimal(digits: str, exponent: int) -> str:
+    if 0 < -exponent < len(digits):
+        return f"{digits[:exponent]}.{digits[exponent:]}"
+    return f"{digits}e{exponent}"

@@ -1,5 +1,7 @@
 """`added_tokens`, `padding` and `truncation`."""
 
+from collections.abc import Mapping, Sequence
+
 from tokweb import spec
 from tokweb.formats.node import Node
 
@@ -57,3 +59,33 @@ def read_truncation(node: Node | None) -> spec.Truncation | None:
         strategy=node.field("strategy").choice(_STRATEGIES, "strategy"),
         direction=node.field("direction", "Right").choice(_SIDES, "direction"),
     )
+
+
+def write_added_tokens(tokens: Sequence[spec.Added], ids: Mapping[str, int]) -> list[object]:
+    """Repeats stay: the last one sets the flags, yet any special one makes `decode` skip it."""
+    return [
+        {"id": ids[token.content], "content": token.content}
+        | {flag: getattr(token, flag) for flag in _FLAGS}
+        for token in tokens
+        if token.content
+    ]
+
+
+def write_padding(padding: spec.Padding | None) -> object:
+    return padding and {
+        "strategy": "BatchLongest" if padding.length is None else {"Fixed": padding.length},
+        "direction": padding.direction.capitalize(),
+        "pad_to_multiple_of": padding.pad_to_multiple_of,
+        "pad_id": padding.pad_id,
+        "pad_type_id": padding.pad_type_id,
+        "pad_token": padding.pad_token,
+    }
+
+
+def write_truncation(truncation: spec.Truncation | None) -> object:
+    return truncation and {
+        "direction": truncation.direction.capitalize(),
+        "max_length": truncation.max_length,
+        "strategy": truncation.strategy.title().replace("_", ""),
+        "stride": truncation.stride,
+    }

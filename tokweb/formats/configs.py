@@ -1,0 +1,136 @@
+"""tokenizer_config.json, special_tokens_map.json and the other settings files of a checkpoint."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from tokweb import spec
+from tokweb.errors import LoadError
+from tokweb.formats import archives, json_text, text
+from tokweb.formats.files import File
+from tokweb.formats.node import Node
+
+TOKENIZER_CONFIG = "tokenizer_config.json"
+SPECIAL_TOKENS_MAP = "special_tokens_map.json"
+ADDED_TOKENS = "added_tokens.json"
+MODEL_CONFIG = "config.json"
+
+_FLAGS = ("single_word", "lstrip", "rstrip")
+
+
+@dataclass
+class Configs:
+    """The settings files beside a tokenizer, by their usual names. Each is read on first use."""
+
+    files: dict[str, File]
+    used: list[str] = field(default_factory=list)
+
+    def document(self, name: str) -> Node:
+        """The object in a file; an empty one where there is no such file."""
+        if name not in self.files:
+            return Node({}, name)
+        file = archives.gunzipped(self.files[name])
+        data = text.to_utf8(file.read(), file.name)
+        text.refuse_impostor(data, file.name)
+        self.used.append(file.name)
+        root = Node(json_text.parse(data, file.name, lenient=True), file.name)
+        root.members()
+        return root
+
+    @cached_property
+    def settings(self) -> Node:
+        return self.document(TOKENIZER_CONFIG)
+
+    @cached_property
+    def _by_precedence(self) -> list[Node]:
+        # As in transformers: the map overrides a config from before `added_tokens_decoder`.
+        documents = [self.settings, self.document(SPECIAL_TOKENS_MAP)]
+        return documents if "added_tokens_decoder" in self.settings.members() else documents[::-1]
+
+    @cached_property
+    def role_tokens(self) -> dict[str, spec.Added]:
+        found = {}
+        for role in spec.ROLES:
+            for document in self._by_precedence:
+                node = document.optional(f"{role}_token")
+                if node is not None and (token := _token(node, special=True)).content:
+                    found[role] = token
+                    break
+        return found
+
+    def added_tokens(self, known: Sequence[spec.Added]) -> dict[int, spec.Added]:
+        """The tokens that a checkpoint adds to its vocabulary files, by their written ids."""
+        listed = self.settings.optional("added_tokens_decoder")
+        if listed is None:
+            table = self.document(ADDED_TOKENS)
+            special = {token.content: token for token in known}
+            return {
+                table.entry(content).id(): special.get(
+                    content, spec.Added(content, normalized=True)
+                )
+                for content in table.members()
+            }
+        for key in listed.members():
+            if not (key.isascii() and key.isdigit() and len(key) <= 10):
+                raise listed.entry(key).error("the key is not an id")
+        return {int(key): _token(listed.entry(key), special=False) for key in listed.members()}
+
+    def additional_special_tokens(self) -> list[spec.Added]:
+        for document in self._by_precedence:
+            if node := document.optional("additional_special_tokens"):
+                return [_token(item, special=True) for item in node.items()]
+        return []
+
+    def apply(self, tokenizer: spec.Spec) -> spec.Spec:
+        """Add roles and what is only reported. No id changes."""
+        roles = {role: token.content for role, token in self.role_tokens.items()}
+        plain = {key: value for key, value in self.settings.members().items() if _is_plain(value)}
+        files = (*tokenizer.provenance.files, *self.used)
+        return replace(
+            tokenizer,
+            roles={**tokenizer.roles, **roles},
+            provenance=replace(tokenizer.provenance, files=files, config=plain),
+        )
+
+
+def wrong_json(document: object, name: str) -> LoadError:
+    """Say what JSON with no `model` is instead."""
+    keys = set(document) if isinstance(document, dict) else set()
+    instead = "the vocabulary is in the tokenizer.json beside it: load that, or the whole folder"
+    if not isinstance(document, dict):
+        return Node(document, name).expected("a tokenizer, which is a JSON object")
+    if keys & {"model_type", "architectures"}:
+        return LoadError(f"{name} is a model's config.json, not a tokenizer; {instead}")
+    if len(keys) > 1 and set(map(type, document.values())) == {int}:
+        return LoadError(
+            f"{name} is a bare vocabulary, like vocab.json: load it together with its merges.txt"
+        )
+    if keys & {"tokenizer_class", "model_max_length", "do_lower_case", "added_tokens_decoder"} or (
+        "tokenizer_config" in name
+    ):
+        return LoadError(f"{name} is a tokenizer_config.json, which holds only settings; {instead}")
+    if any(key.endswith(("_token", "_special_tokens")) for key in keys):
+        return LoadError(f"{name} only names special tokens, like {SPECIAL_TOKENS_MAP}; {instead}")
+    if keys == {"error"}:
+        return Node(document, name).field("error").expected("a tokenizer, not a server's error")
+    return LoadError(f'{name} is JSON, but not a tokenizer: "model" is missing')
+
+
+def _token(node: Node, *, special: bool) -> spec.Added:
+    if isinstance(node.value, str):
+        return spec.Added(node.value, special=special, normalized=not special)
+    if not isinstance(node.value, dict):
+        raise node.expected('a token: a string, or an object with "content"')
+    special = special or node.nullable("special", False).flag()
+    single_word, lstrip, rstrip = (node.nullable(flag, False).flag() for flag in _FLAGS)
+    normalized = node.nullable("normalized", not special).flag()
+    return spec.Added(
+        node.field("content").text(), single_word, lstrip, rstrip, normalized, special
+    )
+
+
+def _is_plain(value: object) -> bool:
+    if isinstance(value, float):
+        return math.isfinite(value)
+    return value is None or isinstance(value, bool | int | str)

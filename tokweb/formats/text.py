@@ -1,0 +1,96 @@
+"""Text files in the encodings that editors save, and the things people get in place of a file."""
+
+import codecs
+import re
+
+from tokweb.errors import LoadError
+from tokweb.formats.node import quote
+
+# UTF-32 comes first, because its little-endian mark starts with UTF-16's.
+_WIDE_STARTS = (
+    (rb"\xff\xfe\0\0|[\t-~]\0\0\0[\t-~]\0\0\0", "utf-32-le"),
+    (rb"\0\0\xfe\xff|\0\0\0[\t-~]\0\0\0", "utf-32-be"),
+    (rb"\xff\xfe|[\t-~]\0[\t-~]\0", "utf-16-le"),
+    (rb"\xfe\xff|\0[\t-~]\0[\t-~]", "utf-16-be"),
+)
+
+_UNPACK = "which tokweb does not open: unpack it first"
+_WEIGHTS = "not a tokenizer: use the tokenizer.json from the same folder"
+_IMPOSTORS = (
+    (
+        rb"\s*version https://(git-lfs|hawser)\.",
+        "is a Git LFS pointer, not the file itself: run `git lfs pull`",
+    ),
+    (
+        rb"(\.\./)*(/|\.git/)annex/objects/",
+        "is a git-annex pointer, not the file itself: run `git annex get`",
+    ),
+    (
+        rb"(\.\./)+blobs/[0-9a-f]+\s*\Z",
+        "is a link into the Hub's cache, not the file itself: copy it with `cp -L`",
+    ),
+    (
+        rb"(?i)\s*<(!doctype|!--|\?xml|(html|head|body|meta|script)[\s>])",
+        "is a saved web page (HTML), not the file itself: use the page's download or raw link",
+    ),
+    (
+        rb"\s*(Entry not found|Repository not found|Invalid username|Access to model|404: Not F)",
+        "is a server's error message, not the file itself: check the address and your access",
+    ),
+    (rb"(?s).{257}ustar[\0 ]", f"is a tar archive, {_UNPACK}"),
+    (rb"BZh[1-9]1AY", f"is a bzip2 file, {_UNPACK}"),
+    (rb"\xfd7zXZ", f"is an xz file, {_UNPACK}"),
+    (rb"\x28\xb5\x2f\xfd", f"is a Zstandard file, {_UNPACK}"),
+    (rb"7z\xbc\xaf|Rar!\x1a", f"is a 7-Zip or RAR archive, {_UNPACK}"),
+    (rb'(?s).{4}\0\0\0\0\{"', f"is a safetensors file of model weights, {_WEIGHTS}"),
+    (rb"\x80[\x02-\x05]", f"is a Python pickle, {_WEIGHTS}"),
+)
+
+
+def to_utf8(data: bytes, name: str, *, partial: bool = False) -> bytes:
+    """UTF-16 and UTF-32 as UTF-8, with no byte order mark. Other bytes stay as they are."""
+    for start, encoding in _WIDE_STARTS:
+        if re.match(start, data):
+            try:
+                data = data.decode(encoding, "ignore" if partial else "strict").encode()
+            except UnicodeDecodeError as error:
+                cut = len(data) - error.start < 4
+                fault = "cut off" if cut else f"damaged at byte {error.start}"
+                raise LoadError(f"{name} is {encoding.upper()} text that is {fault}") from None
+            break
+    return data.removeprefix(codecs.BOM_UTF8)
+
+
+def decode(data: bytes, name: str) -> str:
+    try:
+        return data.decode()
+    except UnicodeDecodeError as error:
+        if error.reason == "unexpected end of data":
+            raise LoadError(f"{name} is cut off inside a character: download it again") from None
+        line = data.count(b"\n", 0, error.start) + 1
+        raise LoadError(
+            f"{name} is not UTF-8 text: line {line} has the byte 0x{data[error.start]:02X}; "
+            "use the original file, or save it as UTF-8"
+        ) from None
+
+
+def lines(data: bytes, name: str) -> list[str]:
+    """Lines ended by LF, CRLF or, in a file with no LF, CR. Other separators may be tokens."""
+    content = decode(data, name).rstrip("\r\n")
+    return re.split("\r*\n" if "\n" in content else "\r", content) if content else []
+
+
+def refuse_impostor(head: bytes, name: str) -> None:
+    """Say what a file is, given its start as UTF-8, if it is a common stand-in for a tokenizer."""
+    if not head:
+        raise LoadError(f"{name} is empty: download it again")
+    for start, problem in _IMPOSTORS:
+        if re.match(start, head):
+            raise LoadError(f"{name} {problem}")
+
+
+def unrecognised(data: bytes, name: str, expected: str) -> LoadError:
+    if not data.strip(b"\0 \t\r\n"):
+        return LoadError(f"{name} is empty, but for blanks: download it again")
+    start = quote(data[:32].decode(errors="replace"))
+    return LoadError(f"{name} is not {expected}: it starts with {start}")

@@ -1,0 +1,208 @@
+"""vocab.json with merges.txt (GPT-2's form), and vocab.txt (BERT's).
+
+These files hold no pipeline. It is the one their form is known for, with the options of a config.
+"""
+
+import re
+from collections.abc import Mapping
+
+from tokweb import spec
+from tokweb.errors import LoadError
+from tokweb.formats import json_text, merges, text
+from tokweb.formats.configs import MODEL_CONFIG, Configs
+from tokweb.formats.node import Node, quote
+from tokweb.formats.tokenizer_json.models import read_vocab
+from tokweb.unicode.classes import WHITESPACE
+
+_BERT_ROLES = {role: f"[{role.upper()}]" for role in ("unk", "pad", "cls", "sep", "mask")}
+_GPT2_ROLES = dict.fromkeys(("bos", "eos", "unk"), "<|endoftext|>")
+_ROBERTA_ROLES = {
+    "bos": "<s>",
+    "cls": "<s>",
+    "eos": "</s>",
+    "sep": "</s>",
+    "unk": "<unk>",
+    "pad": "<pad>",
+    "mask": "<mask>",
+}
+_MPNET_ROLES = {**_ROBERTA_ROLES, "unk": "[UNK]"}
+
+# The classes of transformers whose pipeline is the usual one for these files.
+_GPT2_CLASSES = {"gpt2", "gptj", "gptneo"}
+_ROBERTA_CLASSES = {"roberta", "bart", "longformer", "led"}
+_BERT_CLASSES = {"bert", "distilbert", "electra", "mobilebert", "squeezebert", "convbert"}
+_OUTSIDE_BYTE_ALPHABET = "[^!-~¡-¬®-Ń]"
+
+
+def read_bpe(
+    vocab_file: tuple[str, bytes],
+    merges_file: tuple[str, bytes],
+    configs: Configs,
+    split: tuple[spec.PreTokenizer, ...] | None,
+) -> spec.Spec:
+    """Byte-level BPE. Each file is a name and UTF-8; `split` replaces GPT-2's rule."""
+    (vocab_name, vocab_data), (merges_name, merges_data) = vocab_file, merges_file
+    vocab = read_vocab(Node(json_text.parse(vocab_data, vocab_name), vocab_name))
+    lines = [row for row in text.lines(merges_data, merges_name) if not row.startswith("#version")]
+    _require_byte_level(lines, merges_name)
+    lefts, rights = merges.split_lines(lines, where=f"{merges_name}: merges")
+    model = spec.Bpe(vocab, merges.link(vocab, lefts, rights, where=f"{merges_name}: merges"))
+
+    known = _GPT2_CLASSES | _ROBERTA_CLASSES if split is None else None
+    roberta = _family(configs, known, ", or name a split rule") in _ROBERTA_CLASSES
+    roles = _roles(_ROBERTA_ROLES if roberta else _GPT2_ROLES, vocab, configs)
+    added, written_ids = _added_tokens(roles, vocab, configs, roberta=roberta)
+    _require_every_merge(model, added, merges_name)
+    prefix_space = configs.settings.nullable("add_prefix_space", False).flag()
+    pre_tokenizers: tuple[spec.PreTokenizer, ...] = (spec.ByteLevel(prefix_space),)
+    if split is not None:
+        prefix = (spec.PrefixSpace(),) if prefix_space else ()
+        pre_tokenizers = (*prefix, *split, spec.ByteLevel(use_regex=False))
+    processor: spec.PostProcessor = spec.ByteLevelProcessing(trim_offsets=False)
+    ids = {**written_ids, **vocab}
+    if roberta:
+        cls, sep = (_marker(role, roles, ids, vocab_name) for role in ("cls", "sep"))
+        processor = spec.RobertaProcessing(cls, sep, add_prefix_space=prefix_space)
+    elif configs.settings.nullable("add_bos_token", False).flag():
+        processor = _bos_template(*_marker("bos", roles, ids, vocab_name))
+    return spec.Spec(
+        model,
+        added,
+        pre_tokenizers=pre_tokenizers,
+        post_processors=(processor,),
+        decoders=(spec.ByteLevelDecoder(),),
+        roles=roles,
+        provenance=spec.Provenance(
+            "vocab.json and merges.txt", (vocab_name, merges_name), written_ids
+        ),
+    )
+
+
+def read_wordpiece(name: str, data: bytes, configs: Configs) -> spec.Spec:
+    """BERT's pipeline; a token's id is its line number."""
+    tokens = [line.rstrip(WHITESPACE) for line in text.lines(data, name)]
+    vocab = {token: token_id for token_id, token in enumerate(tokens)}
+    mpnet = _family(configs, {*_BERT_CLASSES, "mpnet"}) == "mpnet"
+    roles = _roles(_MPNET_ROLES if mpnet else _BERT_ROLES, vocab, configs)
+    unk_token, _ = _marker("unk", roles, vocab, name)
+    added, written_ids = _added_tokens(roles, vocab, configs, roberta=mpnet)
+    settings = configs.settings
+    if not settings.nullable("do_basic_tokenize", True).flag():
+        raise settings.field("do_basic_tokenize").error("false is not supported")
+    if never_split := settings.nullable("never_split", []).elements():
+        raise settings.field("never_split").error(f"{len(never_split)} words are not supported")
+    strip_accents = settings.optional("strip_accents")
+    normalizer = spec.BertNormalizer(
+        handle_chinese_chars=settings.nullable("tokenize_chinese_chars", True).flag(),
+        strip_accents=strip_accents.flag() if strip_accents else None,
+        lowercase=settings.nullable("do_lower_case", not _is_cased(tokens)).flag(),
+    )
+    processors: tuple[spec.PostProcessor, ...] | None = None
+    if "cls" in roles or "sep" in roles:
+        ids = {**written_ids, **vocab}
+        cls, sep = (_marker(role, roles, ids, name) for role in ("cls", "sep"))
+        processors = (
+            spec.RobertaProcessing(cls, sep, False, False)
+            if mpnet
+            else spec.BertProcessing(cls, sep),
+        )
+    return spec.Spec(
+        spec.WordPiece(vocab, unk_token),
+        added,
+        (normalizer,),
+        (spec.BertPreTokenizer(),),
+        processors,
+        (spec.WordPieceDecoder(),),
+        roles=roles,
+        provenance=spec.Provenance("vocab.txt", (name,), written_ids),
+    )
+
+
+def _family(configs: Configs, known: set[str] | None, other_way: str = "") -> str:
+    """The kind of tokenizer that the configs name, such as `roberta`; empty if they name none."""
+    node = configs.settings.optional("tokenizer_class")
+    if node is None:
+        model = configs.document(MODEL_CONFIG)
+        node = model.optional("tokenizer_class") or model.optional("model_type")
+    if node is None:
+        return ""
+    family = re.sub(r"tokenizer(fast)?$|[-_]", "", node.text().lower())
+    if known is not None and family not in known:
+        raise node.error(
+            f"vocabulary files do not say how {quote(node.text())} splits text; "
+            f"load the model's tokenizer.json{other_way}"
+        )
+    return family
+
+
+def _roles(usual: dict[str, str], vocab: Mapping[str, int], configs: Configs) -> dict[str, str]:
+    present = {role: token for role, token in usual.items() if token in vocab}
+    return present | {role: token.content for role, token in configs.role_tokens.items()}
+
+
+def _marker(role: str, roles: dict[str, str], ids: Mapping[str, int], name: str) -> tuple[str, int]:
+    token = roles.get(role)
+    if token is None or token not in ids:
+        wanted = f"the {role} token {quote(token)}" if token else f"a {role} token"
+        usual = f", such as {_BERT_ROLES[role]}" if not token and role in _BERT_ROLES else ""
+        raise LoadError(f"{name} lacks {wanted}{usual}: it is cut off, or of another kind")
+    return token, ids[token]
+
+
+def _added_tokens(
+    roles: dict[str, str], vocab: Mapping[str, int], configs: Configs, *, roberta: bool
+) -> tuple[tuple[spec.Added, ...], dict[str, int]]:
+    """The special tokens in the vocabulary and the tokens that configs add, with their ids."""
+    specials = [
+        configs.role_tokens.get(role)
+        or spec.Added(content, special=True, lstrip=roberta and role == "mask")
+        for role, content in roles.items()
+    ]
+    specials += configs.additional_special_tokens()
+    by_id = {vocab[token.content]: token for token in specials if token.content in vocab}
+    by_id |= configs.added_tokens(specials)
+    next_id = len(vocab)
+    for written, token in sorted(by_id.items()):
+        if written != vocab.get(token.content, next_id):
+            raise LoadError(
+                f"the configs give the added token {quote(token.content)} the id {written}, but "
+                f"with this vocabulary it would get {vocab.get(token.content, next_id)}; "
+                "load the model's tokenizer.json"
+            )
+        next_id += token.content not in vocab
+    return (
+        tuple(token for _, token in sorted(by_id.items())),
+        {token.content: written for written, token in by_id.items()},
+    )
+
+
+def _bos_template(token: str, token_id: int) -> spec.Template:
+    first, second = (spec.TokenSlot(token, (token_id,), (token,), kind) for kind in (0, 1))
+    single = (first, spec.TextSlot(0))
+    return spec.Template(single, (*single, second, spec.TextSlot(1, 1)))
+
+
+def _is_cased(tokens: list[str]) -> bool:
+    """Lowercased text never produces a capital, so a vocabulary with them was built without it."""
+    return any(token.isascii() and token.isalpha() and not token.islower() for token in tokens)
+
+
+def _require_byte_level(lines: list[str], name: str) -> None:
+    instead = "so it is not byte-level BPE; load the model's tokenizer.json, or use builders.bpe"
+    if any(line.endswith("</w>") for line in lines):
+        raise LoadError(f'{name} ends words with "</w>", {instead}')
+    if found := re.search(_OUTSIDE_BYTE_ALPHABET, "".join(lines).replace(" ", "")):
+        raise LoadError(f"{name} has {quote(found[0])}, which spells no byte, {instead}")
+
+
+def _require_every_merge(model: spec.Bpe, added: tuple[spec.Added, ...], name: str) -> None:
+    """A merges.txt that stops at the end of a line is well formed, and would give wrong ids."""
+    made = set(model.merges.results)
+    # Words that start with a space come from merges; markers and placeholders do not.
+    words = {token_id for token, token_id in model.vocab.items() if re.match("Ġ[a-z]", token)}
+    unmade = words - made - {model.vocab.get(token.content) for token in added}
+    if len(unmade) > 10:
+        raise LoadError(
+            f"{name} is cut off, or belongs to another vocabulary: "
+            f"none of its merges makes {len(unmade)} of the words in the vocabulary"
+        )
