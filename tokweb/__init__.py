@@ -8,10 +8,63 @@ tok.encode("Hello, world!").ids
 ```
 """
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from tokweb.added_token import AddedToken
 from tokweb.encoding import Encoding
 from tokweb.errors import LoadError, TokwebError
-from tokweb.loading import load
+from tokweb.loading import load, write_gguf
 from tokweb.tokenizer import Tokenizer
 
-__all__ = ["AddedToken", "Encoding", "LoadError", "Tokenizer", "TokwebError", "load"]
+if TYPE_CHECKING:
+    from tokweb import builders, split
+    from tokweb.analysis import compare, diff_ids, explain, lint, round_trip, summary
+    from tokweb.arrays import pad_or_truncate, to_arrays
+    from tokweb.notebook.playground import widget
+    from tokweb.notebook.views import show
+
+__all__ = [
+    "AddedToken",
+    "Encoding",
+    "LoadError",
+    "Tokenizer",
+    "TokwebError",
+    "builders",
+    "compare",
+    "diff_ids",
+    "explain",
+    "lint",
+    "load",
+    "pad_or_truncate",
+    "round_trip",
+    "show",
+    "split",
+    "summary",
+    "to_arrays",
+    "widget",
+    "write_gguf",
+]
+
+# Imports are slow in Pyodide, so what encoding does not need waits for its first use.
+_LAZY_MODULES = ("builders", "split")
+_LAZY_NAMES = {
+    "analysis": ("compare", "diff_ids", "explain", "lint", "round_trip", "summary"),
+    "arrays": ("pad_or_truncate", "to_arrays"),
+    "notebook.playground": ("widget",),
+    "notebook.views": ("show",),
+}
+
+if not TYPE_CHECKING:  # A type checker would take any misspelt name for one of these.
+
+    def __getattr__(name: str) -> Any:
+        if name in _LAZY_MODULES:
+            return import_module(f"tokweb.{name}")
+        for module, names in _LAZY_NAMES.items():
+            if name in names:
+                return getattr(import_module(f"tokweb.{module}"), name)
+        raise AttributeError(f"module 'tokweb' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -3,6 +3,7 @@
 from copy import copy
 
 from tokweb import spec
+from tokweb.pipeline.encoded_text import refuse_surrogates
 
 _FLAGS = ("single_word", "lstrip", "rstrip", "normalized", "special")
 
@@ -53,6 +54,7 @@ def to_spec(token: str | AddedToken, *, make_special: bool = False) -> spec.Adde
         token = AddedToken(token)
     if not isinstance(token, AddedToken):
         raise TypeError(f"a token must be a str or an AddedToken, not {type(token).__name__}")
+    refuse_surrogates(token.content)
     if make_special:
         token = copy(token)
         token.special = True

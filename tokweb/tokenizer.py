@@ -4,7 +4,6 @@ import os
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, replace
-from pathlib import Path
 from typing import Any, Self, get_args
 
 from tokweb import added_token, arguments
@@ -42,7 +41,7 @@ class Tokenizer:
     @classmethod
     def from_file(cls, path: str | os.PathLike[str]) -> Self:
         """Read a tokenizer.json. For folders and other formats, see `tokweb.load`."""
-        return cls(tokenizer_json.read(Path(path).read_bytes(), Path(path).name))
+        return cls(tokenizer_json.read_path(path))
 
     @classmethod
     def from_str(cls, json: str) -> Self:
@@ -170,7 +169,7 @@ class Tokenizer:
 
     @property
     def padding(self) -> dict[str, Any] | None:
-        return self.spec.padding and asdict(self.spec.padding)
+        return asdict(self.spec.padding) if self.spec.padding else None
 
     def enable_truncation(
         self,
@@ -199,7 +198,7 @@ class Tokenizer:
 
     @property
     def truncation(self) -> dict[str, Any] | None:
-        return self.spec.truncation and asdict(self.spec.truncation)
+        return asdict(self.spec.truncation) if self.spec.truncation else None
 
     @property
     def lowercase(self) -> bool:

@@ -6,6 +6,7 @@ from functools import cache
 from tokenizers.pre_tokenizers import ByteLevel
 
 from tests.support import real_files
+from tests.support.documents import BYTE_TOKENS, numbered
 
 LETTERS = [*"aaabbc  ▁Ġ1.", "é", "\u0301", "か"]
 TEXT_PIECES = [
@@ -32,7 +33,7 @@ def document(rng):
         "added_tokens": [_added_token(rng) for _ in range(rng.choice([0, 1, 2, 4]))],
         "normalizer": _sequence(rng, _normalizer, "normalizers"),
         "pre_tokenizer": pre_tokenizer,
-        "model": rng.choice([_bpe, _bpe, _wordpiece, _unigram, _wordlevel])(rng, letters),
+        "model": rng.choice([bpe_model, bpe_model, _wordpiece, _unigram, _wordlevel])(rng, letters),
         "post_processor": _sequence(rng, _post_processor, "processors", sizes=(1, 1, 1, 2)),
         "decoder": _sequence(rng, _decoder, "decoders"),
         "truncation": _truncation(rng) if rng.random() < 0.4 else None,
@@ -189,16 +190,12 @@ def _padding(rng):
     }
 
 
-def _numbered(tokens):
-    return {token: id for id, token in enumerate(dict.fromkeys(tokens))}
-
-
 def _byte_tokens(rng):
     share = rng.choice([0, 0.8, 1])
-    return [f"<0x{byte:02X}>" for byte in range(256) if rng.random() < share]
+    return [token for token in BYTE_TOKENS if rng.random() < share]
 
 
-def _bpe(rng, letters):
+def bpe_model(rng, letters):
     prefix, suffix = rng.choice(["", "", "", "##"]), rng.choice(["", "", "", "</w>"])
     affixes = [(before, after) for before in ("", prefix) for after in ("", suffix)]
     tokens = ["[UNK]", *_byte_tokens(rng)]
@@ -216,7 +213,7 @@ def _bpe(rng, letters):
         rng.shuffle(merges)
     return {
         "type": "BPE",
-        "vocab": _numbered([*tokens, *mergeable, _word(rng), _word(rng)]),
+        "vocab": numbered([*tokens, *mergeable, _word(rng), _word(rng)]),
         "merges": merges,
         "unk_token": rng.choice([None, "[UNK]", "[UNK]", "[UNK]"]),
         "continuing_subword_prefix": prefix or None,
@@ -232,7 +229,7 @@ def _wordpiece(rng, letters):
     tokens = [before + word for word in words for before in ("", prefix) if rng.random() < 0.9]
     return {
         "type": "WordPiece",
-        "vocab": _numbered(["[UNK]", *tokens]),
+        "vocab": numbered(["[UNK]", *tokens]),
         "unk_token": "[UNK]",
         "continuing_subword_prefix": prefix,
         "max_input_chars_per_word": rng.choice([3, 100, 100]),
@@ -254,4 +251,4 @@ def _unigram(rng, letters):
 
 def _wordlevel(rng, letters):
     tokens = ["[UNK]", *letters, *(_word(rng) for _ in range(30))]
-    return {"type": "WordLevel", "vocab": _numbered(tokens), "unk_token": "[UNK]"}
+    return {"type": "WordLevel", "vocab": numbered(tokens), "unk_token": "[UNK]"}

@@ -31,6 +31,16 @@ def both(document):
     return tokweb.Tokenizer.from_str(text), tokenizers.Tokenizer.from_str(text)
 
 
+def outcome(action):
+    """The result of `action`, or what it raised. The reference's panics are no `Exception`."""
+    try:
+        return action()
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
+        return error
+
+
 def assert_same(ours, theirs, *args, **options):
     """Encode and decode in both libraries. Returns tokweb's encoding."""
     encoding = ours.encode(*args, **options)

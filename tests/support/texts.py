@@ -60,3 +60,9 @@ def hard_strings(count, seed):
         return rng.choice(HARD_PIECES[0] if rng.random() < 0.2 else rng.choice(HARD_PIECES))
 
     return ["".join(piece() for _ in range(rng.randrange(12))) for _ in range(count)]
+
+
+def every_character():
+    """All of planes 0 and 1, and a sample of the CJK and tags above them."""
+    codes = [*range(0xD800), *range(0xE000, 0x20000), *range(0x20000, 0x30000, 16), 0xE0001]
+    return "".join(map(chr, codes))

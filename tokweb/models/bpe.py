@@ -148,7 +148,7 @@ class Bpe(Model):
         )
 
     def _merge_short(self, symbols: list[int]) -> list[int]:
-        """The same merges as `_merge`, found by scanning: `index` gives the leftmost of the best."""
+        """The same merges as `_merge`, found by scanning: `index` gives the leftmost best."""
         table, results = self._ranks, self.spec.merges.results
         ranks = [table[left].get(right, NO_MERGE) for left, right in pairwise(symbols)]
         while ranks and (best := min(ranks)) != NO_MERGE:

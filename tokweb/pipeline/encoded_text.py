@@ -19,7 +19,7 @@ class EncodedText:
         self._engine = engine
         self._skip_special = skip_special
         for part in (text,) if isinstance(text, str) else text:
-            _refuse_surrogates(part)
+            refuse_surrogates(part)
         self.ids = self._gather(engine.ids)
 
     @cached_property
@@ -43,7 +43,7 @@ class EncodedText:
         return [item for word in self.text for item in compute(word, self._skip_special)]
 
 
-def _refuse_surrogates(text: str) -> None:
+def refuse_surrogates(text: str) -> None:
     try:
         if not text.isascii():
             text.encode("utf-32-le")

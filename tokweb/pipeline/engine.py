@@ -11,8 +11,9 @@ from tokweb.pipeline.added_tokens import AddedVocabulary
 from tokweb.pipeline.alignment import Origins, Span, follow, span_between
 from tokweb.pipeline.decoders import build_decoder
 from tokweb.pipeline.memo import Memo
-from tokweb.pipeline.normalizers import Chain, build_normalizer
+from tokweb.pipeline.normalizers import Chain
 from tokweb.pipeline.pre_tokenizers import Mark, SpellBytes, Step, WhitespaceSplit, build_steps
+from tokweb.pipeline.reference_faults import guarded_normalizers, warn_of_ambiguous_tokens
 from tokweb.pipeline.words import Words, flat_ids
 
 
@@ -33,9 +34,12 @@ class Engine:
         self.model = model
         own_step = (spec.Lowercase(),) if description.lowercase else ()
         self.normalizer_specs = own_step + description.normalizers
-        self.normalizer = Chain(tuple(map(build_normalizer, self.normalizer_specs)))
+        self.normalizer = Chain(
+            guarded_normalizers(self.normalizer_specs, description.pre_tokenizers)
+        )
         normalize_added = self.normalizer.normalize if description.normalize_added_tokens else str
         self.added = AddedVocabulary(description.added_tokens, model, normalize_added)
+        warn_of_ambiguous_tokens(self.added)
 
         self._steps = [s for stage in description.pre_tokenizers for s in build_steps(stage)]
         as_bytes = bool(self._steps) and isinstance(self._steps[-1], SpellBytes)

@@ -10,10 +10,10 @@ from tokweb.pipeline import byte_alphabet, patterns, sentencepiece
 from tokweb.pipeline.alignment import Origins, follow, per_byte, repeated
 from tokweb.unicode import case, classes, forms
 from tokweb.unicode.charsmap import Charsmap
+from tokweb.unicode.translation import LazyTable, translate
 
 _NMT_DELETES = {*range(0x01, 0x09), 0x0B, *range(0x0E, 0x20), 0x7F, 0x8F, 0x9F}
 _NMT_SPACES = "\t\n\f\r\u1680\u200b\u200c\u200d\u200e\u200f\u2028\u2029\u2581\ufeff\ufffd"
-_TABLE_LIMIT = 100_000
 
 
 class Normalizer(Protocol):
@@ -31,24 +31,17 @@ class Functions:
     sources: Callable[[str], Origins]
 
 
-class CharacterMap(dict[int, str]):
+class CharacterMap:
     """Rewrites each character alone, asking `rule` once for each that it meets."""
 
-    def __init__(self, rule: Callable[[str], str], shortcut: Callable[[str], str] | None = None):
-        self._rule = rule
-        self._shortcut = shortcut
-
-    def __missing__(self, code: int) -> str:
-        if len(self) > _TABLE_LIMIT:
-            self.clear()
-        result = self[code] = self._rule(chr(code))
-        return result
+    def __init__(self, rule: Callable[[str], str]) -> None:
+        self._table = LazyTable[int](lambda code: rule(chr(code)))
 
     def normalize(self, text: str) -> str:
-        return self._shortcut(text) if self._shortcut else text.translate(self)
+        return translate(text, self._table)
 
     def sources(self, text: str) -> Origins:
-        sizes = {char: len(self[ord(char)]) for char in set(text)}
+        sizes = {char: len(self._table[ord(char)]) for char in set(text)}
         if set(sizes.values()) <= {1}:
             return range(len(text))
         return repeated(range(len(text)), map(sizes.__getitem__, text))
@@ -163,7 +156,7 @@ def _nmt(char: str) -> str:
     return " " if char in _NMT_SPACES else char
 
 
-_LOWERCASE = CharacterMap(case.lower, shortcut=case.lower)
+_LOWERCASE = Functions(case.lower, CharacterMap(case.lower).sources)
 
 _NORMALIZERS: dict[type, Callable[[Any], Normalizer]] = {
     spec.UnicodeForm: lambda options: _unicode_form(options.form),

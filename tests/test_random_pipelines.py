@@ -1,0 +1,81 @@
+"""Random components and options equal the reference, but for docs/compatibility.md's list."""
+
+import json
+import random
+import warnings
+from collections import Counter
+from functools import partial
+
+import pytest
+import tokenizers
+
+from tests.support import random_pipelines
+from tests.support.reference import FIELDS, fields, outcome
+from tokweb import LoadError, Tokenizer, TokwebError
+from tokweb.errors import EncodeError
+
+UNANCHORED = "inserts text ahead of the first character"
+
+
+def compared_fields(model):
+    # Byte fallback spells the affixes too, and the reference's offsets then leave the word.
+    has_affix = model.get("continuing_subword_prefix") or model.get("end_of_word_suffix")
+    spells_affix = has_affix and model.get("byte_fallback")
+    return [name for name in FIELDS if not (spells_affix and name == "offsets")]
+
+
+def encoded(tok, batch, names, options):
+    return [fields(encoding, names) for encoding in tok.encode_batch(batch, **options)]
+
+
+def compare(ours, theirs, context):
+    """Returns how the case ended: both gave the same, both failed, or tokweb said why not."""
+    if isinstance(ours, EncodeError) and UNANCHORED in str(ours):
+        return "refused"
+    if isinstance(theirs, BaseException):
+        assert isinstance(ours, TokwebError), context
+        return "failed"
+    assert ours == theirs, context
+    return "same"
+
+
+def check_pipeline(seed):
+    rng = random.Random(seed)
+    document = random_pipelines.document(rng)
+    with warnings.catch_warnings(record=True) as warned:
+        warnings.simplefilter("always")
+        ours = outcome(partial(Tokenizer.from_str, json.dumps(document)))
+    if warned or (isinstance(ours, EncodeError | LoadError) and UNANCHORED in str(ours)):
+        assert all("`tokenizers`" in str(warning.message) for warning in warned), seed
+        yield "refused"
+        return
+    theirs = outcome(partial(tokenizers.Tokenizer.from_str, json.dumps(document)))
+    if isinstance(theirs, BaseException):
+        assert isinstance(ours, LoadError), seed
+        yield "failed"
+        return
+    assert ours.get_vocab() == theirs.get_vocab(), seed
+    names = compared_fields(document["model"])
+    for _ in range(12):
+        ours.encode_special_tokens = theirs.encode_special_tokens = rng.random() < 0.2
+        options = {"add_special_tokens": rng.random() < 0.7, "is_pretokenized": rng.random() < 0.15}
+        texts = [random_pipelines.text(rng) for _ in range(rng.choice([1, 1, 2]))]
+        if options["is_pretokenized"]:
+            texts = [text.split("a") for text in texts]
+        batch = [tuple(texts)] if len(texts) == 2 and rng.random() < 0.8 else texts
+        results = [outcome(partial(encoded, tok, batch, names, options)) for tok in (ours, theirs)]
+        yield compare(*results, (seed, batch, options))
+
+        ids = rng.choices(list(range(theirs.get_vocab_size() + 2))[-120:], k=rng.randint(1, 6))
+        skip = rng.random() < 0.5
+        decoded = [outcome(partial(tok.decode, ids, skip)) for tok in (ours, theirs)]
+        # With no token left the reference's BPEDecoder can panic, where tokweb gives "".
+        if decoded[0] != "" or not isinstance(decoded[1], BaseException):
+            yield compare(*decoded, (seed, ids, skip))
+
+
+@pytest.mark.parametrize("first_seed", range(0, 1200, 200))
+def test_random_pipelines_equal_the_reference(first_seed):
+    seeds = range(first_seed, first_seed + 200)
+    endings = Counter(ending for seed in seeds for ending in check_pipeline(seed))
+    assert endings["same"] > 0.85 * endings.total()

@@ -1,0 +1,69 @@
+"""Pipelines for which the reference has no dependable answer. None of them passes in silence."""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tokweb import spec
+from tokweb.errors import EncodeError
+from tokweb.pipeline.added_tokens import AddedVocabulary
+from tokweb.pipeline.alignment import Origins
+from tokweb.pipeline.normalizers import Normalizer, build_normalizer
+from tokweb.unicode.regex.dialects import read
+from tokweb.unicode.regex.facts import may_be_empty
+
+
+def warn_of_ambiguous_tokens(added: AddedVocabulary) -> None:
+    matched = added.normalized.ids
+    for id, token in added.tokens.items():
+        if not (token.normalized and token.matches_text):
+            continue
+        if not added.text(id):
+            warnings.warn(
+                f"the added token {token.content!r} is normalized to nothing, so it never matches; "
+                "`tokenizers` would cut every text into single bytes, or crash",
+                stacklevel=4,
+            )
+        elif (winner := matched[added.text(id)]) != id:
+            warnings.warn(
+                f"the added tokens {token.content!r} and {added.tokens[winner].content!r} are "
+                f"normalized alike and both give id {winner}; `tokenizers` picks one at random",
+                stacklevel=4,
+            )
+
+
+@dataclass(frozen=True, slots=True)
+class _MustStayAnchored:
+    """Refuses to put text where it comes from no character, as a later stage would rewrite it."""
+
+    step: Normalizer
+
+    def normalize(self, text: str) -> str:
+        if -1 in self.step.sources(text)[:1]:
+            raise EncodeError(
+                "a normalizer inserts text ahead of the first character (a Replace that matches "
+                "the empty string there, or an empty Prepend), and a later stage rewrites it: "
+                "`tokenizers` crashes or doubles that text. Use a Prepend that is not empty"
+            )
+        return self.step.normalize(text)
+
+    def sources(self, text: str) -> Origins:
+        return self.step.sources(text)
+
+
+def guarded_normalizers(
+    normalizers: Sequence[spec.Normalizer], pre_tokenizers: Sequence[spec.PreTokenizer]
+) -> tuple[Normalizer, ...]:
+    steps = []
+    rewritten_later = any(isinstance(stage, spec.ByteLevel) for stage in pre_tokenizers)
+    for stage in reversed(normalizers):
+        step = build_normalizer(stage)
+        steps.append(_MustStayAnchored(step) if rewritten_later and _may_unanchor(stage) else step)
+        rewritten_later = rewritten_later or not isinstance(stage, spec.Replace | spec.Prepend)
+    return tuple(reversed(steps))
+
+
+def _may_unanchor(stage: spec.Normalizer) -> bool:
+    if isinstance(stage, spec.Replace) and stage.content:
+        return may_be_empty(read(stage.pattern.source, stage.pattern.dialect)[0])
+    return stage == spec.Prepend("")
