@@ -1,0 +1,241 @@
+/** @import { Inputs, Loaded, RequestOptions, Source } from "../types.js" */
+/** @import { Call } from "./messages.js" */
+import { Halt, RequestError } from "./errors.js";
+import { firstThread } from "./first-thread.js";
+import { Thread } from "./thread.js";
+
+export const MAIN = "main";
+
+// The watchdog's patience, in seconds: many times what a slow phone needs.
+const PATIENCE = { base: 10, perTextMegabyte: 40, perFileMegabyte: 1 };
+const LARGEST_FILE_READ = 256e6;
+
+/**
+ * @typedef {object} Job
+ * @property {string} name
+ * @property {object} args
+ * @property {RequestOptions & {guest?: boolean}} options A guest is a panel below the first screen.
+ * @property {{slot: string, source: Source}} [load]
+ * @property {boolean} [stale]
+ * @property {(result: any) => void} resolve
+ * @property {(error: unknown) => void} reject
+ */
+
+/**
+ * The queue of requests to Python. It knows what the worker should hold and brings it up to date
+ * before each request, so a failed load or a fresh worker needs no care from the panels.
+ */
+export class Engine {
+  onActivity = () => {};
+  /** @type {(label: string, fraction: number | null) => void} */
+  onProgress = () => {};
+  /** @type {(halt: Halt, job: Job) => void} */
+  onHalt = () => {};
+  /** @type {Job | null} */
+  running = null;
+  /** False once Python has failed to start. */
+  alive = true;
+  #thread = this.#adopt(firstThread);
+  /** @type {Job[]} */
+  #queue = [];
+  /** @type {Map<string, Source>} */
+  #slots = new Map();
+  /** @type {Inputs | null} */
+  #inputs = null;
+
+  get started() {
+    return this.#thread.started;
+  }
+
+  get heap() {
+    return this.#thread.heap;
+  }
+
+  /** Whether anything that is waited for is under way. */
+  get busy() {
+    return this.#jobs.some((job) => !job.options.quiet);
+  }
+
+  get extraSlots() {
+    return [...this.#slots.keys()].filter((slot) => slot !== MAIN);
+  }
+
+  /** @param {Inputs} inputs */
+  setInputs(inputs) {
+    this.#inputs = inputs;
+    this.#drop((job) => !job.options.keep);
+  }
+
+  /**
+   * Null if the request went stale or the worker was ended.
+   * @param {string} name
+   * @param {object} [args]
+   * @param {Job["options"]} [options]
+   * @returns {Promise<any>}
+   */
+  request(name, args = {}, options = {}) {
+    if (options.key) this.#drop((job) => job.options.key === options.key);
+    return this.#enqueue({ name, args, options });
+  }
+
+  /**
+   * If it fails, the slot keeps what it had.
+   * @param {string} slot
+   * @param {Source} source
+   * @returns {Promise<Loaded | null>}
+   */
+  load(slot, source) {
+    const options = { keep: true, label: `Loading ${source.name}`, guest: slot !== MAIN };
+    return this.#enqueue({ name: "load", args: {}, options, load: { slot, source } });
+  }
+
+  /**
+   * Name what a slot holds from the next request on.
+   * @param {string} slot
+   * @param {Source | null} source
+   */
+  assign(slot, source) {
+    if (source) this.#slots.set(slot, source);
+    else this.#slots.delete(slot);
+  }
+
+  /** Static hosts allow no interrupt, so the only way to stop Python is to end its worker. */
+  stop() {
+    if (this.running && this.started) this.#thread.end(new Halt("stopped", "Stopped."));
+  }
+
+  get #jobs() {
+    return this.running ? [this.running, ...this.#queue] : this.#queue;
+  }
+
+  /** @param {Thread} thread */
+  #adopt(thread) {
+    thread.onProgress = (label, fraction) => this.onProgress(label, fraction);
+    return thread;
+  }
+
+  /**
+   * @param {Omit<Job, "resolve" | "reject">} job
+   * @returns {Promise<any>}
+   */
+  #enqueue(job) {
+    return new Promise((resolve, reject) => {
+      this.#queue.push({ ...job, resolve, reject });
+      if (this.running) this.onActivity();
+      else this.#pump();
+    });
+  }
+
+  /** @param {(job: Job) => boolean} isStale */
+  #drop(isStale) {
+    for (const job of this.#jobs.filter(isStale)) {
+      job.stale = true;
+      job.resolve(null);
+    }
+    this.#queue = this.#queue.filter((job) => !job.stale);
+  }
+
+  async #pump() {
+    for (let job = this.#queue.shift(); job; job = this.#queue.shift()) {
+      this.running = job;
+      this.onActivity();
+      try {
+        job.resolve(await this.#run(job));
+      } catch (error) {
+        if (error instanceof Halt) this.#recover(error, job);
+        else job.reject(error);
+      }
+    }
+    this.running = null;
+    this.onActivity();
+  }
+
+  /**
+   * @param {Halt} halt
+   * @param {Job} job
+   */
+  #recover(halt, job) {
+    this.alive = halt.reason !== "unstarted";
+    if (this.alive) this.#thread = this.#adopt(new Thread());
+    // A file that the user chose meanwhile may be the cure, so it stays in the queue.
+    this.#drop((other) => other === job || !other.load);
+    this.onHalt(halt, job);
+  }
+
+  /** @param {Job} job */
+  async #run(job) {
+    const thread = this.#thread;
+    if (!thread.started) {
+      await thread.ready;
+      this.onActivity();
+    }
+    if (job.load) {
+      const { slot, source } = job.load;
+      const reply = await this.#fill(thread, slot, source, true);
+      const kept = { ...source, files: reply.files ?? source.files };
+      thread.holds.slots.set(slot, kept);
+      this.#slots.set(slot, kept);
+      if (slot === MAIN) this.#drop((other) => !other.options.keep);
+      return { source: kept, info: reply.result };
+    }
+    await this.#restoreSlots(thread);
+    if (job.stale) return null;
+    const request = { name: job.name, args: job.args, ...this.#news(thread) };
+    return (await this.#call(thread, { request, files: [] })).result;
+  }
+
+  /** @param {Thread} thread */
+  async #restoreSlots(thread) {
+    for (const slot of thread.holds.slots.keys()) {
+      if (this.#slots.has(slot)) continue;
+      thread.holds.slots.delete(slot);
+      await this.#call(thread, { request: { name: "unload", args: { slot } }, files: [] });
+    }
+    for (const [slot, source] of this.#slots) {
+      if (thread.holds.slots.get(slot) === source) continue;
+      await this.#fill(thread, slot, source, false);
+      thread.holds.slots.set(slot, source);
+    }
+  }
+
+  /**
+   * @param {Thread} thread
+   * @param {string} slot
+   * @param {Source} source
+   * @param {boolean} keepFiles
+   */
+  #fill(thread, slot, { files, split }, keepFiles) {
+    thread.holds.slots.delete(slot);
+    const request = { name: "load", args: { slot, split } };
+    return this.#call(thread, { request, files, keepFiles });
+  }
+
+  /**
+   * The inputs that the worker has not seen: a long text crosses only when it changes.
+   * @param {Thread} thread
+   */
+  #news(thread) {
+    const held = /** @type {Record<string, unknown>} */ (thread.holds.inputs);
+    const changed = Object.entries(this.#inputs ?? {}).filter(([key, now]) => held[key] !== now);
+    thread.holds.inputs = this.#inputs ?? {};
+    return changed.length ? { inputs: Object.fromEntries(changed) } : {};
+  }
+
+  /**
+   * @param {Thread} thread
+   * @param {Call} call
+   */
+  async #call(thread, call) {
+    const files = [...call.files, ...[...this.#slots.values()].flatMap((source) => source.files)];
+    const bytes = files.reduce((sum, file) => sum + file.blob.size, 0);
+    const { text = "", pair, settings } = this.#inputs ?? {};
+    const characters = text.length + (pair?.length ?? 0) + (settings?.pad_to ?? 0);
+    const patience =
+      PATIENCE.base +
+      (PATIENCE.perTextMegabyte * characters) / 1e6 +
+      (PATIENCE.perFileMegabyte * Math.min(bytes, LARGEST_FILE_READ)) / 1e6;
+    const reply = await thread.call(call, patience);
+    if (reply.error) throw new RequestError(reply.error);
+    return reply;
+  }
+}

@@ -1,0 +1,98 @@
+/** @import { Inputs, Source } from "../types.js" */
+/** @import { Call, Message, Reply } from "./messages.js" */
+import { Halt } from "./errors.js";
+
+// Naming the build lets the service worker serve this page's files even after a redeploy.
+const BUILD = document.querySelector("meta[name=tokweb-build]")?.getAttribute("content") ?? "";
+const SCRIPT = new URL(`worker.js?build=${BUILD}`, import.meta.url);
+// A worker loaded by URL would escape the page's Content-Security-Policy; a blob inherits it.
+const BOOTSTRAP = URL.createObjectURL(
+  new Blob([`import ${JSON.stringify(SCRIPT)};`], { type: "text/javascript" }),
+);
+
+/** One worker from its start to its end. It takes one call at a time. */
+export class Thread {
+  /** What Python holds now. @type {{slots: Map<string, Source>, inputs: Partial<Inputs>}} */
+  holds = { slots: new Map(), inputs: {} };
+  started = false;
+  heap = 0;
+  /** @type {(label: string, fraction: number | null) => void} */
+  onProgress = () => {};
+  #worker = new Worker(BOOTSTRAP, { type: "module", name: "tokweb" });
+  /** @type {{resolve: (reply: any) => void, reject: (halt: Halt) => void} | null} */
+  #waiting = null;
+  /** @type {Halt | null} */
+  #halt = null;
+  #watchdog = 0;
+  #patience = 0;
+
+  constructor() {
+    /** @type {Promise<void>} */
+    this.ready = new Promise((resolve, reject) => {
+      this.#waiting = { resolve, reject };
+    });
+    // The first request reports a failed start.
+    this.ready.catch(() => {});
+    this.#worker.addEventListener("message", ({ data }) => this.#receive(data));
+    this.#worker.addEventListener("error", ({ message }) => {
+      this.#receive({ type: "crash", message: message ?? "Its script could not be loaded." });
+    });
+  }
+
+  /**
+   * @param {Call} call
+   * @param {number} patience Seconds without progress after which the worker counts as stuck.
+   * @returns {Promise<Reply>}
+   */
+  call(call, patience) {
+    return new Promise((resolve, reject) => {
+      if (this.#halt) throw this.#halt;
+      this.#waiting = { resolve, reject };
+      this.#patience = patience;
+      this.#wind();
+      this.#worker.postMessage(call);
+    });
+  }
+
+  /** @param {Halt} halt */
+  end(halt) {
+    this.#halt = halt;
+    this.#worker.terminate();
+    this.#settle()?.reject(halt);
+  }
+
+  /** @param {Message} message */
+  #receive(message) {
+    if (this.#halt) return;
+    if (message.type === "progress") {
+      if (this.started) this.#wind();
+      this.onProgress(message.label, message.fraction);
+    } else if (message.type === "ready") {
+      this.started = true;
+      this.#settle()?.resolve(undefined);
+    } else if (message.type === "crash") {
+      if (this.started) this.end(new Halt("crashed", `Python crashed (${message.message}).`));
+      else this.end(new Halt("unstarted", `Python could not start. ${message.message}`));
+    } else if (message.error?.kind === "MemoryError") {
+      this.end(new Halt("memory", message.error.message));
+    } else {
+      this.heap = message.heap;
+      this.#settle()?.resolve(message);
+    }
+  }
+
+  #wind() {
+    const message =
+      `Python gave no answer in ${Math.round(this.#patience)} seconds and was restarted. ` +
+      "A regular expression in the tokenizer may be backtracking without end.";
+    clearTimeout(this.#watchdog);
+    this.#watchdog = setTimeout(() => this.end(new Halt("stuck", message)), this.#patience * 1000);
+  }
+
+  #settle() {
+    const waiting = this.#waiting;
+    clearTimeout(this.#watchdog);
+    this.#waiting = null;
+    return waiting;
+  }
+}

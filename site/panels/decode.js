@@ -1,0 +1,58 @@
+/** @import { Workbench } from "../state/workbench.js" */
+import { RequestError } from "../engine/errors.js";
+import { counted } from "../widgets/counts.js";
+import { decodedText } from "../widgets/decoded-text.js";
+import { byId } from "../widgets/dom.js";
+
+/** @typedef {{count: number, blocks: number, unknown_count: number, unknown: [number, string][]}} Pasted */
+
+/**
+ * Ids that the user pastes, back to text.
+ * @param {Workbench} bench
+ */
+export function mountDecode(bench) {
+  const box = byId("pasted-ids", HTMLTextAreaElement);
+  const skip = byId("skip-special", HTMLInputElement);
+  const note = byId("pasted-note");
+  const view = byId("pasted-text");
+  const args = () => ({ ids: box.value, skip_special: skip.checked });
+  const text = decodedText(view, (start, end) =>
+    bench.view("decode_blocks", { ...args(), start, end }),
+  );
+
+  /**
+   * @param {string} message
+   * @param {boolean} warn
+   */
+  function say(message, warn) {
+    note.textContent = message;
+    note.className = warn ? "note warn" : "muted";
+  }
+
+  async function draw() {
+    /** @type {Pasted | null} */
+    let pasted = { count: 0, blocks: 0, unknown_count: 0, unknown: [] };
+    let problem = "";
+    try {
+      if (box.value && bench.loaded)
+        pasted = await bench.engine.request("decode", args(), { key: "decode" });
+    } catch (error) {
+      if (!(error instanceof RequestError)) throw error;
+      problem = error.message;
+    }
+    if (!pasted) return;
+    const { count, blocks, unknown, unknown_count } = pasted;
+    const named = unknown.map(([at, id]) => `${id} at position ${at}`).join(", ");
+    const more = unknown_count > unknown.length ? ", and more" : "";
+    if (problem) say(problem, true);
+    else if (unknown_count)
+      say(`${counted(unknown_count, "unknown id")} left out: ${named}${more}.`, true);
+    else say(count ? counted(count, "id") : "", false);
+    view.hidden = count === 0;
+    await text.show(blocks);
+  }
+
+  box.addEventListener("input", () => bench.track(draw()));
+  skip.addEventListener("input", () => bench.track(draw()));
+  bench.settled.on(draw);
+}

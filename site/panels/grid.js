@@ -1,0 +1,179 @@
+/** @import { Piece, Summary } from "../types.js" */
+/** @import { Pointer } from "../state/pointer.js" */
+/** @import { Workbench } from "../state/workbench.js" */
+import { chip } from "../widgets/chips.js";
+import { counted, grouped } from "../widgets/counts.js";
+import { button, byId, element } from "../widgets/dom.js";
+
+// In pixels, as in views.css.
+const CELL = 64;
+const LABELS = 84;
+const HEAD = 24;
+const ROW = 96;
+const MOST_ROWS = 3;
+const LARGEST = 4_000_000;
+
+/**
+ * @typedef {object} GridRow
+ * @property {number} row
+ * @property {number} window 0, or the number of an overflow window.
+ * @property {number} lost
+ * @property {Piece[]} pieces
+ * @property {number[]} attention_mask
+ * @property {number[]} type_ids
+ */
+
+/**
+ * @typedef {object} Cut
+ * @property {{sequence: number, tokens: number, excerpt: string}[]} cuts
+ * @property {number | null} windows Null when there are too many to make.
+ * @property {number} rows
+ * @property {number} columns
+ */
+
+/**
+ * The table stays put while its box scrolls, and takes the cells that the scrollbars point to.
+ * @param {Workbench} bench
+ * @param {Pointer} pointer
+ */
+export function mountGrid(bench, pointer) {
+  const view = byId("grid");
+  const track = byId("grid-track");
+  const table = byId("grid-table");
+  let size = { rows: 0, columns: 0 };
+  let batch = false;
+  let width = 0;
+  let drawn = "";
+  let settings = bench.inputs.settings;
+
+  async function draw() {
+    const across = Math.max(1, Math.floor((width - LABELS) / CELL));
+    const sideways = view.scrollLeft / Math.max(1, view.scrollWidth - view.clientWidth);
+    const down = view.scrollTop / Math.max(1, view.scrollHeight - view.clientHeight);
+    const left = Math.round(sideways * Math.max(0, size.columns - across));
+    const top = Math.round(down * Math.max(0, size.rows - MOST_ROWS));
+    const right = Math.min(size.columns, left + across + 1);
+    const args = { row: bench.row, left, right, top, bottom: top + MOST_ROWS };
+    if (size.rows === 0 || JSON.stringify(args) === drawn) return;
+    /** @type {GridRow[] | null} */
+    const rows = await bench.view("grid", args);
+    if (!rows) return;
+    drawn = JSON.stringify(args);
+    const positions = Array.from({ length: right - left }, (_, at) => {
+      return element("th", { scope: "col" }, String(left + at));
+    });
+    table.replaceChildren(
+      element(
+        "thead",
+        {},
+        element("tr", {}, element("th", { scope: "col" }, "position"), ...positions),
+      ),
+      ...rows.map((row) => drawRow(bench, row, left, batch)),
+    );
+  }
+
+  /**
+   * When the settings change, scroll to where the text meets its padding.
+   * @param {Summary} summary
+   */
+  function showPadding({ tokens, padding }) {
+    if (settings === bench.inputs.settings) return;
+    settings = bench.inputs.settings;
+    const edge = settings.pad_side === "left" ? padding : tokens - padding;
+    const across = (width - LABELS) / CELL;
+    const fraction = padding ? (edge - across / 2) / Math.max(1, size.columns - across) : 0;
+    view.scrollLeft = fraction * (view.scrollWidth - view.clientWidth);
+  }
+
+  bench.encoded.on(async (summary) => {
+    /** @type {Cut | null} */
+    const cut = await bench.view("cut", { row: bench.row });
+    if (!cut) return;
+    [size, batch, drawn] = [cut, summary.rows > 1, ""];
+    track.style.width = `${Math.min(LARGEST, LABELS + cut.columns * CELL)}px`;
+    track.style.height = `${Math.min(LARGEST, HEAD + cut.rows * ROW)}px`;
+    byId("grid-frame").style.height = `${HEAD + Math.min(MOST_ROWS, cut.rows) * ROW}px`;
+    byId("grid-shape").textContent = `${grouped(summary.rows)} × ${grouped(cut.columns)}`;
+    drawCuts(cut, bench.inputs.pair !== null);
+    showPadding(summary);
+    await draw();
+  });
+  view.addEventListener("scroll", draw, { passive: true });
+  new ResizeObserver(() => {
+    width = view.clientWidth;
+    byId("grid-frame").style.width = `${width}px`;
+    draw();
+  }).observe(view);
+
+  view.addEventListener("pointermove", ({ target }) => {
+    const cell = target instanceof Element ? target.closest(".chosen [data-position]") : null;
+    pointer.move(
+      cell instanceof HTMLElement ? { index: Number(cell.dataset.position) } : null,
+      "grid",
+    );
+  });
+  view.addEventListener("pointerleave", () => pointer.move(null, "grid"));
+}
+
+/**
+ * @param {Workbench} bench
+ * @param {GridRow} row
+ * @param {number} left
+ * @param {boolean} batch
+ */
+function drawRow(bench, { row, window, lost, pieces, attention_mask, type_ids }, left, batch) {
+  /**
+   * @param {string} name
+   * @param {Node | string} label
+   * @param {(Node | string)[]} values
+   */
+  const line = (name, label, values) => {
+    const cells = values.map((value, at) => {
+      const attributes = {
+        class: attention_mask[at] ? "" : "padded",
+        "data-position": `${left + at}`,
+      };
+      return element("td", attributes, value);
+    });
+    return element("tr", { class: name }, element("th", { scope: "row" }, label), ...cells);
+  };
+  /** @type {Node | string} */
+  let title = window ? `overflow ${window}` : "token";
+  if (batch && !window) title = button(`line ${row + 1}`, () => bench.showRow(row));
+  return element(
+    "tbody",
+    { class: window ? "overflow" : row === bench.row ? "chosen" : "" },
+    line(
+      "chips",
+      title,
+      pieces.map((piece, at) => chip(piece, left + at)),
+    ),
+    line(
+      "input-ids",
+      lost && batch ? `id, ${lost} cut` : "id",
+      pieces.map(({ id }) => String(id)),
+    ),
+    line("attention-mask", "attention", attention_mask.map(String)),
+    line("type-ids", "type id", type_ids.map(String)),
+  );
+}
+
+/**
+ * @param {Cut} cut
+ * @param {boolean} paired
+ */
+function drawCuts({ cuts, windows }, paired) {
+  const lines = cuts.map(({ sequence, tokens, excerpt }) => {
+    const from = paired ? ` from the ${sequence ? "second" : "first"} text` : "";
+    const lead = element("strong", {}, `${counted(tokens, "token")} cut${from}:`);
+    return element("p", {}, lead, " ", element("del", { dir: "auto" }, excerpt));
+  });
+  if (cuts.length && windows !== 0) {
+    const overflow =
+      windows === null
+        ? "The overflow windows are too many to draw."
+        : `The grid shows ${counted(windows, "overflow window")}.`;
+    lines.push(element("p", { class: "muted" }, overflow));
+  }
+  byId("cut").replaceChildren(...lines);
+}

@@ -1,0 +1,75 @@
+/** @import { Pointer } from "../state/pointer.js" */
+/** @import { Workbench } from "../state/workbench.js" */
+import { grouped } from "../widgets/counts.js";
+import { byId } from "../widgets/dom.js";
+import { characterAt, lightUp, scrollWithin } from "../widgets/text-marks.js";
+
+const PAGE = 2000;
+const SEPARATOR = ", ";
+
+/**
+ * The ids are one text node, which lays out many times faster than an element for each.
+ * @param {Workbench} bench
+ * @param {Pointer} pointer
+ */
+export function mountIds(bench, pointer) {
+  const view = byId("ids-view");
+  const marks = byId("ids-marks");
+  const node = byId("ids").appendChild(new Text());
+  const earlier = byId("ids-earlier", HTMLButtonElement);
+  const later = byId("ids-later", HTMLButtonElement);
+  /** @type {number[]} */
+  let ids = [];
+  let first = 0;
+  let count = 0;
+
+  /** @param {number} start */
+  async function show(start) {
+    const page = await bench.view("ids", { row: bench.row, start, end: start + PAGE });
+    if (!page) return;
+    if (start !== first) view.scrollTop = 0;
+    [ids, first] = [page, start];
+    node.data = ids.join(SEPARATOR);
+    marks.replaceChildren();
+    byId("ids-pager").hidden = count <= PAGE;
+    byId("ids-range").textContent = `${grouped(first + 1)}–${grouped(first + ids.length)}`;
+    earlier.disabled = first === 0;
+    later.disabled = first + PAGE >= count;
+  }
+
+  /** @param {MouseEvent} event */
+  function indexAt(event) {
+    const at = characterAt(node, event);
+    return at === null ? null : first + node.data.slice(0, at).split(" ").length - 1;
+  }
+
+  /** @param {number} index */
+  const endOf = (index) => ids.slice(0, index - first + 1).join(SEPARATOR).length;
+
+  bench.encoded.on(({ tokens }) => {
+    count = tokens;
+    return show(0);
+  });
+  earlier.addEventListener("click", () => show(first - PAGE));
+  later.addEventListener("click", () => show(first + PAGE));
+  view.addEventListener("pointermove", (event) => {
+    const index = event.buttons ? null : indexAt(event);
+    pointer.move(index === null ? null : { index }, "ids");
+  });
+  view.addEventListener("pointerleave", ({ pointerType }) => {
+    if (pointerType === "mouse") pointer.move(null, "ids");
+  });
+  view.addEventListener("click", (event) => {
+    const index = indexAt(event);
+    if (index !== null && getSelection()?.isCollapsed) pointer.click(index, "ids");
+  });
+  pointer.moved.on(async ({ at, origin }) => {
+    marks.replaceChildren();
+    if (!at) return;
+    if (at.start < first || at.start >= first + PAGE) await show(at.start - (at.start % PAGE));
+    if (pointer.current !== at) return;
+    const start = endOf(at.start) - String(at.piece.id).length;
+    const mark = lightUp(marks, node, start, endOf(at.end - 1));
+    if (mark && origin !== "ids") scrollWithin(view, mark);
+  });
+}

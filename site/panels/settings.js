@@ -1,0 +1,85 @@
+/** @import { Settings, Summary, TokenizerInfo } from "../types.js" */
+/** @import { Workbench } from "../state/workbench.js" */
+import { grouped } from "../widgets/counts.js";
+import { button, byId, element } from "../widgets/dom.js";
+
+const SUGGESTIONS = 3;
+
+/** @typedef {HTMLInputElement | HTMLSelectElement} Control */
+
+/**
+ * Every control with `data-setting` edits the setting of that name.
+ * @param {Workbench} bench
+ */
+export function mountSettings(bench) {
+  const controls = /** @type {NodeListOf<Control>} */ (document.querySelectorAll("[data-setting]"));
+  const early = [...controls].filter((each) => each.type === "number" && each.value !== "");
+  if (early.length) {
+    bench.set(Object.fromEntries(early.map((each) => [each.dataset.setting, readControl(each)])));
+  }
+  for (const control of controls) {
+    const name = /** @type {keyof Settings} */ (control.dataset.setting);
+    control.addEventListener("input", () => bench.set({ [name]: readControl(control) }));
+    bench.inputsChanged.on(({ settings }) => writeControl(control, settings[name]));
+  }
+
+  bench.tokenizerChanged.on(({ info }) => {
+    const options = info.pad_candidates.map((value) => element("option", { value }));
+    byId("pad-candidates").replaceChildren(...options);
+    byId("stored-note").textContent = storedNote(info);
+  });
+  bench.encoded.on((summary) => drawPadNote(bench, summary));
+}
+
+/** @param {Control} control */
+function readControl(control) {
+  if (control instanceof HTMLSelectElement || control.type === "text") return control.value;
+  if (control.type === "checkbox") return control.checked;
+  return control.value === "" ? null : control.valueAsNumber;
+}
+
+/**
+ * @param {Control} control
+ * @param {Settings[keyof Settings]} value
+ */
+function writeControl(control, value) {
+  if (readControl(control) === value) return;
+  if (typeof value === "boolean" && control instanceof HTMLInputElement) control.checked = value;
+  else control.value = String(value ?? "");
+}
+
+/** @param {TokenizerInfo} info */
+function storedNote({ stores_padding, stores_truncation, settings: { pad_to, max_length } }) {
+  const length = typeof pad_to === "number" ? grouped(pad_to) : "the longest text";
+  const stored = [
+    stores_padding && `padding to ${length}`,
+    stores_truncation && `truncation at ${grouped(max_length ?? 0)}`,
+  ].filter(Boolean);
+  return stored.length
+    ? `The file itself stores ${stored.join(" and ")}, which every reader applies.`
+    : "";
+}
+
+/**
+ * @param {Workbench} bench
+ * @param {Summary} summary
+ */
+function drawPadNote(bench, { pad_id }) {
+  const { pad_token, pad_to, pad_longest, pad_multiple } = bench.inputs.settings;
+  const note = byId("pad-note");
+  byId("pad-id").textContent = pad_id === null ? "" : `· id ${pad_id}`;
+  note.hidden = pad_id !== null;
+  if (pad_id !== null) return;
+  const wanted = pad_to !== null || pad_longest || pad_multiple !== null;
+  const cause = pad_token
+    ? `“${pad_token}” is not in the vocabulary`
+    : "This tokenizer has no pad token";
+  const choices = (bench.loaded?.info.pad_candidates ?? [])
+    .slice(0, SUGGESTIONS)
+    .map((token) => button(`Pad with ${token}`, () => bench.set({ pad_token: token })));
+  note.classList.toggle("warn", wanted);
+  note.replaceChildren(
+    `${cause}${wanted ? ", so nothing is padded" : ""}. Pick one, or type it above.`,
+    ...choices,
+  );
+}

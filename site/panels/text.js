@@ -1,0 +1,66 @@
+/** @import { Pointer } from "../state/pointer.js" */
+/** @import { Workbench } from "../state/workbench.js" */
+import { LONGEST_TEXT, readText } from "../sources/text-file.js";
+import { counted } from "../widgets/counts.js";
+import { byId } from "../widgets/dom.js";
+import { onPick } from "../widgets/file-input.js";
+import { TextBox } from "../widgets/text-box.js";
+import { clearNotice, showNotice } from "./messages.js";
+
+/**
+ * @param {Workbench} bench
+ * @param {File} file
+ * @param {"text" | "pair"} box
+ */
+export async function openText(bench, file, box) {
+  const { text, damaged } = await readText(file);
+  bench.edit({ [box]: text });
+  const message = `${file.name} is not valid UTF-8 or UTF-16. Its bad bytes became U+FFFD (�).`;
+  if (damaged) showNotice("encoding", message, { warn: true });
+  else clearNotice("encoding");
+}
+
+/**
+ * @param {Workbench} bench
+ * @param {Pointer} pointer
+ */
+export function mountText(bench, pointer) {
+  const first = new TextBox(byId("text", HTMLTextAreaElement));
+  const second = new TextBox(byId("pair", HTMLTextAreaElement));
+  const paired = byId("paired", HTMLInputElement);
+
+  for (const [sequence, box] of [first, second].entries()) {
+    box.onEdit = (text) => {
+      if (text.length <= LONGEST_TEXT) bench.edit(sequence ? { pair: text } : { text });
+      else bench.fail("That would take the text over the page's limit of 32 MB.");
+      return text.length <= LONGEST_TEXT;
+    };
+    box.onPoint = (offset, byCaret) => {
+      pointer.move(offset === null ? null : { sequence, offset }, "text", byCaret);
+    };
+    pointer.moved.on(({ at, origin }) => {
+      box.light(at?.source?.sequence === sequence ? at.source.units : null, origin !== "text");
+    });
+  }
+  paired.addEventListener("change", () =>
+    bench.edit({ pair: paired.checked ? second.text : null }),
+  );
+
+  bench.inputsChanged.on(({ text, pair }) => {
+    first.text = text;
+    if (pair !== null) second.text = pair;
+    paired.checked = pair !== null;
+    byId("pair-field").hidden = pair === null;
+  });
+  bench.encoded.on(({ characters, bytes, rows, row }) => {
+    const counts = [counted(characters, "character"), counted(bytes, "byte")];
+    if (rows > 1) counts[0] = `Line ${row + 1}: ${counts[0]}`;
+    if (bench.inputs.text.includes("\r\n")) counts.push("CRLF kept");
+    byId("text-counts").textContent = counts.join(" · ");
+  });
+
+  if (first.text) bench.edit({ text: first.text });
+  onPick(byId("text-file", HTMLInputElement), ([file]) => {
+    if (file) bench.track(openText(bench, file, "text"));
+  });
+}

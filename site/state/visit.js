@@ -1,0 +1,205 @@
+// What a visit opens on (a link, the last visit, or the example), and what it leaves for the next.
+
+/** @import { Inputs, Site, Source } from "../types.js" */
+/** @import { Shared } from "./share-link.js" */
+/** @import { Workbench } from "./workbench.js" */
+import { clearNotice, showNotice } from "../panels/messages.js";
+import { exampleSource, presetSource } from "../sources/download.js";
+import { hubSource } from "../sources/hub.js";
+import { SAMPLE_TEXT } from "./sample.js";
+import { DEFAULT_SETTINGS } from "./settings.js";
+import { readFragment } from "./share-link.js";
+import * as storage from "./storage.js";
+
+const SLOW_MILLISECONDS = 600;
+const FRESH = { text: SAMPLE_TEXT, pair: null, settings: DEFAULT_SETTINGS };
+
+export class Visit {
+  #bench;
+  /** Storage holds these inputs, or need not. @type {Inputs | null} */
+  #savedInputs = null;
+  /** The tokenizer that a reload would bring back; null for the example. @type {Source | null} */
+  #savedSource = null;
+  #saving = false;
+  #restoring = true;
+  #slowTimer = 0;
+  /** @type {unknown} */
+  #timedJob = null;
+
+  /** @param {Workbench} bench */
+  constructor(bench) {
+    this.#bench = bench;
+    bench.inputsChanged.on(() => this.#saveInputs());
+    bench.settled.on((drawn) => this.#saveTokenizer(drawn));
+    bench.activity.on(() => this.#timeWork());
+  }
+
+  /** @param {Site} site */
+  async begin(site) {
+    const bench = this.#bench;
+    const [inputs, source] = await Promise.all([storage.storedInputs(), storage.storedTokenizer()]);
+    const shared = this.#readLink();
+    const unfinished = storage.wasUnfinished();
+    this.#savedSource = source;
+    // What was typed or chosen while the page started is newer than anything else.
+    const { text, pair, settings } = shared?.inputs ?? inputs ?? FRESH;
+    const typed = bench.inputs;
+    bench.edit({ text: typed.text || text, pair: typed.pair ?? pair });
+    this.#restoring = false;
+    this.#saveInputs();
+    addEventListener("hashchange", () => {
+      const next = this.#readLink();
+      if (next) this.#openLink(site, next, bench.inputs, bench.loaded?.source ?? null);
+    });
+
+    if (bench.opening || bench.loaded) {
+      await bench.whenOpened();
+    } else if (shared) {
+      await this.#openLink(site, shared, inputs, unfinished ? null : source, typed.text);
+    } else if (unfinished) {
+      await this.#openWarily(source, settings);
+    } else {
+      const loaded = await bench.open(() => source ?? exampleSource(), inputs ? { settings } : {});
+      // Loading makes a copy of the files, which storage need not be given again.
+      if (loaded && source) this.#savedSource = loaded.source;
+    }
+    await bench.whenOpened();
+    if (!bench.loaded && bench.engine.alive) await bench.open(exampleSource, { recovering: true });
+  }
+
+  async forget() {
+    this.#restoring = true;
+    this.#bench.edit(FRESH);
+    await this.#bench.open(exampleSource);
+    await storage.forget().catch(() => {});
+    this.#savedSource = null;
+    this.#restoring = false;
+    history.replaceState(null, "", location.pathname + location.search);
+    clearNotice("link");
+    clearNotice("unfinished");
+    showNotice("forgotten", "Your text, settings and tokenizer are gone from this browser.");
+  }
+
+  #readLink() {
+    try {
+      return readFragment(location.hash);
+    } catch (error) {
+      showNotice("link", /** @type {Error} */ (error).message, { warn: true });
+      return null;
+    }
+  }
+
+  /**
+   * @param {Site} site
+   * @param {Shared} shared
+   * @param {Inputs | null} before
+   * @param {Source | null} last
+   * @param {string} [typed]
+   */
+  async #openLink(site, { inputs, tokenizer: { kind, name } }, before, last, typed) {
+    const bench = this.#bench;
+    const { settings } = inputs;
+    const preset = kind === "preset" && site.presets.find((each) => each.name === name);
+    // A file's name does not say that it is the same file.
+    const known = kind === "hub" && last?.kind === kind && last.name === name ? last : null;
+    const available = preset || known || kind === "example";
+    bench.edit({ text: typed || inputs.text, pair: inputs.pair });
+    const opened = bench.open(
+      (transfer) => (preset ? presetSource(preset, transfer) : (known ?? exampleSource())),
+      { settings: available ? settings : { ...settings, pad_token: "<pad>" } },
+    );
+
+    /** @type {Record<string, () => void>} */
+    const actions = {};
+    const { hub } = site;
+    if (!available && kind === "hub" && hub) {
+      actions["Load it from the Hub"] = () => {
+        bench.open((transfer) => hubSource(hub, name, transfer), { settings });
+      };
+    }
+    if (before && before.text !== inputs.text) {
+      actions["Back to my own text"] = () => {
+        bench.edit(before);
+        bench.open(() => last ?? exampleSource(), { settings: before.settings });
+      };
+    }
+    const missing = `This link was made with the tokenizer “${name}”. The example stands in for it.`;
+    if (!available) showNotice("link", missing, { warn: true, actions });
+    else if (Object.keys(actions).length) showNotice("link", "You opened a link.", { actions });
+    await opened;
+  }
+
+  /**
+   * The last visit ended in the middle of slow work, which must not simply start again.
+   * @param {Source | null} source
+   * @param {Inputs["settings"]} settings
+   */
+  async #openWarily(source, settings) {
+    const bench = this.#bench;
+    if (source) {
+      const again = () => bench.open(() => source, { settings });
+      const message = `${source.name} did not finish last time, so the example is open instead.`;
+      showNotice("unfinished", message, { warn: true, actions: { "Load it again": again } });
+      await bench.open(exampleSource);
+    } else if (await bench.open(exampleSource, { settings, run: false })) {
+      bench.pause("This text did not finish last time, so it has not been encoded.");
+    }
+  }
+
+  /** One write at a time, and always of the newest inputs. */
+  #saveInputs() {
+    const bench = this.#bench;
+    if (this.#restoring || this.#saving || bench.inputs === this.#savedInputs) return;
+    clearNotice("forgotten");
+    this.#saving = true;
+    const write = async () => {
+      while (this.#savedInputs !== bench.inputs && !this.#restoring) {
+        this.#savedInputs = bench.inputs;
+        await storage.storeInputs(bench.inputs).catch((error) => unsaved("Your text", error));
+      }
+      this.#saving = false;
+    };
+    bench.track(write());
+  }
+
+  /**
+   * Only a tokenizer that has come through an encoding is kept.
+   * @param {boolean} drawn
+   */
+  async #saveTokenizer(drawn) {
+    const source = this.#bench.loaded?.source;
+    if (source && drawn && !this.#restoring && !this.#isSaved(source)) {
+      this.#savedSource = source.kind === "example" ? null : source;
+      await storage.storeTokenizer(source).catch((error) => unsaved(source.name, error));
+    }
+    storage.markUnfinished(false);
+  }
+
+  /** @param {Source} source */
+  #isSaved(source) {
+    return this.#savedSource ? this.#savedSource === source : source.kind === "example";
+  }
+
+  /** Mark slow work on what a reload would bring back. */
+  #timeWork() {
+    const { engine, loaded } = this.#bench;
+    const job = engine.started ? engine.running : null;
+    if (job === this.#timedJob) return;
+    this.#timedJob = job;
+    clearTimeout(this.#slowTimer);
+    const source = job?.load?.source ?? loaded?.source;
+    if (!job || job.options.guest || job.options.quiet || !source || !this.#isSaved(source)) return;
+    if (job.load && source.kind === "example") return;
+    this.#slowTimer = setTimeout(() => storage.markUnfinished(true), SLOW_MILLISECONDS);
+  }
+}
+
+/**
+ * @param {string} what
+ * @param {Error} error
+ */
+function unsaved(what, error) {
+  showNotice("unsaved", `${what} will not survive a reload: ${error?.message || "no storage"}.`, {
+    once: true,
+  });
+}

@@ -1,0 +1,135 @@
+import { element } from "./dom.js";
+
+// Browsers cap an element's height at a few times this.
+const TALLEST = 4_000_000;
+
+/**
+ * @template Item
+ * @typedef {object} ListOptions
+ * @property {(start: number, end: number) => Promise<Item[] | null>} load Null means stale.
+ * @property {(item: Item, index: number) => HTMLElement} draw A block element with no margin.
+ * @property {number} itemHeight A first guess, in pixels. Heights may vary.
+ * @property {number} wholeUpTo A list this short is drawn whole.
+ */
+
+/**
+ * A scrolling list that holds only the items in view.
+ *
+ * With the scrollbar a fraction of the way down, the point that same fraction through the list is
+ * put that fraction down the box. So both ends are reachable and nothing jumps, whatever the
+ * heights of the items that were never drawn.
+ * @template Item
+ */
+export class VirtualList {
+  #scroller;
+  #options;
+  #items = element("div", { class: "virtual-items" });
+  #track = element("div", { class: "virtual-track" }, this.#items);
+  #count = 0;
+  #start = 0;
+  #itemHeight;
+  #turn = 0;
+  #outdated = false;
+
+  /**
+   * @param {HTMLElement} scroller Needs a bounded height and `overflow-y: auto`.
+   * @param {ListOptions<Item>} options
+   */
+  constructor(scroller, options) {
+    this.#scroller = scroller;
+    this.#options = options;
+    this.#itemHeight = options.itemHeight;
+    scroller.append(this.#track);
+    scroller.addEventListener("scroll", () => this.#follow(), { passive: true });
+    new ResizeObserver(() => this.#follow()).observe(scroller);
+  }
+
+  /**
+   * Draw anew, keeping the scroll position. The old items stay until the new ones have come.
+   * @param {number} count
+   */
+  async show(count) {
+    this.#count = count;
+    this.#outdated = true;
+    if (!this.#whole) this.#size();
+    if (!(await this.#draw()) || this.#whole) return;
+    const measured = this.#items.offsetHeight / this.#items.childElementCount;
+    if (Math.abs(measured / this.#itemHeight - 1) > 0.25 && measured > 0) {
+      this.#itemHeight = measured;
+      this.#size();
+    }
+    await this.#follow();
+  }
+
+  /**
+   * Scroll to an item; a fraction means that far into it.
+   * @param {number} position
+   */
+  async reveal(position) {
+    this.#scroller.scrollTop = (position / this.#count) * this.#range;
+    await this.#follow();
+  }
+
+  get #whole() {
+    return this.#count <= this.#options.wholeUpTo;
+  }
+
+  get #range() {
+    return this.#scroller.scrollHeight - this.#scroller.clientHeight;
+  }
+
+  get #fraction() {
+    return this.#range > 0 ? Math.min(1, Math.max(0, this.#scroller.scrollTop / this.#range)) : 0;
+  }
+
+  #size() {
+    this.#track.style.height = `${Math.min(TALLEST, this.#count * this.#itemHeight)}px`;
+  }
+
+  /** @param {number} slack How far to reach past the box, in boxes. */
+  #wanted(slack) {
+    if (this.#whole) return { start: 0, end: this.#count };
+    const perBox = this.#scroller.clientHeight / this.#itemHeight;
+    const fraction = this.#fraction;
+    const position = fraction * this.#count;
+    return {
+      start: Math.max(0, Math.floor(position - (fraction + slack) * perBox)),
+      end: Math.min(this.#count, Math.floor(position + (1 - fraction + slack) * perBox) + 1),
+    };
+  }
+
+  async #draw() {
+    const turn = ++this.#turn;
+    const { start, end } = this.#wanted(0.6);
+    const items = end > start ? await this.#options.load(start, end) : [];
+    if (items === null || turn !== this.#turn) return false;
+    this.#outdated = false;
+    this.#start = start;
+    this.#items.replaceChildren(...items.map((item, at) => this.#options.draw(item, start + at)));
+    if (this.#whole) {
+      this.#track.style.height = "";
+      this.#items.style.top = "";
+    } else {
+      this.#place();
+    }
+    return true;
+  }
+
+  async #follow() {
+    if (this.#whole) return;
+    const { start, end } = this.#wanted(0.3);
+    this.#place();
+    const drawn = start >= this.#start && end <= this.#start + this.#items.childElementCount;
+    if (!drawn || this.#outdated) await this.#draw();
+  }
+
+  #place() {
+    const fraction = this.#fraction;
+    const position = fraction * this.#count;
+    const index = Math.min(this.#count - 1, Math.floor(position));
+    const anchor = this.#items.children[index - this.#start];
+    if (!(anchor instanceof HTMLElement)) return;
+    const within = anchor.offsetTop + (position - index) * anchor.offsetHeight;
+    this.#items.style.top = `${fraction * this.#track.offsetHeight - within}px`;
+  }
+}

@@ -1,0 +1,103 @@
+"""Tokens as the page draws them: the text and the stray bytes that each one stands for."""
+
+import re
+from functools import cache
+from itertools import groupby
+from typing import Literal, TypedDict
+
+from tokweb import spec as s
+from tokweb.tokenizer import Tokenizer
+
+Kind = Literal["text", "special", "padding", "unknown"]
+
+_LONGEST_LABEL = 80
+_BYTE_TOKEN = re.compile(r"<0x([0-9A-Fa-f]{2})>")
+
+
+class Piece(TypedDict):
+    id: int
+    token: str
+    """As the vocabulary spells it."""
+    kind: Kind
+    parts: list[str | int]
+    """Text, and the value of each byte that is only part of a character."""
+
+
+class Speller:
+    """Turns one tokenizer's ids into pieces."""
+
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        spec = tokenizer.spec
+        self._token_of = tokenizer.id_to_token
+        self._special = {added.content: added.special for added in spec.added_tokens}
+        self._byte_level = is_byte_level(spec)
+        self._byte_fallback = getattr(spec.model, "byte_fallback", False)
+        self._space = _space_marker(spec)
+        self._unknown = _unknown_token(spec.model)
+
+    def piece(self, token_id: int, kind: Kind | None = None) -> Piece:
+        """`kind` overrides what the id alone shows, for padding and a template's tokens."""
+        token = self._token_of(token_id) if 0 <= token_id < s.ID_LIMIT else None
+        if token is None:
+            return Piece(id=token_id, token="", kind=kind or "unknown", parts=[f"id {token_id}"])
+        if kind is None and token == self._unknown:
+            kind = "unknown"
+        elif kind is None:
+            kind = "special" if self._special.get(token) else "text"
+        label = token[:_LONGEST_LABEL]
+        parts: list[str | int] = [label]
+        if kind == "text":
+            parts = self._parts(label, added=token in self._special)
+        if len(token) > _LONGEST_LABEL:
+            parts.append("…")
+        return Piece(id=token_id, token=token, kind=kind, parts=parts)
+
+    def _parts(self, token: str, *, added: bool) -> list[str | int]:
+        if self._byte_fallback and (match := _BYTE_TOKEN.fullmatch(token)):
+            return _text_and_bytes(bytes.fromhex(match[1]))
+        if self._byte_level and not added:
+            values = _byte_values()
+            if all(character in values for character in token):
+                return _text_and_bytes(bytes(values[character] for character in token))
+        return [token.replace(self._space, " ")]
+
+
+def is_byte_level(spec: s.Spec) -> bool:
+    stages = (*spec.normalizers, *spec.pre_tokenizers)
+    return any(isinstance(stage, s.ByteLevel | s.ByteLevelNormalizer) for stage in stages)
+
+
+def _space_marker(spec: s.Spec) -> str:
+    for stage in (*spec.pre_tokenizers, *spec.normalizers):
+        if isinstance(stage, s.Metaspace):
+            return stage.replacement
+        if isinstance(stage, s.SentencePieceNormalizer) and stage.escape_whitespaces:
+            return "▁"
+        if isinstance(stage, s.Replace) and (stage.pattern.source, stage.content) == (" ", "▁"):
+            return "▁"
+    return " "
+
+
+def _unknown_token(model: s.Model) -> str | None:
+    if isinstance(model, s.Unigram):
+        return None if model.unk_id is None else model.pieces[model.unk_id]
+    return model.unk_token
+
+
+@cache
+def _byte_values() -> dict[str, int]:
+    printable = [*range(0x21, 0x7F), *range(0xA1, 0xAD), *range(0xAE, 0x100)]
+    others = sorted(set(range(256)).difference(printable))
+    moved = {chr(0x100 + place): value for place, value in enumerate(others)}
+    return {chr(value): value for value in printable} | moved
+
+
+def _text_and_bytes(data: bytes) -> list[str | int]:
+    parts: list[str | int] = []
+    text = data.decode(errors="surrogateescape")
+    for stray, run in groupby(text, lambda character: "\udc80" <= character <= "\udcff"):
+        if stray:
+            parts.extend(ord(character) - 0xDC00 for character in run)
+        else:
+            parts.append("".join(run))
+    return parts
