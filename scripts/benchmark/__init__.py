@@ -1,0 +1,1 @@
+"""tokweb timed beside its peers. Run it with scripts/bench."""

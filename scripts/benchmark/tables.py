@@ -1,0 +1,84 @@
+"""The report's tables, one for each thing measured."""
+
+from collections.abc import Iterator, Sequence
+
+from scripts.benchmark.jobs import BROWSER_PEERS, CPYTHON_PEERS, TOKWEB
+from scripts.benchmark.markdown import ABSENT, WRONG, milliseconds, table, times, title
+from scripts.benchmark.samples import Samples
+
+_BROWSER_STEPS = {"cold": "cold", "again": "the same text again", "edited": "after a small edit"}
+
+
+def tables(samples: Samples) -> Iterator[str]:
+    if browser := samples.where(section="browser"):
+        for step, heading in _BROWSER_STEPS.items():
+            yield f"## In Chromium, {heading}\n\n{encoding(browser, step, BROWSER_PEERS)}"
+        yield f"## In Chromium, load\n\n{loading(browser, BROWSER_PEERS)}"
+    if cpython := samples.where(section="cpython"):
+        yield f"## On CPython, cold\n\n{encoding(cpython, 'cold', CPYTHON_PEERS)}"
+        yield f"## On CPython, load\n\n{loading(cpython, CPYTHON_PEERS)}"
+    if with_offsets := samples.having("offsets"):
+        yield f"## Ids and offsets, against ids alone\n\n{offsets(with_offsets)}"
+    if scaled := samples.where(section="scaling"):
+        yield f"## Ten times the input\n\n{scaling(scaled)}"
+
+
+def encoding(samples: Samples, step: str, peers: Sequence[str]) -> str:
+    peers = [peer for peer in peers if samples.where(peer=peer)]
+    rows = [[*map(title, key), *_times(cell, step, peers)] for key, cell in samples.cells().items()]
+    if len(rows) > 1 and TOKWEB in peers and len(peers) > 1:
+        means = [
+            times(samples.mean_speedup(step, peer)) + _mark(samples.where(peer=peer))
+            for peer in peers[1:]
+        ]
+        rows.append(["Geometric mean", "", "", "", *means])
+    return table(["Tokenizer", "Text", "Runs", *map(title, peers)], rows, labels=2)
+
+
+def loading(samples: Samples, peers: Sequence[str]) -> str:
+    peers = [peer for peer in peers if samples.where(peer=peer)]
+    groups = samples.by("tokenizer").items()
+    rows = [[title(name), *_times(group, "load", peers)] for (name,), group in groups]
+    return table(["Tokenizer", "Runs", *map(title, peers)], rows, labels=1)
+
+
+def offsets(samples: Samples) -> str:
+    texts = [text for (text,) in samples.by("text")]
+    rows = []
+    for (name,), group in samples.by("tokenizer").items():
+        cells = [group.where(text=text) for text in texts]
+        rows.append([title(name), *(times(cell.offsets_cost()) + _mark(cell) for cell in cells)])
+    return table(["Tokenizer", *map(title, texts)], rows, labels=1)
+
+
+def scaling(samples: Samples) -> str:
+    def growth(cell: Samples) -> str:
+        if cell.failed:
+            return "failed"
+        small, large = (milliseconds(cell.median(step)) for step in ("small", "large"))
+        return f"{small} to {large} ({times(cell.ratio('large', 'small'))}){_mark(cell)}"
+
+    shapes = [shape for (shape,) in samples.by("text")]
+    rows = [
+        [title(name), *(growth(group.where(text=shape)) for shape in shapes)]
+        for (name,), group in samples.by("tokenizer").items()
+    ]
+    return table(["Tokenizer", *map(title, shapes)], rows, labels=1)
+
+
+def _times(samples: Samples, step: str, peers: Sequence[str]) -> list[str]:
+    """The number of runs, then each peer's time and how many times as fast tokweb is."""
+    entries = [str(len(samples.where(peer=peers[0])))]
+    for peer in peers:
+        own, ratio = samples.where(peer=peer), samples.speedup(step, peer)
+        entry = milliseconds(own.median(step))
+        if ratio and peer != TOKWEB:
+            entry += f" ({times(ratio)})"
+        if own.failed:
+            entry = "failed" if entry == ABSENT else f"{entry}, some failed"
+        entries.append(entry + _mark(own))
+    return entries
+
+
+def _mark(samples: Samples) -> str:
+    return f" {WRONG}" if samples.wrong else ""
