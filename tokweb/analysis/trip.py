@@ -3,10 +3,9 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from tokweb import arguments
 from tokweb.analysis.result import Result, counted, first_few, quoted
+from tokweb.analysis.twins import own_encoding, twin
 from tokweb.pipeline.alignment import Span
-from tokweb.pipeline.encoded_text import EncodedText
 from tokweb.tokenizer import Tokenizer
 
 
@@ -53,10 +52,9 @@ class RoundTrip(Result):
 
 def round_trip(tok: Tokenizer, text: str) -> RoundTrip:
     """Decode the text's own ids: no template, padding or truncation; typed special tokens stay."""
-    arguments.text(text, is_pretokenized=False)
-    ids = EncodedText(tok.engine, text, tok.encode_special_tokens).ids
+    ids = own_encoding(tok, text).ids
     # A twin, so that `changes` does not see what the caller sets later.
-    return RoundTrip(text, tok.engine.decode(ids, skip_special=False), tok.__copy__())
+    return RoundTrip(text, tok.engine.decode(ids, skip_special=False), twin(tok))
 
 
 def _line(change: Change) -> str:

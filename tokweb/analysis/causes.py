@@ -1,0 +1,111 @@
+"""The search for the fewest faults that turn the right ids into another runtime's."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from copy import copy
+from itertools import combinations
+from typing import NamedTuple
+
+from tokweb.analysis.faults import Cause, Fault, faults_for
+from tokweb.analysis.layouts import Layouts
+from tokweb.analysis.twins import own_encoding, twin
+from tokweb.errors import EncodeError
+from tokweb.tokenizer import Tokenizer
+
+MOST_FAULTS = 3
+"""In one combination, besides the template, truncation and padding."""
+CHARACTER_BUDGET = 2_000_000
+"""Each fault is tried alone on any text; combinations stop when this much has been encoded."""
+
+Combination = tuple[Fault, ...]
+
+
+class Verdict(NamedTuple):
+    explanations: list[tuple[Cause, ...]]
+    """Equally short ones, the likeliest first."""
+    complete: bool
+
+
+class Search:
+    def __init__(self, tok: Tokenizer, text: str, given: list[int]) -> None:
+        self._tok, self._text, self._given = tok, text, given
+        self._layouts = Layouts(tok, given)
+        self._rewired: dict[Combination, Tokenizer] = {(): tok}
+        self._seen: set[tuple[int, ...]] = set()
+        self._found: list[tuple[Cause, ...]] = []
+
+    def run(self, on_progress: Callable[[float], object]) -> Verdict:
+        faults = faults_for(self._tok, self._text)
+        self._try(())
+        potent = set()
+        for done, fault in enumerate(faults):
+            on_progress(done / len(faults))
+            if self._try((fault,)):
+                potent.add(fault)
+        allowed = CHARACTER_BUDGET // max(len(self._text), 1)
+        # A fault that changes nothing alone seldom does in company, so those come last.
+        queue = sorted(_combinations(faults), key=lambda each: not potent.issuperset(each))
+        for done, combination in enumerate(queue):
+            if len(combination) > min(map(len, self._found), default=MOST_FAULTS):
+                continue
+            if not allowed:
+                return Verdict(self._shortest(), False)
+            allowed -= 1
+            on_progress(done / len(queue))
+            self._try(combination)
+        return Verdict(self._shortest(), True)
+
+    def _try(self, faults: Combination) -> bool:
+        """Note each layout under which these faults give the ids. Is their own result new?"""
+        tok, text = self._with(faults)
+        causes = tuple(fault.cause for fault in faults)
+        try:
+            body = own_encoding(tok, text).ids
+        except EncodeError:
+            return False
+        if (key := tuple(body)) in self._seen:
+            return False
+        self._seen.add(key)
+        trials = [
+            (layout.causes, layout.applied_to(tok), True) for layout in self._layouts.fitting(body)
+        ]
+        if self._layouts.is_irregular:
+            missing = Cause("special tokens missing", "The template's tokens were left out.")
+            trials += [((), tok, True), ((missing,), tok, False)]
+        for more, trial, add_special in trials:
+            with suppress(EncodeError):
+                if trial.encode(text, add_special_tokens=add_special).ids == self._given:
+                    self._found.append(causes + more)
+        return True
+
+    def _with(self, faults: Combination) -> tuple[Tokenizer, str]:
+        rewiring = tuple(fault for fault in faults if fault.rewire)
+        if rewiring not in self._rewired:
+            spec = self._tok.spec
+            for fault in rewiring:
+                spec = fault.rewire(spec) if fault.rewire else spec
+            fields = "added_tokens", "normalizers", "pre_tokenizers", "lowercase"
+            self._rewired[rewiring] = twin(self._tok, **{f: getattr(spec, f) for f in fields})
+        tok, text = copy(self._rewired[rewiring]), self._text
+        # Last to first, so that a prefix space is not stripped again.
+        for fault in reversed(faults):
+            text = fault.retype(text) if fault.retype else text
+            tok.encode_special_tokens ^= fault.flips_typed_specials
+        return tok, text
+
+    def _shortest(self) -> list[tuple[Cause, ...]]:
+        fewest = min(map(len, self._found), default=0)
+        # Truncation can account for the loss of any token at an end, so it says the least.
+        ranked = sorted(self._found, key=lambda causes: "truncation" in (c.name for c in causes))
+        by_names: dict[tuple[str, ...], tuple[Cause, ...]] = {}
+        for causes in ranked:
+            if len(causes) == fewest:
+                by_names.setdefault(tuple(cause.name for cause in causes), causes)
+        return list(by_names.values())
+
+
+def _combinations(faults: list[Fault]) -> Iterator[Combination]:
+    for size in range(2, MOST_FAULTS + 1):
+        for combination in combinations(faults, size):
+            if len({fault.family for fault in combination}) == size:
+                yield combination

@@ -1,0 +1,27 @@
+"""Copies of a tokenizer that differ in a few settings and share its vocabulary."""
+
+from copy import copy
+from dataclasses import replace
+from typing import Any
+
+from tokweb import arguments
+from tokweb.pipeline.encoded_text import EncodedText
+from tokweb.pipeline.engine import Engine
+from tokweb.tokenizer import Tokenizer
+
+_OUTSIDE_THE_ENGINE = {"post_processors", "padding", "truncation"}
+
+
+def twin(tok: Tokenizer, **changes: Any) -> Tokenizer:
+    """`changes` are fields of the spec, other than the model."""
+    other = copy(tok)
+    other.spec = replace(tok.spec, **changes)
+    if changes.keys() - _OUTSIDE_THE_ENGINE:
+        other.engine = Engine(other.spec, tok.engine.model)
+    return other
+
+
+def own_encoding(tok: Tokenizer, text: str) -> EncodedText:
+    """The text's own tokens: no template, truncation or padding, and offsets untrimmed."""
+    checked = arguments.text(text, is_pretokenized=False)
+    return EncodedText(tok.engine, checked, tok.encode_special_tokens)
