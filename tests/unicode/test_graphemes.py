@@ -2,10 +2,11 @@ import re
 from itertools import pairwise
 
 import pytest
-from tokenizers import normalizers
+from tokenizers import Regex, normalizers, pre_tokenizers
 
 from tests.unicode.reference import build_charsmap, characters, strings
-from tokweb.unicode.graphemes import graphemes
+from tokweb.unicode.graphemes import graphemes, oniguruma_source
+from tokweb.unicode.regex import compile_pattern
 
 GROUPS = [
     "a \r\n\0\u200b",
@@ -61,6 +62,15 @@ def test_hard_strings_follow_the_rules_of_annex_29():
     for text in strings(GROUPS, 10_000, seed=1, longest=12):
         cuts = [0, *(i for i in range(1, len(text)) if not joins(text[:i], text[i])), len(text)]
         assert graphemes(text) == [text[a:b] for a, b in pairwise(cuts)], ascii(text)
+
+
+def test_the_oniguruma_pattern_cuts_the_same_clusters_in_both_engines():
+    reference = pre_tokenizers.Split(Regex(oniguruma_source()), "isolated")
+    pattern = compile_pattern(oniguruma_source())
+    syllables = "\u1161".join(map(chr, range(0xAC00, 0xD7A4)))
+    for text in [syllables, *strings(GROUPS, 3000, seed=2, longest=12)]:
+        assert [piece for piece, _ in reference.pre_tokenize_str(text)] == graphemes(text)
+        assert pattern.matches(text) == graphemes(text)
 
 
 def test_the_same_characters_extend_a_cluster_as_in_the_reference():

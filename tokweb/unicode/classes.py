@@ -14,7 +14,7 @@
 
 from functools import cache
 
-from tokweb.unicode.codepoints import Ranges, decode, includes
+from tokweb.unicode.codepoints import Ranges, decode, includes, spell_for_oniguruma
 
 WHITESPACE = (
     "\t\n\x0b\x0c\r \x85\xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009"
@@ -37,7 +37,4 @@ def contains(name: str, char: str) -> bool:
 @cache
 def bracket(name: str) -> str:
     """The class as the inside of `[...]`, in Oniguruma's syntax."""
-    return "".join(
-        f"\\x{{{first:x}}}" if first == last else f"\\x{{{first:x}}}-\\x{{{last:x}}}"
-        for first, last in ranges(name)
-    )
+    return spell_for_oniguruma(ranges(name))

@@ -32,6 +32,14 @@ def spell_loosely(ranges: Iterable[tuple[int, int]]) -> str:
     return spell(bounds for bounds in ranges if bounds[0] <= 0xFFFF) + ASTRAL
 
 
+def spell_for_oniguruma(ranges: Ranges) -> str:
+    """The inside of a `[...]` for Oniguruma."""
+    return "".join(
+        f"\\x{{{first:x}}}" if first == last else f"\\x{{{first:x}}}-\\x{{{last:x}}}"
+        for first, last in ranges
+    )
+
+
 def _literal(code: int) -> str:
     # `re` parses a bare character faster than an escape, and only ASCII has special meanings.
     return chr(code) if code > 0x7F else f"\\x{code:02x}"

@@ -9,8 +9,8 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import cache, partial
-from itertools import groupby, repeat
-from operator import itemgetter
+from itertools import chain, groupby, repeat
+from operator import attrgetter
 from typing import NamedTuple
 
 from tokweb.spec import Form
@@ -131,15 +131,18 @@ def _script(form: Form, text: str) -> str:
 
 
 def _decompose(decomposition: Form, text: str) -> list[_Part]:
-    unassigned = _set("unassigned")
-    parts = []
-    for char in text:
-        # U+FFFD acts as a character that 9.0 lacks does: it blocks, and never composes.
-        known = "\ufffd" if includes(unassigned, ord(char)) else char
-        for index, piece in enumerate(unicodedata.normalize(decomposition, known)):
-            parts.append(_Part(piece, unicodedata.combining(piece), 0 if index else 1))
+    parts_of = {char: _parts(decomposition, char) for char in set(text)}
+    parts = chain.from_iterable(map(parts_of.__getitem__, text))
     groups = groupby(parts, lambda part: part.combining_class > 0)
-    return [part for _, group in groups for part in sorted(group, key=itemgetter(1))]
+    by_class = attrgetter("combining_class")
+    return [part for _, group in groups for part in sorted(group, key=by_class)]
+
+
+def _parts(decomposition: Form, char: str) -> list[_Part]:
+    # U+FFFD acts as a character that 9.0 lacks does: it blocks, and never composes.
+    known = "\ufffd" if includes(_set("unassigned"), ord(char)) else char
+    pieces = enumerate(unicodedata.normalize(decomposition, known))
+    return [_Part(piece, unicodedata.combining(piece), int(not index)) for index, piece in pieces]
 
 
 def _compose(parts: list[_Part]) -> list[_Part]:

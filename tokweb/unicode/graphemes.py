@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from tokweb.unicode.codepoints import Labels
+from tokweb.unicode.codepoints import Labels, decode, spell_for_oniguruma
 from tokweb.unicode.translation import LazyTable, translate
 
 _LETTERS = {
@@ -31,10 +31,10 @@ _LETTERS = {
 }
 _OTHER = "o"
 _OPEN_SYLLABLE = "O"  # Hangul with no final consonant: LV, where "S" is LVT.
+_OPEN_SYLLABLES = range(0xAC00, 0xD7A4, 28)
 
+_JOINING_PAIR = "rn | p[^rnc] | [^rnc][exkzm] | L[LVOS] | [VO][VT] | [ST]T | RR"
 _CLUSTER = """
-    # Only a cluster of two or more: a pair that joins must open it.
-    (?= rn | p[^rnc] | [^rnc][exkzm] | L[LVOS] | [VO][VT] | [ST]T | RR )
     (?: rn
       | p*
         (?: L* (?: V+ | OV* | S ) T* | L+ | T+
@@ -44,6 +44,7 @@ _CLUSTER = """
           | [^rnc]
         )
         [exkzm]*
+      | [rnc]
     )
 """
 
@@ -64,12 +65,28 @@ def graphemes(text: str) -> list[str]:
 
 def joined_spans(text: str) -> Iterator[tuple[int, int]]:
     """Where `text` has clusters of more than one code point."""
-    return map(re.Match.span, _cluster().finditer(translate(text, _KINDS)))
+    return map(re.Match.span, _joined_cluster().finditer(translate(text, _KINDS)))
 
 
 @cache
-def _cluster() -> re.Pattern[str]:
-    return re.compile(_CLUSTER, re.VERBOSE)
+def oniguruma_source() -> str:
+    """A pattern for one cluster, with explicit classes: `\\X` varies with the engine's version."""
+    from tokweb.unicode.tables import GRAPHEMES
+
+    ranges = {_LETTERS[name]: decode(table) for name, table in GRAPHEMES.items()}
+    ranges[_OPEN_SYLLABLE] = tuple((code, code) for code in _OPEN_SYLLABLES)
+    ranges["S"] = tuple((code + 1, code + 27) for code in _OPEN_SYLLABLES)
+
+    def spelled_out(match: re.Match[str]) -> str:
+        members = (spell_for_oniguruma(ranges[letter]) for letter in match[0].strip("[^]"))
+        return ("[^" if "^" in match[0] else "[") + "".join(members) + "]"
+
+    return re.sub(r"\[\^?\w+\]|\w", spelled_out, "".join(_CLUSTER.split()))
+
+
+@cache
+def _joined_cluster() -> re.Pattern[str]:
+    return re.compile(f"(?={_JOINING_PAIR}){_CLUSTER}", re.VERBOSE)
 
 
 @cache
@@ -80,8 +97,7 @@ def _labels() -> Labels:
 
 
 def _kind(code: int) -> str:
-    letter = _labels().of(code)
-    return _OPEN_SYLLABLE if letter == "S" and (code - 0xAC00) % 28 == 0 else letter
+    return _OPEN_SYLLABLE if code in _OPEN_SYLLABLES else _labels().of(code)
 
 
 _KINDS = LazyTable(_kind)
