@@ -12,9 +12,16 @@ from functools import lru_cache
 from tokweb.spec import Dialect
 from tokweb.unicode.regex.dialects import read
 from tokweb.unicode.regex.matcher import Regex
-from tokweb.unicode.regex.spelling import escape, to_oniguruma
+from tokweb.unicode.regex.spelling import escape, from_format_2, to_oniguruma
 
-__all__ = ["Regex", "compile_pattern", "dialect_differences", "escape", "to_oniguruma"]
+__all__ = [
+    "Regex",
+    "compile_pattern",
+    "dialect_differences",
+    "escape",
+    "from_format_2",
+    "to_oniguruma",
+]
 
 
 @lru_cache(maxsize=128)

@@ -1,11 +1,9 @@
 """From the source of a pattern, in any dialect, to its tree."""
 
-import re
-
 from tokweb.errors import PatternError
 from tokweb.spec import Dialect
 from tokweb.unicode.regex import charset
-from tokweb.unicode.regex.limits import MAX_LENGTH
+from tokweb.unicode.regex.limits import check_source
 from tokweb.unicode.regex.lowering import lower
 from tokweb.unicode.regex.oniguruma import OnigurumaParser
 from tokweb.unicode.regex.parser import Parser
@@ -24,11 +22,8 @@ def parser_for(source: str, dialect: Dialect) -> Parser:
 
 def read(source: str, dialect: Dialect) -> tuple[Node, list[str]]:
     """The lowered tree, and the constructs in it that other engines read differently."""
-    if len(source) > MAX_LENGTH:
-        raise PatternError(f"the pattern is longer than {MAX_LENGTH:,} characters")
-    if not source.isascii() and re.search("[\ud800-\udfff]", source):
-        raise PatternError("the pattern holds a lone surrogate")
     if dialect == "literal":
+        check_source(source)
         return series(Chars(charset.between(char, char)) for char in source), []
     parser = parser_for(source, dialect)
     tree = lower(parser.parse(), empty_round_ends_loop=dialect == "oniguruma")

@@ -2,7 +2,17 @@
 
 from tokweb.unicode.regex import charset
 from tokweb.unicode.regex.charset import CharSet
-from tokweb.unicode.regex.tree import Atomic, Capture, Chars, Choice, Look, Node, Repeat, Series
+from tokweb.unicode.regex.tree import (
+    Atomic,
+    Capture,
+    Chars,
+    Choice,
+    Look,
+    Node,
+    Reference,
+    Repeat,
+    Series,
+)
 
 
 def may_be_empty(node: Node) -> bool:
@@ -18,6 +28,8 @@ def may_be_empty(node: Node) -> bool:
             return low == 0 or may_be_empty(body)
         case Atomic(body) | Capture(body):
             return may_be_empty(body)
+        case Reference():
+            return node.may_be_empty
     return True
 
 

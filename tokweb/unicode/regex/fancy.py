@@ -41,7 +41,7 @@ _PROPERTY_KEYS: dict[str, tuple[properties.Kind, ...]] = {
     "script": ("SCRIPT",),
 }
 _SIGNS = {"?": (0, 1), "*": (0, None), "+": (1, None)}
-_BLANKS = " \t\n\r"
+BLANKS = " \t\n\r"
 _HEX_LENGTHS = {"x": 2, "u": 4, "U": 8}
 _OPERATORS = ("&&", "--", "~~")
 
@@ -52,14 +52,20 @@ def _word() -> CharSet:
 
 
 class FancyParser(Parser):
+    line_start: Node = anchors.LINE_START
+
+    def word(self, *, bare: bool) -> CharSet:
+        """The word characters, outside a class or in one."""
+        return _word()
+
     def branch(self) -> Node:
         parts = []
-        self.skip_ignored(_BLANKS)
+        self.skip_ignored(BLANKS)
         while self.peek() not in ("", "|", ")"):
             atom = self.atom()
-            self.skip_ignored(_BLANKS)
+            self.skip_ignored(BLANKS)
             parts.append(self.repeat(atom))
-            self.skip_ignored(_BLANKS)
+            self.skip_ignored(BLANKS)
         return series(parts)
 
     def special_group(self) -> Node:
@@ -95,7 +101,7 @@ class FancyParser(Parser):
         if char in "^$":
             if "m" in self.flags:
                 self.notes.append(Note.DOT_OPTION)
-                return anchors.LINE_START if char == "^" else anchors.LINE_END
+                return self.line_start if char == "^" else anchors.LINE_END
             self.notes.append(Note.TEXT_ANCHORS)
             return anchors.TEXT_START if char == "^" else anchors.TEXT_END
         return self.literal(char)
@@ -104,6 +110,11 @@ class FancyParser(Parser):
         return folding.either_case(char) if "i" in self.flags else Chars(charset.of(char))
 
     def repeat(self, body: Node) -> Node:
+        start = self.position
+        node = self.quantified(body)
+        return Atomic(node) if self.position > start and self.take("+") else node
+
+    def quantified(self, body: Node) -> Node:
         high: int | None
         sign = self.peek()
         if sign in _SIGNS:
@@ -124,10 +135,9 @@ class FancyParser(Parser):
             return body
         if body == EMPTY or isinstance(body, Look):
             raise self.malformed("a repeat of nothing, of an anchor or of a lookaround")
-        self.skip_ignored(_BLANKS)
+        self.skip_ignored(BLANKS)
         greedy = self.take("?") == ("U" in self.flags)
-        node = body if low == high == 1 else Repeat(body, low, high, greedy)
-        return Atomic(node) if self.take("+") else node
+        return body if low == high == 1 else Repeat(body, low, high, greedy)
 
     # Escapes
 
@@ -143,18 +153,18 @@ class FancyParser(Parser):
             return _SYMBOLS[letter]
         if self.take("b") or self.take("B"):
             self.notes.append(Note.WORD)
-            return anchors.word_boundary(_word(), negated=letter == "B")
+            return anchors.word_boundary(self.word(bare=True), negated=letter == "B")
         if self.take("<") or self.take(">"):
             self.notes.append(Note.WORD_EDGES)
-            return anchors.word_edge(_word(), (letter == ">", letter == "<"))
+            return anchors.word_edge(self.word(bare=True), (letter == ">", letter == "<"))
         if target := self.take_match(r"k<(-?\w+)>|k'(-?\w+)'|([0-9]+)"):
             return self.reference(target[1] or target[2] or target[3])
-        members = self.escaped_set()
+        members = self.escaped_set(bare=True)
         if members is None:
             return self.literal(self.escaped_char())
         return self.chars_since(start, members)
 
-    def escaped_set(self) -> CharSet | None:
+    def escaped_set(self, *, bare: bool) -> CharSet | None:
         letter = self.peek()
         negated = letter.isupper()
         if letter.isascii() and letter.lower() in _SHORTHANDS:
@@ -164,7 +174,7 @@ class FancyParser(Parser):
                 self.notes.append(Note.HEX_DIGIT)
         elif self.take("w") or self.take("W"):
             self.notes.append(Note.WORD)
-            members = _word()
+            members = self.word(bare=bare)
             self.budget.spend(len(members))
         elif found := self.take_match(r"[pP](?:\{(\^?)(?:([\w -]+)[=:])?([^}]*)\}|([A-Za-z]))"):
             if found[4]:
@@ -173,7 +183,8 @@ class FancyParser(Parser):
             kinds = _PROPERTY_KEYS.get(properties.loose(found[2] or ""))
             if kinds is None:
                 raise unsupported(f"the property {found[2][:60]}=")
-            members = self.folded(self.known_property(found[4] or found[3], *kinds))
+            name = (found[4] or found[3]).lower().removeprefix("is")
+            members = self.folded(self.known_property(name, *kinds))
         else:
             return None
         return charset.invert(members) if negated else members
@@ -252,7 +263,7 @@ class FancyParser(Parser):
     def class_item(self) -> CharSet | str:
         if not self.take("\\"):
             return self.next_char("a class")
-        members = self.escaped_set()
+        members = self.escaped_set(bare=False)
         if members is not None:
             return members
         return "\b" if self.take("b") else self.escaped_char()

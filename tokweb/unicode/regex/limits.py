@@ -16,6 +16,15 @@ def unsupported(construct: str) -> PatternError:
     return PatternError(f"{construct} has no exact translation")
 
 
+def check_source(source: str) -> None:
+    if len(source) > MAX_LENGTH:
+        raise PatternError(f"the pattern is longer than {MAX_LENGTH:,} characters")
+    try:
+        source.encode()
+    except UnicodeEncodeError:
+        raise PatternError("the pattern holds a lone surrogate") from None
+
+
 def check_height(root: Node) -> None:
     """Groups and stacked repeats together can nest far deeper than either may alone."""
     level = [root]

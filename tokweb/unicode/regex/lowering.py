@@ -26,6 +26,7 @@ def lower(root: Node, *, empty_round_ends_loop: bool) -> Node:
     """`empty_round_ends_loop`: the source's engine leaves `(?:a|)*` as `re` does."""
     check_height(root)
     referenced = {node.number for node in walk(root) if isinstance(node, Reference)}
+    groups: dict[int, Node] = {}
     budget = Budget()
 
     def rewrite(node: Node) -> Node:
@@ -36,8 +37,11 @@ def lower(root: Node, *, empty_round_ends_loop: bool) -> Node:
         if isinstance(node, Look) and node.behind:
             _check_folds_behind(node)
         node = map_children(node, rewrite)
-        if isinstance(node, Capture) and node.number and node.number not in referenced:
-            return node.body
+        if isinstance(node, Capture) and node.number:
+            groups[node.number] = node.body
+            return node if node.number in referenced else node.body
+        if isinstance(node, Reference):
+            return Reference(node.number, may_be_empty(groups[node.number]))
         if isinstance(node, Repeat):
             return _repeat(node, empty_round_ends_loop and not referenced)
         if isinstance(node, Look) and node.behind:

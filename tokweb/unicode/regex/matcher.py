@@ -19,7 +19,7 @@ from tokweb.unicode.regex.tree import Chars, Node, Reference, Series, walk
 
 _EMOJI = 0x1F600
 _FEW_BOUNDS = 8
-_MAX_SETS_FOR_STAND_INS = 200
+_MAX_SETS_FOR_STAND_INS = 100
 
 
 class Regex:
@@ -28,7 +28,7 @@ class Regex:
     def __init__(self, tree: Node) -> None:
         self._tree = tree
         self._literal = _literal_text(tree)
-        self._stand_ins: dict[tuple[bool, ...], int | None] = {}
+        self._stand_ins: dict[int, int | None] = {}
 
     def isolate(self, text: str) -> list[str]:
         """The matches and the gaps between them, in order, without the empty ones."""
@@ -81,6 +81,11 @@ class Regex:
         return list({node.members for node in walk(self._tree) if isinstance(node, Chars)})
 
     @cached_property
+    def _bounds(self) -> list[int]:
+        """The pattern cannot tell apart the characters between two neighbours in this list."""
+        return sorted({0x10000, charset.END}.union(*self._sets))
+
+    @cached_property
     def _common_chars(self) -> CharSet:
         """Plane 0, and the stretch around the emoji in which no set of the pattern changes."""
         if (
@@ -88,9 +93,8 @@ class Regex:
             or len(self._sets) > _MAX_SETS_FOR_STAND_INS
         ):
             return charset.EVERYTHING
-        bounds = sorted({0x10000, charset.END}.union(*self._sets))
-        index = bisect_right(bounds, _EMOJI)
-        return charset.union(charset.BMP, (bounds[index - 1], bounds[index]))
+        index = bisect_right(self._bounds, _EMOJI)
+        return charset.union(charset.BMP, (self._bounds[index - 1], self._bounds[index]))
 
     @cached_property
     def _rare(self) -> re.Pattern[str] | None:
@@ -123,13 +127,28 @@ class Regex:
         return self._common, "".join([*parts, text[position:]]), runs
 
     def _stand_in(self, code: int) -> int | None:
-        inside = tuple(charset.contains(members, code) for members in self._sets)
-        if inside not in self._stand_ins:
-            alike = self._common_chars
-            for members, is_inside in zip(self._sets, inside, strict=True):
-                alike = (charset.intersect if is_inside else charset.subtract)(alike, members)
-            self._stand_ins[inside] = alike[0] if alike else None
-        return self._stand_ins[inside]
+        stretch = bisect_right(self._bounds, code)
+        if stretch not in self._stand_ins:
+            self._stand_ins[stretch] = self._common_by_sets.get(self._sets_holding(code))
+        return self._stand_ins[stretch]
+
+    def _sets_holding(self, code: int) -> tuple[bool, ...]:
+        return tuple([charset.contains(members, code) for members in self._sets])
+
+    @cached_property
+    def _common_by_sets(self) -> dict[tuple[bool, ...], int]:
+        """A common character for each combination of sets that has one."""
+        # Splitting the characters set by set takes far fewer steps than asking about each.
+        kinds: dict[tuple[bool, ...], CharSet] = {(): self._common_chars}
+        for members in self._sets:
+            sides = {True: members, False: charset.invert(members)}
+            kinds = {
+                (*key, inside): part
+                for key, chars in kinds.items()
+                for inside, side in sides.items()
+                if (part := charset.intersect(chars, side))
+            }
+        return {key: chars[0] for key, chars in kinds.items()}
 
 
 def _unmask(parts: list[str], text: str, runs: list[Span]) -> list[str]:

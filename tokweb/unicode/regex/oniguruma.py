@@ -43,7 +43,7 @@ _BYTE = r"x(?!\{)([0-9a-fA-F]{1,2})|([0-7]{1,3})"
 
 
 @cache
-def _bare_word() -> CharSet:
+def bare_word() -> CharSet:
     # Outside a class, characters below U+0100 are looked up in a Latin-1 table with these too.
     return charset.union(properties.named("POSIX", "word"), charset.of("²³¹¼½¾"))
 
@@ -77,7 +77,7 @@ class OnigurumaParser(Parser):
                 text.clear()
 
         while self.more_in_branch():
-            if options := self.take_match(r"\(\?([-A-Za-z]+)\)"):
+            if self.peek(2) == "(?" and (options := self.take_match(r"\(\?([-A-Za-z]+)\)")):
                 end_text()
                 parts.append(self.rest_of_group(options[1], opens_branch=not parts))
                 break
@@ -230,7 +230,7 @@ class OnigurumaParser(Parser):
             return _SYMBOLS[letter]
         if self.take("b") or self.take("B"):
             self.notes.append(Note.WORD)
-            return anchors.word_boundary(_bare_word(), negated=letter == "B")
+            return anchors.word_boundary(bare_word(), negated=letter == "B")
         if self.peek(2) in ("k<", "k'"):
             target = self.take_match(r"k(?:<(-?\w+)>|'(-?\w+)')")
             if not target:
@@ -270,12 +270,14 @@ class OnigurumaParser(Parser):
             self.notes.append(Note.HEX_DIGIT)
         elif properties.loose(name) == "word":
             self.notes.append(Note.WORD)
-            members = _bare_word() if bare else members
+            members = bare_word() if bare else members
         elif properties.loose(name) in ("graph", "print"):
             self.notes.append(Note.POSIX)
         return charset.invert(members) if negated else members
 
     def escaped_char(self) -> str:
+        if self.peek() in CONTROL_ESCAPES:
+            return CONTROL_ESCAPES[self.next_char("an escape")]
         if code := self.take_match(r"x\{([0-9a-fA-F]{1,8})\}|u([0-9a-fA-F]{4})"):
             return self.code_point(int(code[1] or code[2], 16))
         if code := self.take_match(r"o\{([0-7]{1,11})\}"):
@@ -289,7 +291,7 @@ class OnigurumaParser(Parser):
         char = self.next_char("an escape")
         if char in "pPUQE<>":
             self.notes.append(Note.PLAIN_ESCAPE)
-        return CONTROL_ESCAPES.get(char, char)
+        return char
 
     def encoded_char(self, hexadecimal: str | None, octal: str) -> str:
         r"""\xNN and \NNN are bytes, and several in a row spell one character in UTF-8."""
@@ -355,7 +357,7 @@ class OnigurumaParser(Parser):
         if self.peek(2) in ("--", "~~") or self.source.startswith("--", self.position - 1):
             self.notes.append(Note.NO_DIFFERENCE)
         members: CharSet | None
-        if posix := self.take_match(r"\[:(\^?)([A-Za-z]+):\]"):
+        if self.peek(2) == "[:" and (posix := self.take_match(r"\[:(\^?)([A-Za-z]+):\]")):
             self.notes.append(Note.POSIX)
             if not posix[2].islower():
                 raise self.malformed(f"the POSIX class {posix[2][:60]!r} is unknown")

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from tokweb.errors import PatternError
 from tokweb.unicode.regex import charset, properties
 from tokweb.unicode.regex.charset import CharSet
-from tokweb.unicode.regex.limits import MAX_DEPTH, MAX_REPEAT, Budget, unsupported
+from tokweb.unicode.regex.limits import MAX_DEPTH, MAX_REPEAT, Budget, check_source, unsupported
 from tokweb.unicode.regex.tree import (
     Atomic,
     Capture,
@@ -33,6 +33,7 @@ class Parser(ABC):
     """Reads one pattern. `notes` collects the constructs that other engines read differently."""
 
     def __init__(self, source: str) -> None:
+        check_source(source)
         self.source = source
         self.position = 0
         self.flags: frozenset[str] = frozenset()
@@ -158,6 +159,8 @@ class Parser(ABC):
         return body
 
     def capture(self, name: str) -> Node:
+        if name[:1].isdigit():
+            raise self.malformed("a group name that starts with a digit")
         self.group_names.append(name)
         number = len(self.group_names)
         body = self.group_body()

@@ -4,6 +4,7 @@ from tokweb.errors import PatternError
 from tokweb.spec import Dialect
 from tokweb.unicode.regex import anchors, charset
 from tokweb.unicode.regex.dialects import read
+from tokweb.unicode.regex.lowering import lower
 from tokweb.unicode.regex.tree import (
     Atomic,
     Capture,
@@ -44,7 +45,21 @@ def to_oniguruma(source: str, dialect: Dialect) -> str:
     tree, _ = read(source, dialect)
     if dialect == "literal":
         return escape(source)
-    if dialect == "oniguruma" or _means(source, tree):
+    return source if dialect == "oniguruma" else _spelled(tree, source)
+
+
+def from_format_2(source: str) -> str:
+    """An Oniguruma pattern with the matches that `tokenizers` 1.0 finds for one marked so.
+
+    That release only imitates Oniguruma: to it `a{2}?` is lazy and `[[:alpha:]]` is ASCII.
+    """
+    from tokweb.unicode.regex.imitation import ImitationParser
+
+    return _spelled(lower(ImitationParser(source).parse(), empty_round_ends_loop=False), source)
+
+
+def _spelled(tree: Node, source: str) -> str:
+    if _means(source, tree):
         return source
     spelled = _spell(tree)
     if not _means(spelled, tree):

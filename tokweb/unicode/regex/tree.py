@@ -60,6 +60,7 @@ class Capture:
 @dataclass(frozen=True, slots=True)
 class Reference:
     number: int
+    may_be_empty: bool = True
 
 
 Node = Chars | Caseless | Series | Choice | Repeat | Atomic | Look | Capture | Reference
