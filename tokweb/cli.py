@@ -7,6 +7,7 @@ import re
 import sys
 import warnings
 from collections.abc import Callable, Sequence
+from dataclasses import asdict
 from typing import Any, NoReturn
 
 from tokweb.errors import SettingError, TokwebError
@@ -76,7 +77,12 @@ def _parser() -> _Parser:
     def command(name: str, about: str, run: Callable[[argparse.Namespace], None]) -> _Parser:
         sub = commands.add_parser(name, help=about, description=about)
         sub.add_argument("tokenizer", metavar="TOKENIZER", help="a file or folder of any format")
-        sub.add_argument("--split", metavar="RULE", help="how a rank file splits text, like cl100k")
+        sub.add_argument(
+            "--split",
+            action="append",
+            metavar="RULE",
+            help="how a rank file splits text; may be repeated",
+        )
         sub.add_argument("--json", action="store_true", help="print one JSON object")
         sub.set_defaults(run=run)
         return sub
@@ -140,7 +146,7 @@ def _info(args: argparse.Namespace) -> None:
 
     found = summary(_tokenizer(args))
     if args.json:
-        _print_json(found.to_dict())
+        _print_json(asdict(found))
     else:
         _print(_harmless(str(found)))
 

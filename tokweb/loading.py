@@ -1,7 +1,8 @@
 """Tokenizers from files of any supported format, and to GGUF."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from tokweb.errors import SaveError
 from tokweb.formats import Source, atomic, read_spec
@@ -9,7 +10,10 @@ from tokweb.tokenizer import Tokenizer
 
 
 def load(
-    source: Source, *, split: str | None = None, special_tokens: Mapping[str, int] | None = None
+    source: Source,
+    *,
+    split: str | Sequence[str] | None = None,
+    special_tokens: Mapping[str, int] | None = None,
 ) -> Tokenizer:
     """The tokenizer in a path, a folder, bytes or a `{name: bytes}` mapping.
 
@@ -32,7 +36,9 @@ def write_gguf(tok: Tokenizer, path: str | os.PathLike[str], *, lossy: bool = Fa
         raise SaveError(
             f"{os.fspath(path)} holds model weights, which would be lost: pick a new name"
         )
-    atomic.write_bytes(path, gguf.write(tok.spec, lossy=lossy))
+    # GGUF readers infer nothing, so the roles that tokweb inferred are written too.
+    roles = {role: token.content for role, token in tok.special.items()}
+    atomic.write_bytes(path, gguf.write(replace(tok.spec, roles=roles), lossy=lossy))
 
 
 def _holds_tensors(path: str | os.PathLike[str]) -> bool:

@@ -1,7 +1,7 @@
 """Bytes to a checked spec, and back."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from tokweb.formats.files import Content
 from tokweb.spec import Spec
@@ -12,7 +12,10 @@ _NEEDS_ITS_FOLDER = {"vocab.json", "merges.txt", "vocab.txt", "encoder.json", "v
 
 
 def read_spec(
-    source: Source, *, split: str | None = None, special_tokens: Mapping[str, int] | None = None
+    source: Source,
+    *,
+    split: str | Sequence[str] | None = None,
+    special_tokens: Mapping[str, int] | None = None,
 ) -> Spec:
     """The tokenizer in a path, a folder, bytes, a binary file or a `{name: bytes}` mapping."""
     from tokweb.formats import checkpoint, files

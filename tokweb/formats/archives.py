@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, BinaryIO, cast
 
 from tokweb.errors import LoadError
 from tokweb.formats.files import File, in_memory
+from tokweb.formats.node import printable
 
 if TYPE_CHECKING:
     from zipfile import ZipFile, ZipInfo
@@ -57,7 +58,7 @@ def _open_gzip(file: File) -> Iterator[BinaryIO]:
 def _open_member(archive: str, zipped: "ZipFile", info: "ZipInfo") -> Iterator[BinaryIO]:
     import zipfile
 
-    name = f"{archive}: {info.filename}"
+    name = f"{archive}: {printable(info.filename)}"
     if info.flag_bits & 1:
         raise LoadError(f"{name} needs a password: unpack the zip first")
     # zipfile puts no bound on what one block of the other methods unpacks to.

@@ -20,7 +20,7 @@ _BPE_PAIR = (Form.VOCAB_JSON, Form.MERGES)
 class RankOptions:
     """What a rank file leaves unsaid."""
 
-    split: str | None = None
+    split: str | Sequence[str] | None = None
     special_tokens: Mapping[str, int] | None = None
 
 
@@ -36,7 +36,7 @@ def read(
     from tokweb.formats import vocab_files
 
     _refuse_options(RankOptions(special_tokens=options.special_tokens), chosen.name)
-    split = None if options.split is None else _split_rule(options.split)
+    split = None if options.split is None else _split_stages(options.split)
     return configs.apply(vocab_files.read_bpe(_text(chosen), _text(merges), configs, split))
 
 
@@ -116,12 +116,14 @@ def _read_gguf(file: File) -> spec.Spec:
         return gguf.read(stream, file.name)
 
 
-def _split_rule(name: str) -> tuple[spec.PreTokenizer, ...]:
+def _split_stages(split: str | Sequence[str]) -> tuple[spec.PreTokenizer, ...]:
     from tokweb.unicode.patterns import RULES
 
-    if name not in RULES:
-        raise SettingError(f"unknown split rule {name!r}; known: {', '.join(RULES)}")
-    return RULES[name]
+    names = [split] if isinstance(split, str) else split
+    for name in names:
+        if name not in RULES:
+            raise LoadError(f"{name!r} is not a split rule: choose from {', '.join(RULES)}")
+    return tuple(stage for name in names for stage in RULES[name])
 
 
 def _refuse_options(options: RankOptions, name: str) -> None:

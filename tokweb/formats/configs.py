@@ -43,6 +43,10 @@ class Configs:
         return self.document(TOKENIZER_CONFIG)
 
     @cached_property
+    def model(self) -> Node:
+        return self.document(MODEL_CONFIG)
+
+    @cached_property
     def _by_precedence(self) -> list[Node]:
         # As in transformers: the map overrides a config from before `added_tokens_decoder`.
         documents = [self.settings, self.document(SPECIAL_TOKENS_MAP)]

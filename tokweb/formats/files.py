@@ -9,6 +9,7 @@ from functools import partial
 from typing import BinaryIO
 
 from tokweb.errors import LoadError
+from tokweb.formats.node import printable
 
 SIZE_LIMIT = 256 * 2**20
 HEAD_SIZE = 64 * 2**10
@@ -28,6 +29,10 @@ class File:
     opener: Callable[[], AbstractContextManager[BinaryIO]]
     compressed: bool = False
     """Finding the size of such a file means unpacking all of it."""
+
+    def __post_init__(self) -> None:
+        # Names reach messages, and an archive's names are anybody's text.
+        object.__setattr__(self, "name", printable(self.name))
 
     @property
     def folder(self) -> str:

@@ -15,7 +15,7 @@ _ROLE_FILES = (configs.TOKENIZER_CONFIG, configs.SPECIAL_TOKENS_MAP)
 _VOCAB_SETTINGS = (configs.ADDED_TOKENS, configs.MODEL_CONFIG)
 
 # In order of preference: a tokenizer's file, and the others that it may need.
-_FORMS = {
+FORMS = {
     "tokenizer.json": _ROLE_FILES,
     "tokenizer/tokenizer.json": _ROLE_FILES,
     "tokenizer.model": _ROLE_FILES,
@@ -35,10 +35,15 @@ class _Repo:
 
     def refusal(self, filename: str, status: int, code: str) -> LoadError:
         access = "pass token=... or set HF_TOKEN"
-        if code == "GatedRepo" or (status == 403 and not code):
+        if code == "GatedRepo":
             return LoadError(
                 f"{self.name} is gated: accept its terms at {self.endpoint}/{self.name}, "
                 f"then {access}"
+            )
+        if status == 403:
+            return LoadError(
+                f"{self.endpoint} denies access to {self.name} (403): it is gated and this token "
+                "does not cover it, or the network blocks it"
             )
         if code == "RevisionNotFound":
             return LoadError(f"{self.name} has no revision {self.revision!r}")
@@ -66,7 +71,7 @@ def download(identifier: str, revision: str = "main", token: str | None = None) 
     endpoint = (os.environ.get("HF_ENDPOINT") or "https://huggingface.co").rstrip("/")
     repo = _Repo(identifier, revision, token or os.environ.get("HF_TOKEN"), endpoint)
     fetch = _transport()
-    for filename, companions in _FORMS.items():
+    for filename, companions in FORMS.items():
         if (content := fetch(repo, filename)) is not None:
             folder = filename.removesuffix(filename.rpartition("/")[2])
             others = {folder + name: fetch(repo, folder + name) for name in companions}
@@ -74,7 +79,7 @@ def download(identifier: str, revision: str = "main", token: str | None = None) 
                 name: data for name, data in others.items() if data is not None
             }
     raise LoadError(
-        f"no tokenizer was found in {identifier} on the Hub (none of {', '.join(_FORMS)}): "
+        f"no tokenizer was found in {identifier} on the Hub (none of {', '.join(FORMS)}): "
         "check the name; for a GGUF file, download it and use tokweb.load"
     )
 

@@ -15,10 +15,15 @@ _SIZE_LIMIT = 2**64
 _QUOTE_LIMIT = 60
 
 
+def printable(text: str) -> str:
+    if text.isprintable():
+        return text
+    return "".join(char if char.isprintable() else json.dumps(char)[1:-1] for char in text)
+
+
 def quote(text: str) -> str:
     """`text` for a message: short, on one line, and harmless in a terminal."""
-    shown = json.dumps(text[:_QUOTE_LIMIT], ensure_ascii=False)
-    shown = "".join(char if char.isprintable() else json.dumps(char)[1:-1] for char in shown)
+    shown = printable(json.dumps(text[:_QUOTE_LIMIT], ensure_ascii=False))
     return shown + "…" if len(text) > _QUOTE_LIMIT else shown
 
 
@@ -62,7 +67,8 @@ class Node:
         value = self.members().get(key, default)
         if value is _MISSING:
             raise self.error(f"{quote(key)} is missing")
-        return Node(value, self.file, f"{self.path}.{key}" if self.path else key, self.version)
+        path = f"{self.path}.{printable(key)}" if self.path else key
+        return Node(value, self.file, path, self.version)
 
     def field_optional_in_2(self, key: str, default: object) -> "Node":
         """A member that format 1.0 requires and format 2.0 may leave out."""

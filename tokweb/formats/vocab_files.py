@@ -4,6 +4,7 @@ These files hold no pipeline. It is the one their form is known for, with the op
 """
 
 import re
+import warnings
 from collections.abc import Mapping
 
 from tokweb import spec
@@ -31,6 +32,7 @@ _MPNET_ROLES = {**_ROBERTA_ROLES, "unk": "[UNK]"}
 _GPT2_CLASSES = {"gpt2", "gptj", "gptneo"}
 _ROBERTA_CLASSES = {"roberta", "bart", "longformer", "led"}
 _BERT_CLASSES = {"bert", "distilbert", "electra", "mobilebert", "squeezebert", "convbert"}
+_ROUNDING = 256
 _OUTSIDE_BYTE_ALPHABET = "[^!-~¡-¬®-Ń]"
 
 
@@ -86,6 +88,7 @@ def read_wordpiece(name: str, data: bytes, configs: Configs) -> spec.Spec:
     roles = _roles(_MPNET_ROLES if mpnet else _BERT_ROLES, vocab, configs)
     unk_token, _ = _marker("unk", roles, vocab, name)
     added, written_ids = _added_tokens(roles, vocab, configs, roberta=mpnet)
+    _warn_if_short(name, len(tokens) + len(added), configs)
     settings = configs.settings
     if not settings.nullable("do_basic_tokenize", True).flag():
         raise settings.field("do_basic_tokenize").error("false is not supported")
@@ -122,8 +125,7 @@ def _family(configs: Configs, known: set[str] | None, other_way: str = "") -> st
     """The kind of tokenizer that the configs name, such as `roberta`; empty if they name none."""
     node = configs.settings.optional("tokenizer_class")
     if node is None:
-        model = configs.document(MODEL_CONFIG)
-        node = model.optional("tokenizer_class") or model.optional("model_type")
+        node = configs.model.optional("tokenizer_class") or configs.model.optional("model_type")
     if node is None:
         return ""
     family = re.sub(r"tokenizer(fast)?$|[-_]", "", node.text().lower())
@@ -143,7 +145,11 @@ def _roles(usual: dict[str, str], vocab: Mapping[str, int], configs: Configs) ->
 def _marker(role: str, roles: dict[str, str], ids: Mapping[str, int], name: str) -> tuple[str, int]:
     token = roles.get(role)
     if token is None or token not in ids:
-        wanted = f"the {role} token {quote(token)}" if token else f"a {role} token"
+        wanted = (
+            f"the {role} token {quote(token)}"
+            if token
+            else f"a{'n' * (role[0] in 'eu')} {role} token"
+        )
         usual = f", such as {_BERT_ROLES[role]}" if not token and role in _BERT_ROLES else ""
         raise LoadError(f"{name} lacks {wanted}{usual}: it is cut off, or of another kind")
     return token, ids[token]
@@ -180,6 +186,14 @@ def _bos_template(token: str, token_id: int) -> spec.Template:
     first, second = (spec.TokenSlot(token, (token_id,), (token,), kind) for kind in (0, 1))
     single = (first, spec.TextSlot(0))
     return spec.Template(single, (*single, second, spec.TextSlot(1, 1)))
+
+
+def _warn_if_short(name: str, size: int, configs: Configs) -> None:
+    """A cut-off vocab.txt is well formed. Models do round their size up, so this is no proof."""
+    expected = configs.model.members().get("vocab_size")
+    if isinstance(expected, int) and size + _ROUNDING < expected:
+        message = f"{name} may be cut off: {MODEL_CONFIG} expects {expected} tokens"
+        warnings.warn(message, stacklevel=2)
 
 
 def _is_cased(tokens: list[str]) -> bool:

@@ -64,11 +64,11 @@ def default_presets(note: Callable[[str], object]) -> list[Preset]:
 
 def _checkpoint_files(folder: Path) -> dict[str, bytes]:
     """What a download from the Hub would bring: the rest of the folder must not be published."""
-    for main, companions in hub._FORMS.items():
+    for main, companions in hub.FORMS.items():
         if (folder / main).is_file():
             paths = [folder / main, *((folder / main).with_name(name) for name in companions)]
             return {path.name: _read(path) for path in paths if path.is_file()}
-    raise LoadError(f"it has none of {', '.join(hub._FORMS)}; name the tokenizer's file itself")
+    raise LoadError(f"it has none of {', '.join(hub.FORMS)}; name the tokenizer's file itself")
 
 
 def _flattened(files: dict[str, bytes]) -> dict[str, bytes]:

@@ -1,0 +1,156 @@
+import base64
+import io
+import json
+import os
+import pty
+import subprocess
+import sys
+
+import gguf
+import pytest
+import tokenizers
+
+from tests.support import real_files
+from tests.support.small_files import added, pretty, small, small_with
+from tokweb import cli
+
+COMMAND = [sys.executable, "-m", "tokweb"]
+ESCAPE = "\x1b[2J\x9b"
+
+
+@pytest.fixture
+def run(capsys, monkeypatch):
+    def command(*argv, stdin=b""):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
+        status = cli.main(list(map(str, argv)))
+        return (status, *capsys.readouterr())
+
+    return command
+
+
+@pytest.fixture
+def bert():
+    return real_files.tokenizer_json("bert-base-uncased")
+
+
+@pytest.fixture
+def hostile(tmp_path):
+    path = tmp_path / "tokenizer.json"
+    path.write_bytes(pretty(small(added_tokens=[added(ESCAPE, special=True)])))
+    return path
+
+
+def test_encode_prints_ids(run, bert):
+    assert run("encode", bert, "Hello world") == (0, "101 7592 2088 102\n", "")
+    assert run("encode", bert, "", stdin=b"hello")[1] == "101 102\n"
+    assert run("encode", bert, "--no-special-tokens", "hello")[1] == "7592\n"
+    assert run("encode", bert, "--no-special-tokens", "--", "-a")[1] == "1011 1037\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_standard_input_is_encoded_as_it_is(run, encoding):
+    path, text = real_files.tokenizer_json("gpt2"), "é😀\r\nx\n"
+    printed = json.loads(
+        run("encode", path, "--json", "--pair", "b", stdin=text.encode(encoding))[1]
+    )
+    expected = tokenizers.Tokenizer.from_file(str(path)).encode(text, "b")
+    assert printed == json.loads(json.dumps({key: getattr(expected, key) for key in printed}))
+    assert {"ids", "tokens", "offsets"} <= printed.keys()
+
+
+def test_truncation_stored_in_the_file_is_reported(run):
+    _, out, err = run("encode", real_files.tokenizer_json("all-MiniLM-L6-v2"), "a " * 200)
+    assert (len(out.split()), err) == (128, "tokweb: warning: the file truncates to 128 tokens\n")
+
+
+def test_decode_takes_ids_in_any_spelling(run, bert):
+    assert run("decode", bert, 101, 7592, 2088) == (0, "hello world\n", "")
+    assert run("decode", bert, "--keep-special-tokens", "[101,", "7592]")[1] == "[CLS] hello\n"
+    piped = run("encode", bert, "hello", "--json")[1].encode()
+    assert run("decode", bert, stdin=piped)[1] == "hello\n"
+
+
+def test_decode_points_out_unknown_ids(run, bert):
+    _, out, err = run("decode", bert, 7592, 99999, "--json")
+    assert json.loads(out) == {"text": "hello", "unknown_ids": [99999]}
+    assert "no token: 99999" in err
+
+
+def test_info_names_the_model_and_its_size(run, bert):
+    assert "WordPiece" in run("info", bert)[1]
+    assert json.loads(run("info", bert, "--json")[1])["vocab_size"] == 30522
+
+
+def test_convert_to_gguf_and_back(run, tmp_path):
+    path, text = real_files.tokenizer_json("gpt2"), "def f():\n    return 'é'"
+    assert run("convert", path, tmp_path / "a.gguf") == (0, "", "")
+    assert run("convert", tmp_path / "a.gguf", tmp_path / "b", "--to", "json") == (0, "", "")
+    before, after = (tokenizers.Tokenizer.from_file(str(each)) for each in (path, tmp_path / "b"))
+    assert after.encode(text).ids == before.encode(text).ids
+    eos = gguf.GGUFReader(tmp_path / "a.gguf").fields["tokenizer.ggml.eos_token_id"]
+    assert eos.contents() == 50256
+
+
+def test_a_conversion_that_changes_ids_needs_lossy(run, tmp_path):
+    model, out = real_files.hub_file("t5-small", "spiece.model"), tmp_path / "t5.json"
+    status, _, err = run("convert", model, out)
+    assert (status, "Pass --lossy" in err, out.exists()) == (1, True, False)
+    assert run("convert", model, out, "--lossy")[0] == 0
+    assert tokenizers.Tokenizer.from_file(str(out)).encode("Hello").ids == [8774]
+
+
+def test_a_rank_file_needs_a_split_rule(run, tmp_path):
+    tokens = [bytes([byte]) for byte in range(256)] + [b"11"]
+    path = tmp_path / "ranks"
+    path.write_bytes(b"".join(b"%s %d\n" % (base64.b64encode(t), n) for n, t in enumerate(tokens)))
+    assert "--split" in run("encode", path, "11")[2]
+    assert run("encode", path, "11", "--split", "whole")[1] == "256\n"
+    assert run("encode", path, "11", "--split", "digits")[1] == "49 49\n"
+
+
+@pytest.mark.parametrize(
+    ("argv", "cause"),
+    [
+        ([], "required: COMMAND"),
+        (["encode", "no\nfile.json", "a"], "no such file"),
+        (["encode", "FILE", "two", "words"], "put the text in quotes"),
+        (["encode", "FILE", "--jsno"], "unrecognized arguments: --jsno"),
+        (["encode", "FILE", "\udcff"], "surrogate"),
+        (["encode", "FILE"], "standard input is not UTF-8"),
+        (["decode", "FILE", "x"], "is not an id"),
+        (["decode", "FILE", "-1"], "ids run from 0"),
+        (["convert", "FILE", "out.model"], "end the name in .json or .gguf"),
+        (["convert", "FILE", "no/such/out.json"], "no/such/out.json: No such file"),
+    ],
+)
+def test_an_error_is_one_line_and_exit_1(run, hostile, argv, cause):
+    status, out, err = run(*(hostile if word == "FILE" else word for word in argv), stdin=b"\xe9a")
+    assert (status, out, err.count("\n")) == (1, "", 1)
+    assert err.startswith("tokweb: ") and cause in err
+
+
+def test_a_warning_is_one_line(run, tmp_path):
+    (tmp_path / "t.json").write_bytes(pretty(small_with(dropout=0.5)))
+    status, out, err = run("encode", tmp_path / "t.json", "ab")
+    assert (status, out, err.count("\n"), "dropout" in err) == (0, "6\n", 1, True)
+
+
+def test_tokens_cannot_steer_a_terminal(run, hostile):
+    assert run("encode", hostile, "--tokens", ESCAPE)[1] == "8\t0:5\t\\u001b[2J\\u009b\n"
+    assert json.loads(run("encode", hostile, "--json", ESCAPE)[1])["tokens"] == [ESCAPE]
+    assert not {"\x1b", "\x9b"} & set(run("info", hostile)[1])
+    decode = ["decode", hostile, "--keep-special-tokens", "8"]
+    assert run(*decode)[1] == ESCAPE + "\n"
+    screen, terminal = pty.openpty()
+    with open(screen, "rb", buffering=0) as shown, open(terminal, "wb") as out:
+        subprocess.run([*COMMAND, *decode], stdout=out, check=True)
+        assert shown.read(100).strip() == b"\\u001b[2J\\u009b"
+
+
+@pytest.mark.parametrize("words", [1, 20_000])
+def test_a_closed_pipe_is_no_traceback(hostile, words):
+    reader, writer = os.pipe()
+    os.close(reader)
+    with open(writer, "wb") as out:
+        done = subprocess.run([*COMMAND, "encode", hostile, "a " * words], stdout=out, stderr=-1)
+    assert (done.returncode, done.stderr) == (0, b"")

@@ -1,0 +1,5 @@
+"""`python -m tokweb`."""
+
+from tokweb.cli import main
+
+raise SystemExit(main())
