@@ -27,22 +27,23 @@ class Verdict(NamedTuple):
 
 
 class Search:
-    def __init__(self, tok: Tokenizer, text: str, given: list[int]) -> None:
-        self._tok, self._text, self._given = tok, text, given
+    def __init__(self, tok: Tokenizer, texts: list[str], given: list[int]) -> None:
+        """`texts` is one text or a pair."""
+        self._tok, self._texts, self._given = tok, texts, given
         self._layouts = Layouts(tok, given)
         self._rewired: dict[Combination, Tokenizer] = {(): tok}
-        self._seen: set[tuple[int, ...]] = set()
+        self._seen: set[tuple[tuple[int, ...], ...]] = set()
         self._found: list[tuple[Cause, ...]] = []
 
     def run(self, on_progress: Callable[[float], object]) -> Verdict:
-        faults = faults_for(self._tok, self._text)
+        faults = faults_for(self._tok, self._texts)
         self._try(())
         potent = set()
         for done, fault in enumerate(faults):
             on_progress(done / len(faults))
             if self._try((fault,)):
                 potent.add(fault)
-        allowed = CHARACTER_BUDGET // max(len(self._text), 1)
+        allowed = CHARACTER_BUDGET // max(sum(map(len, self._texts)), 1)
         # A fault that changes nothing alone seldom does in company, so those come last.
         queue = sorted(_combinations(faults), key=lambda each: not potent.issuperset(each))
         for done, combination in enumerate(queue):
@@ -57,28 +58,37 @@ class Search:
 
     def _try(self, faults: Combination) -> bool:
         """Note each layout under which these faults give the ids. Is their own result new?"""
-        tok, text = self._with(faults)
+        tok, texts = self._with(faults)
         causes = tuple(fault.cause for fault in faults)
-        try:
-            body = own_encoding(tok, text).ids
-        except EncodeError:
-            return False
-        if (key := tuple(body)) in self._seen:
-            return False
-        self._seen.add(key)
-        trials = [
-            (layout.causes, layout.applied_to(tok), True) for layout in self._layouts.fitting(body)
-        ]
-        if self._layouts.is_irregular:
-            missing = Cause("special tokens missing", "The template's tokens were left out.")
-            trials += [((), tok, True), ((missing,), tok, False)]
-        for more, trial, add_special in trials:
-            with suppress(EncodeError):
-                if trial.encode(text, add_special_tokens=add_special).ids == self._given:
-                    self._found.append(causes + more)
-        return True
+        with suppress(EncodeError):
+            bodies = [own_encoding(tok, text).ids for text in texts]
+            if (key := tuple(map(tuple, bodies))) in self._seen:
+                return False
+            self._seen.add(key)
+            for more, trial, add_special in self._trials(tok, texts, bodies):
+                with suppress(EncodeError):
+                    if _encode(trial, texts, add_special) == self._given:
+                        self._found.append(causes + more)
+            return True
+        return False
 
-    def _with(self, faults: Combination) -> tuple[Tokenizer, str]:
+    def _trials(
+        self, tok: Tokenizer, texts: list[str], bodies: list[list[int]]
+    ) -> Iterator[tuple[tuple[Cause, ...], Tokenizer, bool]]:
+        """Causes, a tokenizer that has them, and whether it is to add special tokens."""
+        if len(texts) == 1 and not self._layouts.is_irregular:
+            for layout in self._layouts.fitting(bodies[0]):
+                yield layout.causes, layout.applied_to(tok), True
+            return
+        for missing in (
+            None,
+            Cause("special tokens missing", "It left out the template's tokens."),
+        ):
+            unpadded = _encode(twin(tok, padding=None), texts, not missing)
+            for cause, padding in self._layouts.paddings(unpadded):
+                yield tuple(filter(None, (missing, cause))), twin(tok, padding=padding), not missing
+
+    def _with(self, faults: Combination) -> tuple[Tokenizer, list[str]]:
         rewiring = tuple(fault for fault in faults if fault.rewire)
         if rewiring not in self._rewired:
             spec = self._tok.spec
@@ -86,12 +96,12 @@ class Search:
                 spec = fault.rewire(spec) if fault.rewire else spec
             fields = "added_tokens", "normalizers", "pre_tokenizers", "lowercase"
             self._rewired[rewiring] = twin(self._tok, **{f: getattr(spec, f) for f in fields})
-        tok, text = copy(self._rewired[rewiring]), self._text
+        tok, texts = copy(self._rewired[rewiring]), self._texts
         # Last to first, so that a prefix space is not stripped again.
         for fault in reversed(faults):
-            text = fault.retype(text) if fault.retype else text
+            texts = list(map(fault.retype, texts)) if fault.retype else texts
             tok.encode_special_tokens ^= fault.flips_typed_specials
-        return tok, text
+        return tok, texts
 
     def _shortest(self) -> list[tuple[Cause, ...]]:
         fewest = min(map(len, self._found), default=0)
@@ -102,6 +112,11 @@ class Search:
             if len(causes) == fewest:
                 by_names.setdefault(tuple(cause.name for cause in causes), causes)
         return list(by_names.values())
+
+
+def _encode(tok: Tokenizer, texts: list[str], add_special: bool) -> list[int]:
+    pair = texts[1] if len(texts) > 1 else None
+    return tok.encode(texts[0], pair, add_special_tokens=add_special).ids
 
 
 def _combinations(faults: list[Fault]) -> Iterator[Combination]:

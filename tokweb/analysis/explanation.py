@@ -14,6 +14,8 @@ from tokweb.analysis.walk import Stretch
 from tokweb.pipeline.alignment import Span, span_between
 from tokweb.tokenizer import Tokenizer
 
+_OTHER_STAGES = 7
+
 
 @dataclass(frozen=True, slots=True)
 class Stage:
@@ -76,17 +78,18 @@ class Explanation(Result):
 
 def explain(tok: Tokenizer, text: str) -> Explanation:
     """Follow `tok.encode(text)` through each stage, with the tokenizer's present settings."""
-    return explain_span(tok, text, (0, len(text)))
+    return explain_span(tok, text, (0, len(text)), lambda fraction: None)
 
 
 def explain_span(
-    tok: Tokenizer, text: str, span: Span, on_stage: Callable[[str], object] = len
+    tok: Tokenizer, text: str, span: Span, on_progress: Callable[[float], object]
 ) -> Explanation:
     """The whole text is encoded, but only what comes from `span` of it is kept."""
     own_encoding(tok, text)
     # Nothing may fall outside the outermost spans, not even what has no width.
     start, end = span[0], span[1] + (span[1] >= len(text))
     stages: list[Stage] = []
+    most_stages = len(tok.engine.normalizer_specs) + len(tok.spec.pre_tokenizers) + _OTHER_STAGES
 
     def add(kind: str, name: str, items: Iterable[tuple[str, int | None]]) -> None:
         listed = list(items)
@@ -94,7 +97,7 @@ def explain_span(
         changed = not stages or (pieces, ids) != (stages[-1].pieces, stages[-1].ids)
         if changed or kind != "added tokens":
             stages.append(Stage(kind, name, pieces, ids, changed))
-        on_stage(kind)
+        on_progress(len(stages) / most_stages)
 
     stretches: list[Stretch] = []
     for kind, name, stretches in _text_stages(tok, text):

@@ -30,12 +30,12 @@ class Fault:
     flips_typed_specials: bool = False
 
 
-def faults_for(tok: Tokenizer, text: str) -> list[Fault]:
+def faults_for(tok: Tokenizer, texts: list[str]) -> list[Fault]:
     """Those that change something about this tokenizer or this text, likeliest first."""
     return [
         fault
         for fault in _every_fault(tok)
-        if (fault.retype and fault.retype(text) != text)
+        if (fault.retype and list(map(fault.retype, texts)) != texts)
         or (fault.rewire and fault.rewire(tok.spec) != tok.spec)
         or (fault.flips_typed_specials and tok.engine.added.special)
     ]

@@ -46,10 +46,8 @@ class Layouts:
     def __init__(self, tok: Tokenizer, given: list[int]) -> None:
         self._tok, self._given = tok, given
         self._own = own_frame(tok)
-        self.is_irregular = len(tok.spec.post_processors or ()) > 1 or (
-            sum(isinstance(run, TextRun) for run in _template_runs(tok)) != 1
-        )
-        """Whether the post-processors may do more than put a frame around the text."""
+        self.is_irregular = sum(isinstance(run, TextRun) for run in _template_runs(tok)) != 1
+        """Whether the template repeats the text or leaves it out, and so is no frame."""
         self._frames = list(self._every_frame())
         self._runs = {"right": self._pad_run(given[::-1]), "left": self._pad_run(given)}
 
@@ -69,6 +67,19 @@ class Layouts:
                         yield from self._layout(frame, len(body), kept, "right", start, stop)
                     elif inner == body[len(body) - kept :]:
                         yield from self._layout(frame, len(body), kept, "left", start, stop)
+
+    def paddings(self, ids: list[int]) -> Iterator[tuple[Cause | None, spec.Padding | None]]:
+        """For ids that are wrapped and cut already."""
+        for start, stop in self._unpadded(len(ids)):
+            if self._given[start:stop] == ids:
+                padding = self._padding(start, stop)
+                yield self._pad_cause(padding, len(ids)), padding
+
+    def _padding(self, start: int, stop: int) -> spec.Padding | None:
+        given = self._given
+        if start:
+            return spec.Padding(len(given), "left", pad_id=given[0])
+        return spec.Padding(len(given), "right", pad_id=given[-1]) if stop < len(given) else None
 
     def _every_frame(self) -> Iterator[Frame]:
         before, after, _ = self._own
@@ -121,11 +132,7 @@ class Layouts:
         lost_end = (own.before, []) if side == "right" else ([], own.after)
         if cut and wrapped and kept < size and frame[:2] == lost_end:
             wrapped, cut = None, Cause(cut.name, f"{cut.detail} The template's token was cut too.")
-        padding = None
-        if stop - start < len(self._given):
-            direction: spec.Side = "left" if start else "right"
-            pad_id = self._given[0 if start else -1]
-            padding = spec.Padding(len(self._given), direction, pad_id=pad_id)
+        padding = self._padding(start, stop)
         causes = tuple(filter(None, (wrapped, cut, self._pad_cause(padding, stop - start))))
         truncation = spec.Truncation(stop - start, direction=side) if kept < size else None
         yield Layout(causes, frame, truncation, padding)

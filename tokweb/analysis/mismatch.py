@@ -65,13 +65,18 @@ def diff_ids(tok: Tokenizer, text: str, ids: Iterable[Any]) -> IdDiff:
 
     A cause is reported only if encoding again with that fault gives exactly `ids`.
     """
-    return diff_with_progress(tok, text, ids, lambda fraction: None)
+    return diff_pair(tok, text, None, ids, lambda fraction: None)
 
 
-def diff_with_progress(
-    tok: Tokenizer, text: str, ids: Iterable[Any], on_progress: Callable[[float], object]
+def diff_pair(
+    tok: Tokenizer,
+    text: str,
+    pair: str | None,
+    ids: Iterable[Any],
+    on_progress: Callable[[float], object],
 ) -> IdDiff:
-    given, encoding = _given_ids(ids), tok.encode(text)
+    """For a pair, fewer faults of the template and of truncation are tried."""
+    given, encoding = _given_ids(ids), tok.encode(text, pair)
     expected = encoding.ids
     names = {id: tok.engine.id_to_token(id) for id in {*expected, *given}}
     sides = tuple(expected), tuple(given)
@@ -79,8 +84,12 @@ def diff_with_progress(
     if given == expected:
         return IdDiff(text, *sides, tokens[0], tokens[1])
     index = shared_ends(expected, given)[0]
-    in_text = index < len(expected) and not encoding.special_tokens_mask[index]
-    explanations, complete = Search(tok, text, given).run(on_progress)
+    in_text = encoding.token_to_sequence(index) == 0 and encoding.special_tokens_mask[
+        index : index + 1
+    ] == [0]
+    explanations, complete = Search(tok, [text] if pair is None else [text, pair], given).run(
+        on_progress
+    )
     return IdDiff(
         text,
         *sides,

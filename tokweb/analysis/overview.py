@@ -65,6 +65,10 @@ class Summary(Result):
     """Those with a role first."""
     pipeline: tuple[Component, ...]
 
+    def to_dict(self) -> dict[str, Any]:
+        """Plain data, ready for `json.dumps`."""
+        return asdict(self)
+
     def facts(self) -> list[tuple[str, str]]:
         """The sizes and the source, as labelled lines of text."""
         model = f"byte-level {self.model}" if self.byte_level else self.model

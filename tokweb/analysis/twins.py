@@ -1,5 +1,6 @@
 """Copies of a tokenizer that differ in a few settings and share its vocabulary."""
 
+import warnings
 from copy import copy
 from dataclasses import replace
 from typing import Any
@@ -17,7 +18,9 @@ def twin(tok: Tokenizer, **changes: Any) -> Tokenizer:
     other = copy(tok)
     other.spec = replace(tok.spec, **changes)
     if changes.keys() - _OUTSIDE_THE_ENGINE:
-        other.engine = Engine(other.spec, tok.engine.model)
+        # A warning here would be about a pipeline that the user never asked for.
+        with warnings.catch_warnings(action="ignore"):
+            other.engine = Engine(other.spec, tok.engine.model)
     return other
 
 
