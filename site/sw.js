@@ -43,7 +43,7 @@ worker.addEventListener("fetch", (event) => {
 function ownPath(url) {
   if (!url.startsWith(SCOPE)) return null;
   const path = url.slice(SCOPE.length).replace(/[?#].*/, "") || PAGE;
-  return OWN_NAMES.includes(path.split("/")[0]) ? path : null;
+  return OWN_NAMES.includes(path.replace(/\/.*/, "")) ? path : null;
 }
 
 // Answering

@@ -1,7 +1,8 @@
 """Tokens as coloured chips, and an encoding as a row of them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
+from tokweb.analysis.result import counted
 from tokweb.encoding import Encoding
 from tokweb.notebook import markup as m
 from tokweb.notebook.markup import Content, Html
@@ -26,6 +27,17 @@ def token_label(token: str) -> Html:
     return m.visible(token, _LONGEST_LABEL) if token else m.quiet("∅")
 
 
+def token_chips(
+    tokens: Sequence[str], ids: Sequence[int | None], limit: int, hue: int | None = None
+) -> Html:
+    """At most `limit` chips, and a count of the rest. Colours alternate unless `hue` is given."""
+    chips = []
+    for at, (token, id) in enumerate(zip(tokens[:limit], ids, strict=False)):
+        look = m.tint(m.hue(at if hue is None else hue))
+        chips.append(chip(token_label(token), "" if id is None else str(id), look))
+    return strip([chips, m.more(limit, len(tokens))])
+
+
 def encoding_view(encoding: Encoding, label: Callable[[int], Html] | None = None) -> Html:
     """`label` spells the id of one of the text's own tokens; the vocabulary's is the default."""
     ids, tokens, offsets = encoding.ids, encoding.tokens, encoding.offsets
@@ -48,11 +60,11 @@ def encoding_view(encoding: Encoding, label: Callable[[int], Html] | None = None
 def _counts(encoding: Encoding) -> Html:
     texts = ["".join(text) for text in encoding.texts]
     facts = [
-        m.counted(sum(map(len, texts)), "character"),
-        m.counted(sum(len(text.encode()) for text in texts), "byte"),
+        counted(sum(map(len, texts)), "character"),
+        counted(sum(len(text.encode()) for text in texts), "byte"),
     ]
     if padding := encoding.attention_mask.count(0):
         facts.append(f"{padding:,} of the tokens are padding" if padding > 1 else "1 is padding")
     if windows := len(encoding.overflowing):
-        facts.append(f"truncated, with {m.counted(windows, 'overflow window')}")
-    return m.line(m.strong(m.counted(len(encoding), "token")), m.quiet(" · ", " · ".join(facts)))
+        facts.append(f"truncated, with {counted(windows, 'overflow window')}")
+    return m.line(m.strong(counted(len(encoding), "token")), m.quiet(" · ", " · ".join(facts)))

@@ -9,6 +9,8 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
+from tokweb.analysis.result import counted
+
 
 class Html(str):
     """Markup that is safe to insert."""
@@ -23,6 +25,7 @@ _HUES = ("70,130,245", "245,150,40", "50,185,100", "220,90,190", "235,200,20", "
 GOOD, BAD, GREY = _HUES[2], "240,70,70", "128,128,128"
 MONO = "font-family:Menlo,Consolas,monospace;"
 MAX_CHARACTERS = 2000
+MAX_ROWS = 20
 _GLYPHS = {" ": "·", "\n": "↵", "\t": "→", "\r": "CR"}
 _JOINERS = "\u200c\u200d"
 
@@ -72,14 +75,14 @@ def badge(colour: str, label: str) -> Html:
     return tag("span", tint(colour) + shape, label)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def cut_note(shown: int, total: int, noun: str) -> Html:
     if total <= shown:
         return Html()
     return line(quiet(f"Cut short: this shows {shown:,} of {counted(total, noun)}."))
+
+
+def more(shown: int, total: int) -> Html:
+    return quiet(f" … and {total - shown:,} more") if total > shown else Html()
 
 
 def visible(text: str, limit: int = MAX_CHARACTERS, *, spaces: bool = True) -> Html:
@@ -99,12 +102,17 @@ def visible(text: str, limit: int = MAX_CHARACTERS, *, spaces: bool = True) -> H
 
 def _signs(characters: str) -> Html:
     signs = "".join(_GLYPHS.get(each) or f"‹U+{ord(each):04X}›" for each in characters)
-    return tag("span", "opacity:0.55", signs)
+    return tag("span", "opacity:0.6", signs)
 
 
 def code(*content: Content, colour: str = "") -> Html:
     box = tint(colour) + "border-radius:3px;padding:1px 2px;" if colour else ""
     return tag("span", f"{MONO}{box}white-space:pre-wrap;overflow-wrap:anywhere", content)
+
+
+def snippet(text: str, colour: str = "") -> Html:
+    """A short piece of a user's text or of a tokenizer's file."""
+    return code(visible(text, 80), colour=colour) if text else quiet("nothing")
 
 
 def table(head: Sequence[Content], rows: Iterable[Sequence[Content]]) -> Html:
@@ -115,5 +123,5 @@ def table(head: Sequence[Content], rows: Iterable[Sequence[Content]]) -> Html:
     header = [[tag("th", cell + "font-weight:600", name) for name in head]] if head else []
     body = [[tag("td", cell, value) for value in row] for row in rows]
     lines = (tag("tr", "background:transparent", cells) for cells in [*header, *body])
-    style = "border-collapse:collapse;margin:4px 0;font-size:inherit;table-layout:auto"
+    style = "border-collapse:collapse;margin:4px 0 10px;font-size:inherit;table-layout:auto"
     return tag("table", style, tag("tbody", "", lines))

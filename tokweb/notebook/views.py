@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 
+from tokweb.analysis.result import counted
 from tokweb.encoding import Encoding
 from tokweb.notebook import markup as m
 from tokweb.notebook.chips import encoding_view, token_label
@@ -23,7 +24,7 @@ class TokenView:
     def __repr__(self) -> str:
         count = len(self.encoding)
         pairs = zip(self.encoding.ids[:_REPR_TOKENS], self.encoding.tokens, strict=False)
-        lines = [m.counted(count, "token"), *(f"{id:>7}  {token!r}" for id, token in pairs)]
+        lines = [counted(count, "token"), *(f"{id:>7}  {token!r}" for id, token in pairs)]
         if count > _REPR_TOKENS:
             lines.append(f"... and {count - _REPR_TOKENS:,} more")
         return "\n".join(lines)
