@@ -36,7 +36,6 @@ def main() -> int:
 
 
 def _measure(run: Run) -> int:
-    start = monotonic()
     samples = Samples(run.samples())
     if not samples:
         raise SetupError("the filters leave nothing to measure")
@@ -44,15 +43,17 @@ def _measure(run: Run) -> int:
     print(report.markdown())
     if run.options.json:
         run.options.json.write_text(report.json())
-    print(f"Finished in {monotonic() - start:.0f} s.", file=sys.stderr)
+    print(f"Finished in {monotonic() - run.start:.0f} s.", file=sys.stderr)
     own = samples.where(peer=TOKWEB)
     return int(own.wrong or own.failed)
 
 
 def _conditions(run: Run, samples: Samples) -> dict[str, str]:
     options = run.options
+    # Where the JSON went has no bearing on the figures, and the report may be published.
+    arguments = [a for a in sys.argv[1:] if not a.startswith("--json") and Path(a) != options.json]
     conditions = {
-        "Command": f"`{shlex.join(['scripts/bench', *sys.argv[1:]])}`",
+        "Command": f"`{shlex.join(['scripts/bench', *arguments])}`",
         **machine.describe(run.browser_version),
     }
     if used := [name for name in corpus.SOURCES if samples.where(text=name)]:

@@ -39,7 +39,7 @@ def launched() -> Iterator[Browser]:
 @contextmanager
 def workers(browser: Browser, workspace: Path) -> Iterator[Chromium]:
     """A page whose workers start on first use and end with it."""
-    if not (workspace / "index.html").exists():
+    if not (workspace / "trial.py").exists():
         _add_programs(workspace)
     with serve(workspace) as url, browser.new_context() as context:
         page = context.new_page()
@@ -47,10 +47,13 @@ def workers(browser: Browser, workspace: Path) -> Iterator[Chromium]:
         yield Chromium(page)
 
 
-def _add_programs(workspace: Path) -> None:
+def add_pages(workspace: Path) -> None:
     shutil.copytree(_PACKAGE / "web", workspace, dirs_exist_ok=True)
-    for source in _PACKAGE.glob("*trial.py"):
-        shutil.copy(source, workspace)
+
+
+def _add_programs(workspace: Path) -> None:
+    add_pages(workspace)
+    shutil.copy(_PACKAGE / "trial.py", workspace)
     for peer, package in NPM_PACKAGES.items():
         shutil.copytree(real_files.npm_package(package) / "dist", workspace / peer)
     runtime = downloads.pyodide_runtime()

@@ -26,7 +26,7 @@ class CPython:
             environment["PYTHONPATH"] = str(real_files.pip_target("tokenizers==1.0.0"))
         try:
             process = subprocess.run(
-                [sys.executable, "-P", Path(__file__).with_name(f"{job.task}.py")],
+                [sys.executable, "-P", Path(__file__).with_name("trial.py")],
                 input=json.dumps(asdict(job)),
                 cwd=self.workspace,
                 env=environment,

@@ -8,6 +8,7 @@ JAVASCRIPT = "tokenizers.js"
 KITOKEN = "kitoken"
 REFERENCE = "tokenizers-0.23.3"
 NEWER_REFERENCE = "tokenizers-1.0.0"
+BARE_PYODIDE = "pyodide"
 BROWSER_PEERS = (TOKWEB, JAVASCRIPT, KITOKEN)
 CPYTHON_PEERS = (TOKWEB, REFERENCE, NEWER_REFERENCE)
 NPM_PACKAGES = {JAVASCRIPT: "@huggingface/tokenizers@0.2.0", KITOKEN: "kitoken@0.10.1"}
@@ -26,8 +27,6 @@ class Job:
     offsets: bool = False
     """Whether to read the offsets of the step `cold`, as a step of its own."""
     profile: bool = False
-    task: str = "trial"
-    """The module of this package whose `run` does the job."""
 
 
 @dataclass(frozen=True, slots=True)

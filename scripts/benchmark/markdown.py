@@ -21,6 +21,7 @@ _TITLES = {
     "languages": "many languages",
     "cjk": "CJK",
     "word": "one word",
+    jobs.BARE_PYODIDE: "stock Pyodide alone",
     jobs.JAVASCRIPT: "`@huggingface/tokenizers`",
     jobs.KITOKEN: "`kitoken`",
     jobs.REFERENCE: "`tokenizers` 0.23.3",
@@ -44,6 +45,11 @@ def times(ratio: float | None) -> str:
 
 def milliseconds(seconds: float | None) -> str:
     return ABSENT if seconds is None else f"{_three_digits(seconds * 1000)} ms"
+
+
+def task_length(seconds: float) -> str:
+    """Browsers report no task under 50 ms."""
+    return milliseconds(seconds) if seconds else "under 50 ms"
 
 
 def megabytes(size: float | None) -> str:

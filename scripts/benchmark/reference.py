@@ -23,6 +23,11 @@ def expected_ids(tokenizer: Path, text: Path) -> str:
     return Path(real_files.cached(f"ids-{key}", fill), "ids").read_text()
 
 
+def page_ids(tokenizer: Path, text: str) -> list[int]:
+    """With the file's own template, padding and truncation, as the page shows them."""
+    return list(tokenizers.Tokenizer.from_file(str(tokenizer)).encode(text).ids)
+
+
 @lru_cache(maxsize=1)
 def _encoder(path: Path) -> Callable[[str], list[int]]:
     if path.suffix == ".model":

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from time import monotonic
 
-from scripts.benchmark import cells, chromium, rounds
+from playwright.sync_api import Browser
+
+from scripts.benchmark import cells, chromium, page, rounds
 from scripts.benchmark.cpython import CPython
 from scripts.benchmark.errors import TrialError
 from scripts.benchmark.jobs import BROWSER_PEERS, CPYTHON_PEERS, TOKWEB, Job, Runtime
@@ -13,8 +16,9 @@ from scripts.benchmark.options import Options
 from scripts.benchmark.samples import Sample
 from scripts.benchmark.workspace import add_tokenizer
 
-# Seconds. With the sections memory and page, they come to about eleven minutes.
-_ALLOWANCES = {"browser": 310, "cpython": 150, "offsets": 80, "scaling": 70}
+# Seconds after which no cell is run once more: for each section, and for the whole run.
+_ALLOWANCES = {"scaling": 80, "offsets": 80, "cpython": 130, "browser": 400}
+_WHOLE_ALLOWANCE = 630
 
 
 @dataclass(slots=True)
@@ -22,24 +26,18 @@ class Run:
     options: Options
     workspace: Path
     browser_version: str | None = None
+    start: float = field(default_factory=monotonic)
 
     def samples(self) -> Iterator[Sample]:
-        options, workspace, chosen = self.options, self.workspace, self.options.sections
-        own_runtime = options.runtime or "cpython"
-        # Offsets are read after a cold encode, which the section cpython does anyway.
-        shared = "offsets" in chosen and "cpython" in chosen and own_runtime == "cpython"
-        plan = []
-        if "browser" in chosen:
-            grid = cells.grid(workspace, options, "browser", BROWSER_PEERS, warm=True)
-            plan.append(("pyodide", grid))
-        if "cpython" in chosen:
-            grid = cells.grid(workspace, options, "cpython", CPYTHON_PEERS, offsets=shared)
-            plan.append(("cpython", grid))
-        if "offsets" in chosen and not shared:
-            grid = cells.grid(workspace, options, "offsets", [TOKWEB], offsets=True)
-            plan.append((own_runtime, grid))
-        if "scaling" in chosen:
-            plan.append((own_runtime, cells.scaling(workspace, options)))
+        options, chosen = self.options, self.options.sections
+        # First, so that a text that cannot be had stops the run at once.
+        plan = list(self._plan())
+        if {"memory", "page"} & set(chosen) and TOKWEB in options.peers:
+            with self._browser() as browser, page.served(browser, self.workspace, options) as site:
+                if "memory" in chosen and "siglip2" in options.tokenizers:
+                    yield from site.memory()
+                if "page" in chosen:
+                    yield from site.latency()
         for runtime, grid in plan:
             if grid:
                 yield from self._measure(runtime, grid)
@@ -53,9 +51,28 @@ class Run:
             profiles = runtime.run(job).profiles
         return "\n\n".join(f"## {step}\n\n```\n{text}\n```" for step, text in profiles.items())
 
+    def _plan(self) -> Iterator[tuple[str, list[rounds.Cell]]]:
+        """The browser comes last, and has whatever time the others leave."""
+        options, workspace, chosen = self.options, self.workspace, self.options.sections
+        runtime = options.runtime or "cpython"
+        # Offsets are read after a cold encode, which the section cpython does anyway.
+        shared = "offsets" in chosen and "cpython" in chosen and runtime == "cpython"
+        if "scaling" in chosen:
+            yield runtime, cells.scaling(workspace, options)
+        if "offsets" in chosen and not shared:
+            yield runtime, cells.grid(workspace, options, "offsets", [TOKWEB], offsets=True)
+        if "cpython" in chosen:
+            yield (
+                "cpython",
+                cells.grid(workspace, options, "cpython", CPYTHON_PEERS, offsets=shared),
+            )
+        if "browser" in chosen:
+            yield "pyodide", cells.grid(workspace, options, "browser", BROWSER_PEERS, warm=True)
+
     def _measure(self, name: str, grid: Sequence[rounds.Cell]) -> Iterator[Sample]:
-        allowance = _ALLOWANCES[grid[0].section]
         with self._runtime(name, [job.peer for job in grid[0].jobs]) as runtime:
+            left = _WHOLE_ALLOWANCE - (monotonic() - self.start)
+            allowance = min(_ALLOWANCES[grid[0].section], left)
             yield from rounds.measure(runtime, self.workspace, grid, self.options.repeat, allowance)
 
     @contextmanager
@@ -63,10 +80,15 @@ class Run:
         if name == "cpython":
             yield CPython(self.workspace)
             return
-        with chromium.launched() as browser, chromium.workers(browser, self.workspace) as runtime:
-            self.browser_version = browser.version
+        with self._browser() as browser, chromium.workers(browser, self.workspace) as runtime:
             for peer in dict.fromkeys(peers):
                 # A peer that fails here fails again in its cells, which report it.
                 with suppress(TrialError):
                     runtime.run(cells.warm_up(self.workspace, peer))
             yield runtime
+
+    @contextmanager
+    def _browser(self) -> Iterator[Browser]:
+        with chromium.launched() as browser:
+            self.browser_version = browser.version
+            yield browser

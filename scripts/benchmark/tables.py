@@ -2,9 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 
-from scripts.benchmark.jobs import BROWSER_PEERS, CPYTHON_PEERS, TOKWEB
-from scripts.benchmark.markdown import ABSENT, WRONG, milliseconds, table, times, title
-from scripts.benchmark.samples import Samples
+from scripts.benchmark.jobs import BARE_PYODIDE, BROWSER_PEERS, CPYTHON_PEERS, TOKWEB
+from scripts.benchmark.markdown import (
+    ABSENT,
+    WRONG,
+    megabytes,
+    milliseconds,
+    table,
+    task_length,
+    times,
+    title,
+)
+from scripts.benchmark.samples import Sample, Samples
 
 _BROWSER_STEPS = {"cold": "cold", "again": "the same text again", "edited": "after a small edit"}
 
@@ -21,6 +30,18 @@ def tables(samples: Samples) -> Iterator[str]:
         yield f"## Ids and offsets, against ids alone\n\n{offsets(with_offsets)}"
     if scaled := samples.where(section="scaling"):
         yield f"## Ten times the input\n\n{scaling(scaled)}"
+    for sample in samples.where(section="memory").having("loaded"):
+        yield f"## The page's heap\n\n{heap(sample)}"
+    if keystrokes := samples.where(section="keystroke").having("keystroke"):
+        yield f"## From a keystroke to painted tokens, short text\n\n{typing(keystrokes)}"
+    for sample in samples.where(section="blocking").having("typing"):
+        rows = [[step.capitalize(), task_length(time)] for step, time in sample.figures.items()]
+        content = table([title(sample.tokenizer), "Longest task"], rows, labels=1)
+        yield f"## The main thread, long text\n\n{content}"
+    if starts := samples.where(section="start"):
+        peers = (TOKWEB, BARE_PYODIDE)
+        content = table(["Runs", *map(title, peers)], [_times(starts, "start", peers)], labels=0)
+        yield f"## From navigation to first ids\n\n{content}"
 
 
 def encoding(samples: Samples, step: str, peers: Sequence[str]) -> str:
@@ -64,6 +85,23 @@ def scaling(samples: Samples) -> str:
         for (name,), group in samples.by("tokenizer").items()
     ]
     return table(["Tokenizer", *map(title, shapes)], rows, labels=1)
+
+
+def heap(sample: Sample) -> str:
+    """Every fifth swap ends a turn of the five tokenizers."""
+    (_, first), *swaps = sample.figures.items()
+    rows = [["SigLIP 2 and the English text", megabytes(first) + _mark(Samples([sample]))]]
+    rows += [[f"After {step}", megabytes(size)] for step, size in swaps[4::5]]
+    return table(["State", "Heap"], rows, labels=1)
+
+
+def typing(samples: Samples) -> str:
+    rows = []
+    for (name,), keys in samples.by("tokenizer").items():
+        slowest = max(key.figures["keystroke"] for key in keys)
+        usual = milliseconds(keys.median("keystroke")) + _mark(keys)
+        rows.append([title(name), str(len(keys)), usual, milliseconds(slowest)])
+    return table(["Tokenizer", "Keys", "Median", "Slowest"], rows, labels=1)
 
 
 def _times(samples: Samples, step: str, peers: Sequence[str]) -> list[str]:

@@ -4,8 +4,8 @@ import operator
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
-from scripts.benchmark.jobs import JAVASCRIPT, REFERENCE, TOKWEB
-from scripts.benchmark.markdown import times, title
+from scripts.benchmark.jobs import BARE_PYODIDE, JAVASCRIPT, REFERENCE, TOKWEB
+from scripts.benchmark.markdown import megabytes, milliseconds, task_length, times, title
 from scripts.benchmark.samples import Samples
 
 _COMPARISONS = {"at least": operator.ge, "at most": operator.le, "under": operator.lt}
@@ -29,10 +29,14 @@ class _Aim:
     spell: Callable[[float], str] = times
 
 
+# An aim, the samples it rests on, and its figures by place. The worst one counts.
+_Figures = tuple[_Aim, Samples, Mapping[tuple[str, ...], float | None]]
+
+
 def targets(samples: Samples, *, full_size: bool) -> list[Target]:
     """Those that the samples have a figure for."""
     found = []
-    for aim, basis, figures in _figures(samples):
+    for aim, basis, figures in (*_in_chromium(samples), *_engine(samples), *_page(samples)):
         known = {key: figure for key, figure in figures.items() if figure is not None}
         if not known:
             continue
@@ -53,10 +57,7 @@ def _verdict(aim: _Aim, figure: float, basis: Samples, full_size: bool) -> str:
     return verdict if complete else f"{verdict} (partial run)"
 
 
-def _figures(
-    samples: Samples,
-) -> Iterator[tuple[_Aim, Samples, Mapping[tuple[str, ...], float | None]]]:
-    """Each aim, the samples it rests on, and its figures by place. The worst one counts."""
+def _in_chromium(samples: Samples) -> Iterator[_Figures]:
     browser = Samples(s for s in samples.where(section="browser") if s.peer in (TOKWEB, JAVASCRIPT))
     against = f"Chromium, speed against {title(JAVASCRIPT)}"
     for step, name, limit in (
@@ -74,6 +75,8 @@ def _figures(
     loads = {key: each.speedup("load", JAVASCRIPT) for key, each in browser.by("tokenizer").items()}
     yield _Aim(f"{against}: load, worst file", "at least", 1, 20), browser, loads
 
+
+def _engine(samples: Samples) -> Iterator[_Figures]:
     cpython = Samples(
         sample
         for sample in samples.where(section="cpython")
@@ -89,3 +92,26 @@ def _figures(
     scaling = samples.where(section="scaling")
     growth = {key: cell.ratio("large", "small") for key, cell in scaling.cells().items()}
     yield _Aim("Time for ten times the input, worst cell", "at most", 15, 24), scaling, growth
+
+
+def _page(samples: Samples) -> Iterator[_Figures]:
+    memory = samples.where(section="memory")
+    first, last = memory.median("loaded"), memory.median("20 swaps")
+    aim = _Aim("Heap with SigLIP 2 and the English text", "at most", 450e6, 1, megabytes)
+    yield aim, memory, {(): first}
+    aim = _Aim("Growth of that heap in 20 swaps", "at most", 0, 1, megabytes)
+    yield aim, memory, {(): last - first if first and last else None}
+
+    keys = samples.where(section="keystroke")
+    aim = _Aim("Keystroke to painted tokens, worst median", "under", 0.05, 5, milliseconds)
+    yield aim, keys, {key: each.median("keystroke") for key, each in keys.by("tokenizer").items()}
+
+    blocking = samples.where(section="blocking")
+    tasks = [seconds for sample in blocking for seconds in sample.figures.values()]
+    aim = _Aim("Longest main-thread task, long text", "at most", 0.1, 1, task_length)
+    yield aim, blocking, {(): max(tasks, default=None)}
+
+    starts = samples.where(section="start")
+    speed = starts.speedup("start", BARE_PYODIDE)
+    aim = _Aim("Navigation to first ids, against a bare Pyodide start", "at most", 1.4, 1)
+    yield aim, starts, {(): 1 / speed if speed else None}

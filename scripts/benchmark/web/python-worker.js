@@ -6,8 +6,8 @@ async function start() {
   const { loadPyodide } = await imported("pyodide/pyodide.mjs");
   const pyodide = await loadPyodide({ stdLibURL: new URL("stdlib.zip", import.meta.url).href });
   pyodide.unpackArchive(await bytesOf("tokweb.whl"), "wheel");
-  pyodide.registerJsModule("wasm", { heap_size: () => pyodide._module.HEAPU8.length });
-  return pyodide;
+  pyodide.FS.writeFile("trial.py", await bytesOf("trial.py"));
+  return { files: pyodide.FS, trial: pyodide.pyimport("trial") };
 }
 
 const started = start();
@@ -15,11 +15,10 @@ const started = start();
 const copied = new Set();
 
 answerJobs(async (job) => {
-  const pyodide = await started;
-  for (const path of [`${job.task}.py`, job.tokenizer, ...Object.values(job.texts)]) {
-    if (!copied.has(path)) pyodide.FS.writeFile(path, await bytesOf(path));
+  const { files, trial } = await started;
+  for (const path of [job.tokenizer, ...Object.values(job.texts)]) {
+    if (!copied.has(path)) files.writeFile(path, await bytesOf(path));
     copied.add(path);
   }
-  pyodide.runPython(`import importlib; importlib.invalidate_caches(); import ${job.task}`);
-  return JSON.parse(pyodide.globals.get(job.task).run(JSON.stringify(job)));
+  return JSON.parse(trial.run(JSON.stringify(job)));
 });

@@ -1,7 +1,7 @@
 // Keeps one worker for each peer, so that no peer shares a heap with another.
 
 /**
- * @typedef {{peer: string, task: string, tokenizer: string, texts: Record<string, string>}} Job
+ * @typedef {{peer: string, tokenizer: string, texts: Record<string, string>}} Job
  * @typedef {{figures: Record<string, number>, ids: Record<string, string>}} Outcome
  */
 
