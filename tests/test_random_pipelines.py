@@ -45,7 +45,7 @@ def check_pipeline(seed):
     with warnings.catch_warnings(record=True) as warned:
         warnings.simplefilter("always")
         ours = outcome(partial(Tokenizer.from_str, json.dumps(document)))
-    if warned or (isinstance(ours, EncodeError | LoadError) and UNANCHORED in str(ours)):
+    if warned or (isinstance(ours, LoadError) and UNANCHORED in str(ours)):
         assert all("`tokenizers`" in str(warning.message) for warning in warned), seed
         yield "refused"
         return

@@ -15,6 +15,10 @@ BERT_ROLES = {role: f"[{role.upper()}]" for role in ("unk", "pad", "cls", "sep",
         ("gpt2", {"eos": "<|endoftext|>"}),
         ("bert-base-uncased", BERT_ROLES),
         ("t5-small", {"eos": "</s>", "unk": "<unk>", "pad": "<pad>"}),
+        (
+            "siglip2-base-patch16-224",
+            {role: f"<{role}>" for role in ("bos", "eos", "unk", "pad", "mask")},
+        ),
         ("llama2", {"bos": "<s>", "eos": "</s>", "unk": "<unk>"}),
         (
             "roberta-base",

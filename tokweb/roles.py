@@ -64,7 +64,8 @@ def _shown(description: spec.Spec, added: AddedVocabulary) -> dict[str, str]:
         role: name
         for role, names in _USUAL_NAMES.items()
         for name in reversed(names)
-        if name in added.special
+        # Gemma's mask is not marked special, while its `<s>` is an HTML tag.
+        if name in (added.ids if role == "mask" else added.special)
     }
     used = dict(_template_roles(description))
     if padding := description.padding:

@@ -9,7 +9,7 @@ from typing import Any, Self, get_args
 from tokweb import added_token, arguments
 from tokweb.added_token import AddedToken
 from tokweb.encoding import Encoding
-from tokweb.errors import SettingError
+from tokweb.errors import EncodeError, LoadError, SettingError
 from tokweb.formats import atomic, read_spec, tokenizer_json
 from tokweb.models import build_model
 from tokweb.pipeline.encoded_text import EncodedText
@@ -34,7 +34,10 @@ class Tokenizer:
         if not isinstance(spec, Spec):
             raise TypeError("make a Tokenizer with from_file, tokweb.load or tokweb.builders")
         self.spec = spec
-        self.engine = Engine(spec, build_model(spec.model))
+        try:
+            self.engine = Engine(spec, build_model(spec.model))
+        except EncodeError as error:
+            raise LoadError(f"an added token cannot be normalized: {error}") from None
         self.encode_special_tokens = False
         """Treat special tokens typed in the text as plain text."""
 

@@ -1,47 +1,37 @@
-"""Small tokenizer.json documents, and ways to pack them."""
+"""Small tokenizer.json documents, written by their parts."""
 
-import io
-import json
-import zipfile
+from tests.support.reference import assert_same, both
 
-FLAGS = dict.fromkeys(("single_word", "lstrip", "rstrip", "normalized", "special"), False)
+BYTE_TOKENS = [f"<0x{byte:02X}>" for byte in range(256)]
 
 
-def added(content, id=0, **flags):
-    return {"id": id, "content": content, **FLAGS, **flags}
+def numbered(tokens):
+    return {token: id for id, token in enumerate(dict.fromkeys(tokens))}
 
 
-def small(**parts):
-    """A BPE for which `ab é😀` is [6, 4, 5]."""
-    tokens = ["<unk>", "<s>", "a", "b", "é", "😀", "ab", "aab"]
-    return {
-        "version": "1.0",
-        "added_tokens": [added("<s>", 1, special=True)],
-        "pre_tokenizer": {"type": "WhitespaceSplit"},
-        "model": {
-            "type": "BPE",
-            "unk_token": "<unk>",
-            "vocab": {token: id for id, token in enumerate(tokens)},
-            "merges": [["a", "b"], ["a", "ab"]],
-        },
-        **parts,
-    }
+def bpe(tokens, merges=(), **options):
+    vocab = numbered([*tokens, *map("".join, merges)])
+    return {"type": "BPE", "vocab": vocab, "merges": list(merges), **options}
 
 
-def small_with(**model):
-    document = small()
-    document["model"] |= model
-    return document
+def unigram(scores, **options):
+    return {"type": "Unigram", "vocab": [["<unk>", 0.0], *scores], "unk_id": 0, **options}
 
 
-def pretty(document):
-    """The layout in which the reference saves."""
-    return json.dumps(document, indent=2, ensure_ascii=False).encode()
+def characters(letters):
+    """A model that shows each character of `letters` as it arrives."""
+    return bpe(["?", *letters], unk_token="?")
 
 
-def zipped(files, method=zipfile.ZIP_DEFLATED):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", method) as archive:
-        for name, content in files.items():
-            archive.writestr(zipfile.ZipInfo(name), content, method)
-    return buffer.getvalue()
+def added(content, **flags):
+    off = dict.fromkeys(("single_word", "lstrip", "rstrip", "normalized", "special"), False)
+    return {"id": 0, "content": content, **off, **flags}
+
+
+def encode(text, model, pair=None, **parts):
+    """tokweb's encoding, once it is known to equal the reference's."""
+    return assert_same(*both({"model": model, **parts}), text, pair)
+
+
+def pieces(text, model, **parts):
+    return "|".join(encode(text, model, **parts).tokens)
