@@ -85,13 +85,17 @@ export class Thread {
     const message =
       `Python gave no answer in ${Math.round(this.#patience)} seconds and was restarted. ` +
       "A regular expression in the tokenizer may be backtracking without end.";
-    clearTimeout(this.#watchdog);
-    this.#watchdog = setTimeout(() => this.end(new Halt("stuck", message)), this.#patience * 1000);
+    let seconds = 0;
+    clearInterval(this.#watchdog);
+    // Counting ticks leaves out the time that a laptop sleeps or a tab is frozen.
+    this.#watchdog = setInterval(() => {
+      if (++seconds >= this.#patience) this.end(new Halt("stuck", message));
+    }, 1000);
   }
 
   #settle() {
     const waiting = this.#waiting;
-    clearTimeout(this.#watchdog);
+    clearInterval(this.#watchdog);
     this.#waiting = null;
     return waiting;
   }

@@ -25,13 +25,9 @@ export function mountDrop(bench) {
   addEventListener("drop", () => setDepth(0), { capture: true });
   addEventListener("drop", (event) => {
     const { dataTransfer, target } = event;
-    if (event.defaultPrevented || !dataTransfer) return;
-    if (hasFiles(event)) {
-      event.preventDefault();
-      bench.track(route(droppedFiles(dataTransfer), target === byId("pair") ? "pair" : "text"));
-    } else if (!(target instanceof HTMLTextAreaElement || target instanceof HTMLInputElement)) {
-      event.preventDefault();
-    }
+    if (event.defaultPrevented || !dataTransfer || !hasFiles(event)) return;
+    event.preventDefault();
+    bench.track(route(droppedFiles(dataTransfer), target === byId("pair") ? "pair" : "text"));
   });
 
   /**

@@ -6,7 +6,7 @@ import { presetSource } from "../sources/download.js";
 import { filesSource } from "../sources/dropped.js";
 import { byId } from "../widgets/dom.js";
 import { download } from "./exports.js";
-import { showNotice } from "./messages.js";
+import { clearError, showNotice } from "./messages.js";
 
 /**
  * The tabs below the first screen load after the first ids, which so do not wait for them.
@@ -29,6 +29,7 @@ export async function mountInspect(bench, pointer, site, slotLost) {
    * @returns {Promise<Loaded | null>}
    */
   async function load(slot, fetcher) {
+    if (bench.hasResult) clearError();
     const loading = bench.load(slot, fetcher, bench.downloadSignal);
     bench.track(loading);
     const { loaded, retry } = await loading;

@@ -31,7 +31,7 @@ export function mountRoundTrip(bench) {
 
   bench.encoded.on(async () => {
     /** @type {Verdict | null} */
-    const verdict = await bench.view("round_trip", {}, "Decoding");
+    const verdict = await bench.view("round_trip", {}, { label: "Decoding" });
     if (!verdict) return;
     byId("changes").hidden = verdict.changes === 0;
     // An empty result still has a block, to hold the marks of what was lost.

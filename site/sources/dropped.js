@@ -98,10 +98,11 @@ function withConfigs(source, configs) {
  */
 export async function isText([file, ...others]) {
   if (!file || others.length > 0 || paths.has(file) || TOKENIZER_NAME.test(file.name)) return false;
-  if (/^text\//.test(file.type)) return true;
   const head = new Uint8Array(await file.slice(0, 1024).arrayBuffer());
   const start = new TextDecoder(encodingOf(head)).decode(head);
-  return !TOKENIZER_START.test(start) && !/[^\P{Cc}\t\n\v\f\r]/u.test(start);
+  if (TOKENIZER_START.test(start)) return false;
+  if (file.type.startsWith("text/")) return true;
+  return start !== "" && !/[^\P{Cc}\t\n\v\f\r]/u.test(start);
 }
 
 /**

@@ -34,7 +34,8 @@ export class Pointer {
     if (asked === this.#asked && !deliberate) return null;
     this.#asked = asked;
     const turn = ++this.#turn;
-    let at = place && (await this.#find(place));
+    /** @type {Pointed | null} */
+    let at = place && (await bench.view("point", { row: bench.row, ...place }, { quiet: true }));
     if (at && at.row !== bench.row && deliberate) await bench.showRow(at.row);
     if (turn !== this.#turn) return at;
     if (at?.row !== bench.row) at = null;
@@ -50,20 +51,5 @@ export class Pointer {
   async click(index, origin) {
     const at = await this.move({ index }, origin, true);
     if (at) this.clicked.emit(at);
-  }
-
-  /**
-   * @param {Place} place
-   * @returns {Promise<Pointed | null>}
-   */
-  async #find(place) {
-    const bench = this.#bench;
-    // Inputs that failed or were stopped must not be run again by a passing mouse.
-    if (!bench.hasResult) return null;
-    return bench.engine.request(
-      "point",
-      { row: bench.row, ...place },
-      { key: "point", quiet: true },
-    );
   }
 }

@@ -62,6 +62,10 @@ export function storeInputs(inputs) {
   return transact("readwrite", (store) => store.put({ version: VERSION, ...inputs }, "inputs"));
 }
 
+export function dropInputs() {
+  return transact("readwrite", (store) => store.delete("inputs"));
+}
+
 /**
  * The example is the site's own, and is fetched anew. The old record goes first, so that a
  * tokenizer with no room is not replaced on reload by the one before it.

@@ -6,13 +6,11 @@
 import { clearNotice, showNotice } from "../panels/messages.js";
 import { exampleSource, presetSource } from "../sources/download.js";
 import { hubSource } from "../sources/hub.js";
-import { SAMPLE_TEXT } from "./sample.js";
-import { DEFAULT_SETTINGS } from "./settings.js";
+import { isSample, SAMPLE } from "./sample.js";
 import { readFragment } from "./share-link.js";
 import * as storage from "./storage.js";
 
 const SLOW_MILLISECONDS = 600;
-const FRESH = { text: SAMPLE_TEXT, pair: null, settings: DEFAULT_SETTINGS };
 
 export class Visit {
   #bench;
@@ -42,9 +40,9 @@ export class Visit {
     const unfinished = storage.wasUnfinished();
     this.#savedSource = source;
     // What was typed or chosen while the page started is newer than anything else.
-    const { text, pair, settings } = shared?.inputs ?? inputs ?? FRESH;
+    const { text, pair, settings } = shared?.inputs ?? inputs ?? SAMPLE;
     const typed = bench.inputs;
-    bench.edit({ text: typed.text || text, pair: typed.pair ?? pair });
+    bench.restore({ text: typed.text || text, pair: typed.pair ?? pair, settings });
     this.#restoring = false;
     this.#saveInputs();
     addEventListener("hashchange", () => {
@@ -69,7 +67,7 @@ export class Visit {
 
   async forget() {
     this.#restoring = true;
-    this.#bench.edit(FRESH);
+    this.#bench.edit(SAMPLE);
     await this.#bench.open(exampleSource);
     await storage.forget().catch(() => {});
     this.#savedSource = null;
@@ -106,7 +104,7 @@ export class Visit {
     bench.edit({ text: typed || inputs.text, pair: inputs.pair });
     const opened = bench.open(
       (transfer) => (preset ? presetSource(preset, transfer) : (known ?? exampleSource())),
-      { settings: available ? settings : { ...settings, pad_token: "<pad>" } },
+      { settings: available ? settings : { ...settings, pad_token: SAMPLE.settings.pad_token } },
     );
 
     /** @type {Record<string, () => void>} */
@@ -155,7 +153,8 @@ export class Visit {
     const write = async () => {
       while (this.#savedInputs !== bench.inputs && !this.#restoring) {
         this.#savedInputs = bench.inputs;
-        await storage.storeInputs(bench.inputs).catch((error) => unsaved("Your text", error));
+        if (isSample(bench.inputs)) await storage.dropInputs().catch(() => {});
+        else await storage.storeInputs(bench.inputs).catch((error) => unsaved("Your text", error));
       }
       this.#saving = false;
     };
@@ -172,7 +171,7 @@ export class Visit {
       this.#savedSource = source.kind === "example" ? null : source;
       await storage.storeTokenizer(source).catch((error) => unsaved(source.name, error));
     }
-    storage.markUnfinished(false);
+    if (!drawn) storage.markUnfinished(false);
   }
 
   /** @param {Source} source */
@@ -187,6 +186,7 @@ export class Visit {
     if (job === this.#timedJob) return;
     this.#timedJob = job;
     clearTimeout(this.#slowTimer);
+    if (!job && this.#bench.hasResult) storage.markUnfinished(false);
     const source = job?.load?.source ?? loaded?.source;
     if (!job || job.options.guest || job.options.quiet || !source || !this.#isSaved(source)) return;
     if (job.load && source.kind === "example") return;

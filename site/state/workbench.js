@@ -1,4 +1,4 @@
-/** @import { Inputs, Loaded, Settings, Source, Summary } from "../types.js" */
+/** @import { Inputs, Loaded, RequestOptions, Settings, Source, Summary } from "../types.js" */
 /** @import { Engine } from "../engine/engine.js" */
 /** @import { Transfer } from "../sources/download.js" */
 import { MAIN } from "../engine/engine.js";
@@ -40,6 +40,7 @@ export class Workbench {
   progress = new Signal();
 
   #pending = 0;
+  #failures = 0;
   #turn = 0;
   /** @type {Promise<Loaded | null>} */
   #opened = Promise.resolve(null);
@@ -78,9 +79,24 @@ export class Workbench {
 
   /** @type {typeof showError} */
   fail(error, options) {
+    const failure = ++this.#failures;
+    const answer = showError(error, options);
     this.failed = true;
     this.activity.emit();
-    return showError(error, options);
+    // Once the message is dismissed, a page that matches its inputs is ready again.
+    answer.then(() => {
+      if (failure === this.#failures && this.hasResult) this.failed = false;
+      this.activity.emit();
+    });
+    return answer;
+  }
+
+  /**
+   * Inputs from a link or an earlier visit. Settings changed by hand meanwhile stay.
+   * @param {Inputs} inputs
+   */
+  restore(inputs) {
+    this.edit({ ...inputs, settings: this.#underTouched(inputs.settings) });
   }
 
   /** @param {Partial<Inputs>} changes */
@@ -107,7 +123,6 @@ export class Workbench {
   refresh({ announce = true } = {}) {
     const turn = ++this.#turn;
     const draw = async () => {
-      let drawn = false;
       try {
         const summary = await this.engine.request("encode", { row: this.row }, { key: "encode" });
         if (!summary) return;
@@ -115,13 +130,12 @@ export class Workbench {
         this.hasResult = true;
         clearError("inputs");
         await this.encoded.emit(summary);
-        drawn = true;
       } catch (error) {
         this.fail(error, { topic: "inputs" });
       }
       if (turn !== this.#turn) return;
-      document.body.classList.toggle("outdated", !drawn);
-      if (announce) await this.settled.emit(drawn);
+      document.body.classList.toggle("outdated", !this.hasResult);
+      if (announce) await this.settled.emit(this.hasResult);
     };
     if (this.loaded) this.#drawn = this.track(draw());
     return this.#drawn;
@@ -204,12 +218,16 @@ export class Workbench {
    * Part of the current result. Inputs that failed or were stopped are not run again for a view.
    * @param {string} name
    * @param {object} args
-   * @param {string} [label]
+   * @param {RequestOptions} [options]
    * @returns {Promise<any>}
    */
-  async view(name, args, label) {
+  async view(name, args, options) {
     if (!this.hasResult) return null;
-    return this.engine.request(name, args, { key: name, label });
+    return this.engine.request(name, args, { key: name, ...options }).catch((error) => {
+      this.hasResult = false;
+      this.fail(error, { topic: "inputs" });
+      return null;
+    });
   }
 
   /** Resolves when the encoding that is under way has been drawn, or has failed. */
@@ -237,12 +255,19 @@ export class Workbench {
    * @param {Settings | undefined} given
    */
   #adopt(loaded, given) {
+    this.loaded = loaded;
+    this.#setInputs({ settings: this.#underTouched(given ?? loaded.info.settings) });
+    this.tokenizerChanged.emit(loaded);
+  }
+
+  /**
+   * @param {Partial<Settings>} settings
+   * @returns {Settings}
+   */
+  #underTouched(settings) {
     const now = this.inputs.settings;
     const byHand = Object.entries(now).filter(([name]) => this.#touched.has(name));
-    const settings = { ...now, ...(given ?? loaded.info.settings), ...Object.fromEntries(byHand) };
-    this.loaded = loaded;
-    this.#setInputs({ settings });
-    this.tokenizerChanged.emit(loaded);
+    return { ...now, ...settings, ...Object.fromEntries(byHand) };
   }
 
   /** @param {Partial<Inputs>} changes */

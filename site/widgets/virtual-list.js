@@ -2,6 +2,8 @@ import { element } from "./dom.js";
 
 // Browsers cap an element's height at a few times this.
 const TALLEST = 4_000_000;
+const SLACK = 0.6;
+const MOST_SLACK = 20;
 
 /**
  * @template Item
@@ -52,7 +54,7 @@ export class VirtualList {
     this.#count = count;
     this.#outdated = true;
     if (!this.#whole) this.#size();
-    if (!(await this.#draw()) || this.#whole) return;
+    if (!(await this.#draw(SLACK)) || this.#whole) return;
     const measured = this.#items.offsetHeight / this.#items.childElementCount;
     if (Math.abs(measured / this.#itemHeight - 1) > 0.25 && measured > 0) {
       this.#itemHeight = measured;
@@ -98,9 +100,10 @@ export class VirtualList {
     };
   }
 
-  async #draw() {
+  /** @param {number} slack */
+  async #draw(slack) {
     const turn = ++this.#turn;
-    const { start, end } = this.#wanted(0.6);
+    const { start, end } = this.#wanted(slack);
     const items = end > start ? await this.#options.load(start, end) : [];
     if (items === null || turn !== this.#turn) return false;
     this.#outdated = false;
@@ -117,10 +120,25 @@ export class VirtualList {
 
   async #follow() {
     if (this.#whole) return;
-    const { start, end } = this.#wanted(0.3);
+    const { start, end } = this.#wanted(SLACK / 2);
     this.#place();
-    const drawn = start >= this.#start && end <= this.#start + this.#items.childElementCount;
-    if (!drawn || this.#outdated) await this.#draw();
+    const drawn = start >= this.#start && end <= this.#end && !this.#outdated;
+    if (!drawn && !(await this.#draw(SLACK))) return;
+    // Items far lower than the guess leave a gap.
+    for (let slack = SLACK * 3; slack < MOST_SLACK && this.#hasGap; slack *= 3) {
+      if (!(await this.#draw(slack))) return;
+    }
+  }
+
+  get #end() {
+    return this.#start + this.#items.childElementCount;
+  }
+
+  get #hasGap() {
+    const box = this.#scroller.getBoundingClientRect();
+    const items = this.#items.getBoundingClientRect();
+    const above = this.#start > 0 && items.top > box.top;
+    return above || (this.#end < this.#count && items.bottom < box.bottom);
   }
 
   #place() {

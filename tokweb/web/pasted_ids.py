@@ -12,7 +12,7 @@ _NOISE = re.compile(
     | \b(?:dtype|device|requires_grad|grad_fn)\s*=\s*(?:'[^']*'|"[^"]*"|[\w.<>:]+)
     | \b\w*Array\s*\(\d+\)(?=\s*\[)            # a JavaScript console: Int32Array(3) [1, 2, 3]
     | \A\s*\(\d+\)(?=\s*\[)                    # and (3) [1, 2, 3]
-    | \b[A-Za-z_][\w.]*!?(?=\s*[(\[{])         # tensor(, np.int64(, vec![
+    | (?<![\w.])[A-Za-z_][\w.]*+!?(?=\s*[(\[{])  # tensor(, np.int64(, vec![
     | <tf\.Tensor: | \bnumpy\s*= | >\s*\Z
     """,
     re.VERBOSE,

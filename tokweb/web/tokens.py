@@ -39,7 +39,7 @@ def blocks(session: Session, args: Arguments) -> list[dict[str, Any]]:
 def point(session: Session, args: Arguments) -> dict[str, Any] | None:
     """The token at `index` of `row`, or those at UTF-16 `offset` of text number `sequence`."""
     if "offset" in args:
-        found = _tokens_at(session, args["sequence"], args["offset"])
+        found = _tokens_at(session, args["sequence"], args["offset"], args.get("row", 0))
         if found is None:
             return None
         number, start, end = found
@@ -77,12 +77,15 @@ def _source(session: Session, row: Row, index: int) -> dict[str, Any] | None:
     return {"sequence": sequence, "span": span, "units": units}
 
 
-def _tokens_at(session: Session, sequence: int, unit: int) -> tuple[int, int, int] | None:
+def _tokens_at(
+    session: Session, sequence: int, unit: int, in_view: int
+) -> tuple[int, int, int] | None:
     """A row, and the run of tokens in it that cover one character."""
     every = rows(session)
     at = positions(session, sequence).to_point(unit)
     after = bisect_right(every, at, key=lambda row: row.passages[sequence].start)
-    number = after - 1 if every[-1].passages[sequence].start else 0
+    # One second text may serve every row.
+    number = after - 1 if every[-1].passages[sequence].start else min(in_view, len(every) - 1)
     encoding = every[number].encoding
     at -= every[number].passages[sequence].start
     offsets = encoding.offsets
@@ -113,9 +116,9 @@ def _line_ends(row: Row, pieces: list[Piece], first: int) -> list[bool]:
 
 
 def _edge(pieces: list[Piece], breaks: list[bool], at: int) -> int:
-    if at + _LOOKAHEAD > len(pieces):
+    if at >= len(pieces):
         return len(pieces)
-    nearby = range(at + 1, at + _LOOKAHEAD)
+    nearby = range(at + 1, min(at + _LOOKAHEAD, len(pieces)))
     line_starts = (index for index in nearby if breaks[index - 1])
     word_starts = (index for index in nearby if str(pieces[index]["parts"][0]).startswith(" "))
     return next(line_starts, 0) or next(word_starts, at)

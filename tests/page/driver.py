@@ -1,0 +1,137 @@
+"""The page as a user works it."""
+
+import re
+from contextlib import contextmanager
+
+from playwright.sync_api import expect
+
+PATIENCE = 60_000
+expect.set_options(timeout=30_000)
+
+
+class Page:
+    def __init__(self, browser_page, url):
+        self.browser_page = browser_page
+        self.url = url
+        self.requests = []
+        self.crashes = []
+        browser_page.set_default_timeout(PATIENCE)
+        browser_page.context.on("request", lambda request: self.requests.append(request))
+        browser_page.on("pageerror", lambda error: self.crashes.append(str(error)))
+
+    def hook(self, testid):
+        return self.browser_page.get_by_test_id(testid)
+
+    def find(self, selector):
+        return self.browser_page.locator(selector)
+
+    def control(self, label):
+        return self.browser_page.get_by_label(label, exact=True)
+
+    def button(self, name):
+        return self.browser_page.get_by_role("button", name=name, exact=True)
+
+    def notice(self, key):
+        return self.find(f"[data-notice={key}]")
+
+    def settle(self, state="ready"):
+        done = "[data-testid=status]:is([data-state=ready], [data-state=error])"
+        self.browser_page.wait_for_selector(done)
+        found = self.hook("status").get_attribute("data-state")
+        assert found == state, self.hook("error").text_content()
+
+    def visit(self, fragment="", state="ready"):
+        self.browser_page.goto(self.url + fragment)
+        self.settle(state)
+
+    def reload(self, state="ready"):
+        self.browser_page.reload()
+        self.settle(state)
+
+    def click(self, name, state="ready"):
+        self.button(name).click()
+        self.settle(state)
+
+    def open(self, *paths, state="ready"):
+        self.hook("tokenizer-file").set_input_files(paths)
+        self.settle(state)
+
+    def drop(self, *paths, state="ready"):
+        """A real drag from the desktop, onto the text box."""
+        self.hook("text").scroll_into_view_if_needed()
+        box = self.hook("text").bounding_box()
+        data = {"items": [], "files": [str(path) for path in paths], "dragOperationsMask": 1}
+        where = {"x": box["x"] + 30, "y": box["y"] + box["height"] / 2, "data": data}
+        self.browser_page.evaluate(
+            "() => { window.dropped = new Promise((done) => addEventListener('drop', done)); }"
+        )
+        devtools = self.browser_page.context.new_cdp_session(self.browser_page)
+        for kind in ("dragEnter", "dragOver", "drop"):
+            devtools.send("Input.dispatchDragEvent", {"type": kind, **where})
+        self.browser_page.evaluate("() => window.dropped.then(() => null)")
+        devtools.detach()
+        self.settle(state)
+
+    def type(self, text, state="ready"):
+        self.hook("text").fill(text)
+        self.settle(state)
+
+    def set(self, state="ready", **settings):
+        for name, value in settings.items():
+            control = self.find(f"[data-setting={name}]")
+            if isinstance(value, bool):
+                control.set_checked(value)
+            elif control.evaluate("(control) => control.tagName") == "SELECT":
+                control.select_option(value)
+            else:
+                control.fill("" if value is None else str(value))
+        self.settle(state)
+
+    def ids(self):
+        return [int(number) for number in re.findall(r"\d+", self.hook("ids").text_content())]
+
+    def count(self):
+        return int(self.hook("token-count").get_attribute("data-count"))
+
+    def decoded(self):
+        return self.hook("decoded").text_content()
+
+    def name(self):
+        return self.find("#tokenizer-name").text_content()
+
+    def grid(self, line):
+        """One line (input-ids, attention-mask or type-ids) of each row of the grid in view."""
+        rows = self.find(f"#grid tr.{line}").all()
+        return [[int(cell) for cell in row.locator("td").all_text_contents()] for row in rows]
+
+    def outside_requests(self):
+        origin = re.match(r"https?://[^/]+/", self.url)[0]
+        urls = (request.url.removeprefix("blob:") for request in self.requests)
+        return [url for url in urls if not url.startswith(origin)]
+
+    def reset(self):
+        self.find("#pasted-ids").fill("")
+        self.click("Forget them")
+        self.browser_page.evaluate(
+            """() => {
+                for (const close of document.querySelectorAll(".message .close")) close.click();
+                for (const well of document.querySelectorAll(".well")) well.scrollTo(0, 0);
+                scrollTo(0, 0);
+            }"""
+        )
+
+
+@contextmanager
+def new_page(chromium, url, **options):
+    """A page in a browser profile of its own. It has not been visited yet."""
+    context = chromium.new_context(
+        viewport={"width": 1280, "height": 1000},
+        permissions=["clipboard-read", "clipboard-write"],
+        **{"service_workers": "block", **options},
+    )
+    try:
+        page = Page(context.new_page(), url)
+        yield page
+        assert page.crashes == []
+    finally:
+        context.close()
