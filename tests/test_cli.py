@@ -6,13 +6,12 @@ import pty
 import subprocess
 import sys
 
-import gguf
 import pytest
 import tokenizers
 
 from tests.support import real_files
 from tests.support.small_files import added, pretty, small, small_with
-from tokweb import cli
+from tokweb import cli, load
 
 COMMAND = [sys.executable, "-m", "tokweb"]
 ESCAPE = "\x1b[2J\x9b"
@@ -42,6 +41,7 @@ def hostile(tmp_path):
 
 def test_encode_prints_ids(run, bert):
     assert run("encode", bert, "Hello world") == (0, "101 7592 2088 102\n", "")
+    assert run("encode", bert, "caf\udcc3\udca9")[1] == "101 7668 102\n"
     assert run("encode", bert, "", stdin=b"hello")[1] == "101 102\n"
     assert run("encode", bert, "--no-special-tokens", "hello")[1] == "7592\n"
     assert run("encode", bert, "--no-special-tokens", "--", "-a")[1] == "1011 1037\n"
@@ -87,8 +87,7 @@ def test_convert_to_gguf_and_back(run, tmp_path):
     assert run("convert", tmp_path / "a.gguf", tmp_path / "b", "--to", "json") == (0, "", "")
     before, after = (tokenizers.Tokenizer.from_file(str(each)) for each in (path, tmp_path / "b"))
     assert after.encode(text).ids == before.encode(text).ids
-    eos = gguf.GGUFReader(tmp_path / "a.gguf").fields["tokenizer.ggml.eos_token_id"]
-    assert eos.contents() == 50256
+    assert load(tmp_path / "a.gguf").spec.roles["eos"] == "<|endoftext|>"
 
 
 def test_a_conversion_that_changes_ids_needs_lossy(run, tmp_path):
@@ -115,7 +114,7 @@ def test_a_rank_file_needs_a_split_rule(run, tmp_path):
         (["encode", "no\nfile.json", "a"], "no such file"),
         (["encode", "FILE", "two", "words"], "put the text in quotes"),
         (["encode", "FILE", "--jsno"], "unrecognized arguments: --jsno"),
-        (["encode", "FILE", "\udcff"], "surrogate"),
+        (["encode", "FILE", "\udcff"], "the text is not UTF-8"),
         (["encode", "FILE"], "standard input is not UTF-8"),
         (["decode", "FILE", "x"], "is not an id"),
         (["decode", "FILE", "-1"], "ids run from 0"),

@@ -114,8 +114,9 @@ def _parser() -> _Parser:
 
 def _encode(args: argparse.Namespace) -> None:
     tok = _tokenizer(args)
-    text = _standard_input() if args.text is None else args.text
-    encoding = tok.encode(text, args.pair, add_special_tokens=not args.no_special_tokens)
+    text = _standard_input() if args.text is None else _argument(args.text)
+    pair = args.pair and _argument(args.pair)
+    encoding = tok.encode(text, pair, add_special_tokens=not args.no_special_tokens)
     if encoding.overflowing and tok.truncation:
         _complain(f"warning: the file truncates to {tok.truncation['max_length']} tokens")
     if args.json:
@@ -166,6 +167,11 @@ def _convert(args: argparse.Namespace) -> None:
 
 def _tokenizer(args: argparse.Namespace) -> Tokenizer:
     return load(args.tokenizer, split=args.split)
+
+
+def _argument(text: str) -> str:
+    """Under an ASCII locale, Python hands over UTF-8's bytes as surrogates."""
+    return text_files.decode(text.encode(errors=sys.getfilesystemencodeerrors()), "the text")
 
 
 def _standard_input() -> str:

@@ -71,6 +71,7 @@ MISTAKES = {
     "together with its merges.txt": b'{"a": 0, "model": 1, "b": 2}',
     "not UTF-8 text: line 1 has the byte 0xE9": '{"model": {"é": 1}}'.encode("cp1252"),
     "line 3, column 3": CLEAN.replace(b'"1.0",', b'"1.0"'),
+    "line 2: NaN is not": CLEAN.replace(b'"1.0"', b"NaN"),
     "extra data": CLEAN + CLEAN,
     "lone surrogate": CLEAN.replace(b'"aab"', b'"\\ud800"'),
     "limit of 100 levels": b'{"model": ' + b"[" * 100_000,

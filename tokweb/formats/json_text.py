@@ -47,7 +47,9 @@ def parse(data: bytes, name: str, *, lenient: bool = False) -> Any:
     _check_before_parsing(data, name)
 
     def refuse_constant(word: str) -> NoReturn:
-        raise LoadError(f"{name} is not valid JSON: {word} is not a JSON number")
+        found = re.search(rb"[:,\[]\s*+(?=%s\s*[,\]}])" % word.encode(), data)
+        line = data.count(b"\n", 0, found.end() if found else 0) + 1
+        raise LoadError(f"{name} is not valid JSON: line {line}: {word} is not a JSON number")
 
     try:
         return json.loads(

@@ -19,13 +19,9 @@ def link(
 ) -> Merges:
     """Look up both sides of each merge and its result. Errors start with `where[rank]`."""
     tails = _without_prefix(rights, prefix, where) if prefix else rights
-    id_of = vocab.__getitem__
     try:
-        return Merges(
-            list(map(id_of, lefts)),
-            list(map(id_of, rights)),
-            list(map(id_of, map(add, lefts, tails))),
-        )
+        results = _ids(vocab, list(map(add, lefts, tails)))
+        return Merges(_ids(vocab, lefts), _ids(vocab, rights), results)
     except KeyError:
         pass
     for rank, (left, right, tail) in enumerate(zip(lefts, rights, tails, strict=True)):
@@ -50,6 +46,11 @@ def split_lines(lines: Sequence[str], *, where: str) -> tuple[list[str], list[st
         )
     sides = " ".join(lines).split(" ")
     return sides[::2], sides[1::2]
+
+
+def _ids(vocab: Mapping[str, int], tokens: Sequence[str]) -> list[int]:
+    # One itemgetter is faster than a call for each token, but gives a tuple only for several.
+    return list(itemgetter(*tokens)(vocab)) if len(tokens) > 1 else [vocab[t] for t in tokens]
 
 
 def _without_prefix(rights: Sequence[str], prefix: str, where: str) -> list[str]:

@@ -37,7 +37,7 @@ _IMPOSTORS = (
         rb"\s*(Entry not found|Repository not found|Invalid username|Access to model|404: Not F)",
         "is a server's error message, not the file itself: check the address and your access",
     ),
-    (rb"(?s).{257}ustar[\0 ]", f"is a tar archive, {_UNPACK}"),
+    (rb"(?s).{257}ustar(\x0000|  \0)", f"is a tar archive, {_UNPACK}"),
     (rb"BZh[1-9]1AY", f"is a bzip2 file, {_UNPACK}"),
     (rb"\xfd7zXZ", f"is an xz file, {_UNPACK}"),
     (rb"\x28\xb5\x2f\xfd", f"is a Zstandard file, {_UNPACK}"),
@@ -77,7 +77,8 @@ def decode(data: bytes, name: str) -> str:
 def lines(data: bytes, name: str) -> list[str]:
     """Lines ended by LF, CRLF or, in a file with no LF, CR. Other separators may be tokens."""
     content = decode(data, name).rstrip("\r\n")
-    return re.split("\r*\n" if "\n" in content else "\r", content) if content else []
+    rows = content.split("\n" if "\n" in content else "\r") if content else []
+    return [row.rstrip("\r") for row in rows]
 
 
 def refuse_impostor(head: bytes, name: str) -> None:

@@ -68,7 +68,7 @@ def random_document(rng):
         "whitespace_match": rng.choice(["only_space", "any_unicode"]),
     }
     regex = {
-        "pattern": rng.choice([r"\d{1,2}+", r"\s+$", r"^\w", r" ?\w+"]),
+        "pattern": rng.choice([r"\d{1,2}+", r"\s+$", r"^\w", r" ?\w+", "[[:alpha:]]+", "1{2}?"]),
         "syntax": rng.choice(["oniguruma", "fancy_regex"]),
     }
     marker = {"ids": rng.choice([[1], [2, 3]]), **rng.choice([{}, {"type_id": 1}])}

@@ -28,12 +28,12 @@ def _read(file: files.File) -> Spec:
         return checkpoint.read_file(file, checkpoint.RankOptions())
     content = text.to_utf8(file.read(), name)
     text.refuse_impostor(content, name)
-    return read_utf8(content, name)
+    return read_utf8(content, name, hint=" (tokweb.load reads the other formats)")
 
 
-def read_utf8(data: bytes, name: str) -> Spec:
+def read_utf8(data: bytes, name: str, *, hint: str = "") -> Spec:
     if not re.match(rb"\s*(\{|\[(?![A-Za-z]))", data):
-        raise text.unrecognised(data, name, "JSON (tokweb.load reads the other formats)")
+        raise text.unrecognised(data, name, "JSON" + hint)
     with json_text.collector_paused():
         try:
             if (document := merge_blocks.parse_around(data, name)) is not None:

@@ -8,25 +8,25 @@ _SYNTAXES: dict[str, spec.Dialect] = {"oniguruma": "oniguruma", "fancy_regex": "
 
 
 def read(node: Node) -> spec.Pattern:
+    from tokweb.unicode.regex import compile_pattern, from_format_2
+
     keys = list(node.members())
-    if keys == ["String"]:
-        return spec.Pattern(node.field("String").text(), "literal")
-    if keys != ["Regex"]:
+    if keys not in (["String"], ["Regex"]):
         raise node.error('expected an object with one key, "String" or "Regex"')
-    regex = node.field("Regex")
-    if node.version == 1:
-        pattern = spec.Pattern(regex.text())
-    else:
-        syntax = regex.field("syntax").choice(_SYNTAXES, "regex syntax")
-        pattern = spec.Pattern(regex.field("pattern").text(), syntax)
-
-    from tokweb.unicode.regex import compile_pattern
-
+    written = node.field(keys[0])
+    dialect: spec.Dialect = "literal" if keys == ["String"] else "oniguruma"
+    names_its_syntax = keys == ["Regex"] and node.version == 2
+    if names_its_syntax:
+        dialect = written.field("syntax").choice(_SYNTAXES, "regex syntax")
+    source = (written.field("pattern") if names_its_syntax else written).text()
     try:
-        compile_pattern(pattern.source, pattern.dialect)
+        if names_its_syntax and dialect == "oniguruma":
+            # Format 2.0's reference only imitates Oniguruma, and reads some constructs otherwise.
+            source = from_format_2(source)
+        compile_pattern(source, dialect)
     except PatternError as error:
-        raise regex.error(str(error)) from None
-    return pattern
+        raise written.error(str(error)) from None
+    return spec.Pattern(source, dialect)
 
 
 def read_replace(node: Node) -> spec.Replace:
