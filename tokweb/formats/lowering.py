@@ -34,14 +34,16 @@ def to_tokenizer_json(source: spec.Spec, *, lossy: bool) -> spec.Spec:
         for token in source.added_tokens
         if token.content not in hidden
     )
-    if differences and not lossy:
-        raise SaveError(
-            f"tokenizer.json cannot give the same ids: {'; '.join(differences)}. "
-            "Pass lossy=True to write the nearest thing"
-        )
     decoders = source.decoders
     if decoders is not None:
-        decoders = tuple(step for stage in decoders for step in _decoders(stage, hidden))
+        decoders = tuple(
+            step for stage in decoders for step in _decoders(stage, hidden, differences)
+        )
+    if differences and not lossy:
+        raise SaveError(
+            f"tokenizer.json cannot express this tokenizer: {'; '.join(differences)}. "
+            "Pass lossy=True to write the nearest thing"
+        )
     return replace(lowered, added_tokens=added, decoders=decoders)
 
 
@@ -163,9 +165,11 @@ def _normalizers(stage: spec.Normalizer, differences: list[str]) -> list[spec.No
     return steps
 
 
-def _decoders(stage: spec.Decoder, hidden: list[str]) -> list[spec.Decoder]:
+def _decoders(stage: spec.Decoder, hidden: list[str], differences: list[str]) -> list[spec.Decoder]:
     if not isinstance(stage, spec.SentencePieceDecoder):
         return [stage]
+    if stage.denormalizer:
+        differences.append("no decoder applies the denormalizer's charsmap")
     steps: list[spec.Decoder] = []
     if hidden:
         steps.append(spec.Replace(_whole_token(hidden), ""))

@@ -63,14 +63,18 @@ def merges_from_scores(
     made, rank_of = splits(scores, scores), by_score(scores)
     pairs: list[Pair] = []
     ties, orphans = [], []
+    runs: dict[str, set[str]] = {}
+    for token in made:
+        if not token.strip(token[0]) and last_pair(token, rank_of):
+            runs.setdefault(token[0], set()).add(token)
     best_first = sorted(made, key=scores.__getitem__, reverse=True)
     for _, group in groupby(best_first, scores.__getitem__):
         tied = list(group)
         if len(tied) > 1:
             tied = [token for token in tied if last_pair(token, rank_of)]
         if len(tied) > 1:
-            if _are_all_runs_of_a_character(tied, made):
-                # Among runs, the leftmost pair is always the longest one on offer.
+            if set(tied) == runs.get(tied[0][0]):
+                # If all runs of a character tie, the leftmost pair is the longest one on offer.
                 tied.sort(key=len, reverse=True)
             else:
                 ties.append(tied)
@@ -90,13 +94,6 @@ def merges_from_scores(
         token, side = orphans[0]
         differences.append(f"{quote(token)} is merged from {quote(side)}, which has no id")
     return pairs, differences
-
-
-def _are_all_runs_of_a_character(tied: list[str], made: Collection[str]) -> bool:
-    character = tied[0][0]
-    if any(token.strip(character) for token in tied):
-        return False
-    return len(tied) == sum(not token.strip(character) for token in made)
 
 
 def scores_from_merges(pairs: Iterable[Pair]) -> dict[str, float]:

@@ -68,12 +68,16 @@ _rules = lru_cache(maxsize=4)(_Rules)
 def normalize(stage: SentencePieceNormalizer, text: str) -> str:
     rules = _rules(stage.charsmap, stage.protected)
     if rules.only_copies:
-        body, spaces = text, text.count(" ")
-    else:
-        parts, absorbed = rules.apply(text)
-        body, spaces = "".join(parts), parts.count(" ") + absorbed
-    if not text or (stage.remove_extra_whitespaces and spaces == len(text)):
+        return _with_spaces_handled(stage, text, absorbed=0)
+    return _with_spaces_handled(stage, *rules.apply(text))
+
+
+def _with_spaces_handled(
+    stage: SentencePieceNormalizer, parts: Sequence[str], absorbed: int
+) -> str:
+    if not parts or (stage.remove_extra_whitespaces and parts.count(" ") + absorbed == len(parts)):
         return ""
+    body = parts if isinstance(parts, str) else "".join(parts)
     space = MARKER if stage.escape_whitespaces else " "
     if stage.remove_extra_whitespaces:
         body = _EXTRA_SPACE.sub("", body)
@@ -88,10 +92,10 @@ def normalize(stage: SentencePieceNormalizer, text: str) -> str:
 
 def sources(stage: SentencePieceNormalizer, text: str) -> Sequence[int]:
     """For each character of `normalize(stage, text)`, the index in `text` that it came from."""
-    length = len(normalize(stage, text))
+    parts, absorbed = _rules(stage.charsmap, stage.protected).apply(text)
+    length = len(_with_spaces_handled(stage, parts, absorbed))
     if not length:
         return []
-    parts, _ = _rules(stage.charsmap, stage.protected).apply(text)
     origins = list(chain.from_iterable(map(repeat, count(), map(len, parts))))
     if stage.remove_extra_whitespaces:
         kept = bytearray(b"\1") * len(origins)

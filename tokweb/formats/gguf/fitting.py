@@ -9,7 +9,7 @@ from tokweb import spec
 from tokweb.errors import SaveError
 from tokweb.formats import merge_order
 from tokweb.formats.gguf import pre_rules
-from tokweb.formats.gguf.vocabulary import Vocabulary
+from tokweb.formats.gguf.vocabulary import Vocabulary, filler
 from tokweb.formats.node import quote
 from tokweb.formats.tiktoken import UTF8_BYTES
 from tokweb.pipeline.byte_alphabet import ALPHABET
@@ -18,8 +18,8 @@ from tokweb.unicode.charsmap import Charsmap
 from tokweb.unicode.patterns import CL100K, GPT2
 
 _ESCAPE_SPACES = spec.Replace(spec.Pattern(" ", "literal"), MARKER)
-_COLLAPSE_SPACES = spec.Replace(spec.Pattern(" {2,}"), " ")
-_WORD_STARTS = spec.Split(spec.Pattern(MARKER, "literal"), "MergedWithNext")
+_COLLAPSE_SPACES = [spec.Replace(spec.Pattern(" {2,}"), space) for space in (" ", MARKER)]
+_WORD_STAGES = (spec.WhitespaceSplit(), spec.Metaspace(), spec.Metaspace(split=False))
 # In the byte alphabet: a line break, then a space, a tab or the start of some rarer whitespace.
 _INDENTED_LINE = re.compile("[Ċč][ĠĉċČÂáâã][^Ċč]*$")
 _LARGEST_SCORE = 3.4e38
@@ -76,8 +76,11 @@ def _ranked_pairs(model: spec.Bpe, fit: Fit) -> list[merge_order.Pair]:
             fit.refusals.append(f"its BPE has no {option}")
     token_of = {id: token for token, id in model.vocab.items()}.__getitem__
     lefts, rights = map(token_of, model.merges.lefts), map(token_of, model.merges.rights)
+    pairs = list(zip(lefts, rights, strict=True))
+    if model.continuing_subword_prefix:
+        pairs = [(left, right) for left, right in pairs if left + right in model.vocab]
     # A repeated merge keeps its last rank here, and its first in llama.cpp.
-    return list(dict.fromkeys(reversed(list(zip(lefts, rights, strict=True)))))[::-1]
+    return list(dict.fromkeys(reversed(pairs)))[::-1]
 
 
 def _set_merges(pairs: list[merge_order.Pair], model: spec.Bpe | spec.ScoredBpe, fit: Fit) -> None:
@@ -112,6 +115,8 @@ def _gpt2(
     names = _rule_names(stages, model.vocab, fit)
     agreeing = [n for n in names if pre_rules.RULES[n].ignore_merges == model.ignore_merges]
     fit.settings["pre"] = (agreeing or names)[0]
+    if r"\p{Lu}" in pre_rules.RULES[names[0]].patterns[0]:
+        fit.caveats.append(f"llama.cpp approximates the rule {names[0]} outside ASCII")
     if not agreeing and not fit.refusals:
         rank_of = merge_order.by_rank(pairs)
         for token, id in model.vocab.items():
@@ -150,6 +155,9 @@ def _llama(
 ) -> Fit:
     fit = Fit("llama")
     plain = _marked_spaces(normalizers, stages, fit)
+    if any(isinstance(s, spec.Metaspace) and s.prepend in ("first", "opening") for s in stages):
+        # It stays refused, because only recent llama.cpp builds read this key.
+        fit.settings["metaspace.prepend_scheme"] = "first"
     if plain.charsmap:
         fit.refusals.append("a llama tokenizer has no charsmap")
     if plain.remove_extra_whitespaces:
@@ -207,8 +215,8 @@ def _t5(
     model: spec.Unigram, normalizers: list[spec.Normalizer], stages: list[spec.PreTokenizer]
 ) -> Fit:
     fit = Fit("t5", rewrites_text=True)
-    if _marks_each_word(normalizers, stages):
-        plain = _word_by_word(model, normalizers, fit)
+    if any(isinstance(stage, spec.Metaspace) and stage.prepend != "never" for stage in stages):
+        plain = _word_by_word(model, normalizers, stages, fit)
     else:
         plain = _marked_spaces(normalizers, stages, fit)
     if plain.protected:
@@ -234,34 +242,39 @@ def _t5(
     return fit
 
 
-def _marks_each_word(normalizers: list[spec.Normalizer], stages: list[spec.PreTokenizer]) -> bool:
-    """The spellings that tokenizer.json has for SentencePiece's default handling of spaces."""
-    marking = ([spec.Metaspace()], [spec.Metaspace(split=False)])
-    if stages[:1] == [spec.WhitespaceSplit()]:
-        return stages[1:] in marking
-    if stages[:1] == [spec.Metaspace(split=False, collapse_whitespace=True)]:
-        return stages[1:] in ([], [_WORD_STARTS])
-    trims = any(isinstance(stage, spec.Strip) and stage.right for stage in normalizers)
-    return stages in marking and trims and _COLLAPSE_SPACES in normalizers
-
-
 def _word_by_word(
-    model: spec.Unigram, normalizers: list[spec.Normalizer], fit: Fit
+    model: spec.Unigram,
+    normalizers: list[spec.Normalizer],
+    stages: list[spec.PreTokenizer],
+    fit: Fit,
 ) -> spec.SentencePieceNormalizer:
+    """The spellings that tokenizer.json has for SentencePiece's default handling of spaces."""
     charsmap = b""
     if normalizers and isinstance(normalizers[0], spec.Precompiled):
         charsmap, normalizers = normalizers[0].charsmap, normalizers[1:]
         fit.caveats.append(
             "llama.cpp matches the charsmap by longest prefix, not by grapheme, which differs on "
-            "combining marks"
+            "combining marks and rare spaces"
         )
-    others = [s for s in normalizers if s != _COLLAPSE_SPACES and not isinstance(s, spec.Strip)]
+    others = [s for s in normalizers if s not in _COLLAPSE_SPACES and not isinstance(s, spec.Strip)]
     fit.refuse_stages("normalizer", others)
-    if not charsmap or Charsmap(charsmap).normalize("\t\n") != "  ":
-        fit.refusals.append("without a charsmap for them, tabs and line breaks do not part words")
+    fit.refuse_stages("pre-tokenizer", [stage for stage in stages if stage not in _WORD_STAGES])
+    by_word = stages[0] == spec.WhitespaceSplit()
+    collapses = by_word or any(stage in normalizers for stage in _COLLAPSE_SPACES)
+    trims = by_word or any(isinstance(stage, spec.Strip) and stage.right for stage in normalizers)
+    if not collapses:
+        fit.refusals.append(
+            "llama.cpp adds a marker before a leading space, and Metaspace does not"
+        )
+    elif not trims:
+        fit.refusals.append(
+            "llama.cpp drops a trailing space, which this pipeline keeps as a marker"
+        )
+    if trims and not (charsmap and Charsmap(charsmap).normalize("\t\n") == "  "):
+        fit.refusals.append("without a charsmap for them, tabs and line breaks are not spaces")
     if spanning := next((piece for piece in model.pieces if MARKER in piece[1:]), None):
         fit.refusals.append(f"llama.cpp would match {quote(spanning)} across words")
-    return spec.SentencePieceNormalizer(charsmap)
+    return spec.SentencePieceNormalizer(charsmap, remove_extra_whitespaces=collapses)
 
 
 def _bert(
@@ -287,6 +300,7 @@ def _bert(
         fit.refusals.append("a bert tokenizer always has BertNormalizer's cleaning and CJK spacing")
     if stages != [spec.BertPreTokenizer()]:
         fit.refusals.append("a bert tokenizer always splits as BertPreTokenizer does")
+    fit.caveats.append("llama.cpp strips accents from Hangul and combining marks in its own way")
     if model.max_input_chars_per_word is not None:
         fit.caveats.append(
             f"llama.cpp splits a word of over {model.max_input_chars_per_word} characters "
@@ -299,5 +313,9 @@ def _bert(
         if id in vocabulary.added or token == model.unk_token or token[:1] + token[-1:] == "[]":
             continue
         continues = prefix and token.startswith(prefix) and token != prefix
-        fit.spellings[token] = token[len(prefix) :] if continues else MARKER + token
+        spelling = token[len(prefix) :] if continues else MARKER + token
+        if continues and spelling.startswith(MARKER) and spelling != MARKER:
+            fit.refusals.append(f"{quote(token)} would be taken for the start of a word")
+            spelling = filler(id)
+        fit.spellings[token] = spelling
     return fit

@@ -27,7 +27,9 @@ class Vocabulary:
         added = AddedVocabulary(source.added_tokens, model, str)
         ids = {**model.vocab, **added.ids}
         tokens = {id: token for token, id in ids.items()}
-        types = dict.fromkeys(tokens, PieceType.NORMAL)
+        # A Unigram piece that is listed twice is only ever given its last id.
+        types = dict.fromkeys(model.tokens_by_id, PieceType.UNUSED)
+        types.update(dict.fromkeys(tokens, PieceType.NORMAL))
         types.update(dict.fromkeys(_unused_ids(source.model, tokens), PieceType.UNUSED))
         if getattr(source.model, "byte_fallback", False):
             types.update({ids[token]: PieceType.BYTE for token in BYTE_PIECES if token in ids})

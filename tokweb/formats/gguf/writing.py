@@ -14,6 +14,7 @@ from tokweb.formats.node import quote
 from tokweb.formats.piece_types import PieceType
 from tokweb.pipeline.sentencepiece import MARKER
 
+_MOST_REASONS = 8
 # A filler's length field, name, score and type.
 _BYTES_PER_FILLER = 8 + len(filler(10**6)) + 4 + 4
 
@@ -21,7 +22,7 @@ _BYTES_PER_FILLER = 8 + len(filler(10**6)) + 4 + 4
 def write(source: spec.Spec, *, lossy: bool = False) -> bytes:
     """Without `lossy`, what GGUF cannot say is refused, and what it says loosely is warned of."""
     vocabulary = Vocabulary.of(source)
-    size = max(vocabulary.tokens, default=-1) + 1
+    size = max(vocabulary.types, default=-1) + 1
     if not size or size * _BYTES_PER_FILLER > container.METADATA_LIMIT:
         raise SaveError(
             f"GGUF lists every id up to the highest, and {size:,} ids is "
@@ -35,7 +36,7 @@ def write(source: spec.Spec, *, lossy: bool = False) -> bytes:
         fit.caveats.append("padding and truncation are not stored")
     if fit.refusals and not lossy:
         raise SaveError(
-            f"GGUF cannot express this tokenizer: {'; '.join(fit.refusals)}. "
+            f"GGUF cannot express this tokenizer: {'; '.join(fit.refusals[:_MOST_REASONS])}. "
             "Pass lossy=True to write the nearest thing"
         )
 
@@ -88,7 +89,7 @@ def _special_ids(source: spec.Spec, vocabulary: Vocabulary, fit: Fit) -> dict[st
     before, after = _ids_around_text(source, fit)
     if len(before) > 1 or len(after) > 1:
         fit.refusals.append("it adds at most one token before the text and one after")
-    if stray := set(before + after) - vocabulary.tokens.keys():
+    if stray := set(before + after) - vocabulary.types.keys():
         raise SaveError(f"the post-processor adds the id {min(stray)}, which is no token")
     if before:
         ids["bos"] = before[0]
@@ -96,10 +97,16 @@ def _special_ids(source: spec.Spec, vocabulary: Vocabulary, fit: Fit) -> dict[st
         ids["sep" if fit.kind == "bert" else "eos"] = after[-1]
     if fit.kind != "bert":
         fit.settings |= {"add_bos_token": bool(before), "add_eos_token": bool(after)}
-    elif not (before and after):
+        return ids
+    if not (before and after):
         fit.refusals.append("a bert tokenizer always adds a token before the text and one after")
-    if fit.kind == "bert" and "unk" not in ids:
-        fit.refusals.append("a bert tokenizer needs its unknown token in the vocabulary")
+    if not before and "cls" in ids:
+        ids["bos"] = ids["cls"]
+    if not ids.keys() >= {"bos", "sep", "unk"}:
+        raise SaveError(
+            "GGUF's WordPiece needs a cls, a sep and an unknown token in the vocabulary: "
+            "save as tokenizer.json"
+        )
     return ids
 
 

@@ -1,0 +1,272 @@
+import contextlib
+import io
+import struct
+import tracemalloc
+from functools import cache
+from pathlib import Path
+
+import numpy
+import pytest
+import sentencepiece
+
+import tokweb
+from tests.support import binary_files
+from tests.support.binary_files import make_gguf
+from tokweb.formats import gguf
+from tokweb.pipeline.byte_alphabet import ALPHABET, spell
+
+VECTORS = Path(__file__).resolve().parents[3] / "shared" / "cases" / "gguf"
+BYTE_TOKENS = [f"<0x{byte:02X}>" for byte in range(256)]
+
+GPT2 = {"model": "gpt2", "pre": "gpt-2", "tokens": [*ALPHABET, "ab", "bc"], "merges": ["a b"]}
+LLAMA = {
+    "model": "llama",
+    "tokens": ["<unk>", "<s>", "</s>", "▁", "a", "b", "ab", "▁a", "<x>", *BYTE_TOKENS],
+    "scores": [0.0] * 6 + [-2.0, -1.0] + [0.0] * 257,
+    "token_type": [2, 3, 3, 1, 1, 1, 1, 1, 4] + [6] * 256,
+}
+BERT = {
+    "model": "bert",
+    "tokens": ["[UNK]", "[CLS]", "[SEP]", "▁cafe", "s", "▁!", "▁Café"],
+    "token_type": [3, 3, 3, 1, 1, 1, 1],
+    "unknown_token_id": 0,
+    "bos_token_id": 1,
+    "seperator_token_id": 2,
+}
+T5 = {
+    "model": "t5",
+    "tokens": ["<pad>", "</s>", "<unk>", "▁", "a", "b", "▁ab"],
+    "scores": [0.0, 0.0, 0.0, -1.0, -2.0, -2.0, -4.5],
+    "token_type": [3, 3, 2, 1, 1, 1, 1],
+    "add_space_prefix": True,
+}
+
+
+@pytest.fixture
+def load(tmp_path):
+    return lambda base, **changes: tokweb.load(make_gguf(tmp_path / "t.gguf", **base | changes))
+
+
+@pytest.mark.skipif(not VECTORS.is_dir(), reason="llama.cpp's test vectors are not beside us")
+@pytest.mark.parametrize("name", ["gpt-2", "llama-spm", "bert-bge"])
+def test_llama_cpps_own_vectors_pass(name):
+    path = VECTORS / f"ggml-vocab-{name}.gguf"
+    inputs = Path(f"{path}.inp").read_bytes().decode().split("\n__ggml_vocab_test__\n")[:-1]
+    outputs = Path(f"{path}.out").read_text().splitlines()
+    assert len(inputs) > 40
+    loaded = tokweb.load(path)
+    converted = tokweb.Tokenizer.from_str(loaded.to_str())
+    for text, line in zip(inputs, outputs, strict=True):
+        for ours in (loaded, converted):
+            assert ours.encode(text, add_special_tokens=False).ids == [*map(int, line.split())]
+
+
+PROBE = "He's camelCase 12345,\n\n  (x=`b`)/\n海。e\u0301 'S\n "
+# What llama.cpp (build 9222) makes of PROBE. It cuts gpt-4o and tekken before the accent as well,
+# unlike the models' own patterns.
+PIECES = {
+    "gpt-2": "He|'s| camelCase| 12345|,|\n\n | (|x|=`|b|`)/|\n|海|。|e|\u0301| '|S|\n ",
+    "llama-bpe": "He|'s| camelCase| |123|45|,\n\n| | (|x|=`|b|`)/\n|海|。e|\u0301| '|S|\n| ",
+    "qwen2": "He|'s| camelCase| |1|2|3|4|5|,\n\n| | (|x|=`|b|`)/\n|海|。e|\u0301| '|S|\n| ",
+    "qwen35": "He|'s| camelCase| |1|2|3|4|5|,\n\n| | (|x|=`|b|`)/\n|海|。e\u0301| '|S|\n| ",
+    "smollm": "He|'s| camelCase| |1|2|3|4|5|,|\n\n | (|x|=`|b|`)/|\n|海|。|e|\u0301| '|S|\n ",
+    "gpt-4o": "He's| camel|Case| |123|45|,\n\n| | (|x|=`|b|`)/\n|海|。e\u0301| '|S|\n| ",
+    "tekken": "He|'s| camel|Case| |1|2|3|4|5|,\n\n| | (|x|=`|b|`)/\n|海|。e\u0301| '|S|\n| ",
+    "deepseek-v3": "He|'s| camelCase| |123|45|,\n\n| | (|x|=`|b|`)/\n|海|。|e\u0301| '|S|\n| ",
+    "deepseek-llm": "He|'|s| camelCase| |12345|,|\n|\n| | (|x|=`|b|`)/|\n|海|。|e|\u0301| '|S|\n| ",
+    "deepseek-coder": (
+        "He|'|s| camelCase| |1|2|3|4|5|,|\n|\n| | (|x|=`|b|`|)/|\n|海|。|e|\u0301| '|S|\n| "
+    ),
+    "falcon": "He|'|s| camelCase| |123|45|,|\n\n  |(|x|=`|b|`)/|\n|海|。|e|\u0301| |'|S|\n ",
+    "bloom": "He's| camelCase| 12345|,\n\n  (|x=`b`|)|/|\n|海|。|e\u0301| 'S|\n ",
+    "viking": "He's| camelCase| |1|2|3|4|5|,\n\n  (|x=`b`|)|/|\n|海|。|e\u0301| 'S|\n ",
+    "bailingmoe": "He|'s| camelCase| |1|2|3|4|5|,\n\n| | (|x|=`|b|`)/\n|海|。e|\u0301| '|S|\n| ",
+    "seed-coder": "He|'s| camelCase| |1|2|3|4|5|,|\n\n| | (|x|=`|b|`)/|\n|海|。e|\u0301| '|S|\n| ",
+    "default": "He|'|s| camelCase| |123|45|,|\n\n  |(|x|=|`|b|`|)/|\n|海|。|e|\u0301| |'|S|\n ",
+}
+
+
+@cache
+def whole_piece_vocabulary():
+    """Any short part of PROBE merges into one token, so the tokens are the split rule's pieces."""
+    text = spell(PROBE)
+    parts = sorted({text[at : at + n] for at in range(len(text) - 1) for n in range(2, 13)})
+    merges = [f"{part[:cut]} {part[cut:]}" for part in parts for cut in range(1, len(part))]
+    return {"model": "gpt2", "tokens": [*ALPHABET, *parts], "merges": merges}
+
+
+@pytest.mark.parametrize("pre", PIECES)
+def test_pre_rules_cut_where_llama_cpp_does(load, pre):
+    ours = load(whole_piece_vocabulary(), pre=pre, add_bos_token=False)
+    assert "|".join(ours.decode([id]) for id in ours.encode(PROBE).ids) == PIECES[pre]
+
+
+def test_the_llama_3_rule_adds_bos_and_looks_up_whole_words(load):
+    assert load(GPT2, bos_token_id=0).encode("bc").ids == [98, 99]
+    assert load(GPT2, bos_token_id=0, pre="llama-bpe").encode("bc").ids == [0, 257]
+
+
+def test_a_repeated_merge_keeps_its_first_rank(load):
+    assert load(GPT2, merges=["a b", "b c", "a b"]).encode("abc").tokens == ["ab", "c"]
+
+
+def test_an_end_of_text_marker_is_special_whatever_its_type(load):
+    ours = load(GPT2, tokens=[*GPT2["tokens"], "<|endoftext|>"])
+    assert ours.encode("a<|endoftext|>").ids == [97, 258]
+    assert ours.decode([97, 258]) == "a"
+
+
+def test_user_defined_tokens_are_plain_text(load):
+    ours = load(GPT2, tokens=[*GPT2["tokens"], "é é"], token_type=[1] * 258 + [4])
+    assert ours.encode("aé é").ids == [97, 258]
+    assert ours.decode([97, 258]) == "aé é"
+
+
+def test_no_role_is_invented(load):
+    assert dict(load(GPT2, padding_token_id=2**32 - 1).special) == {}
+
+
+def test_llama_merges_by_score_and_falls_back_to_bytes(load):
+    ours = load(LLAMA)
+    encoding = ours.encode("abab é<x>a")
+    assert encoding.tokens == ["<s>", "▁a", "b", "ab", "▁", "<0xC3>", "<0xA9>", "<x>", "▁a"]
+    assert ours.decode(encoding.ids) == "abab é<x> a"
+    assert [ours.special[role].id for role in ("unk", "bos", "eos")] == [0, 1, 2]
+
+
+def test_llama_follows_its_flags(load):
+    ours = load(LLAMA, add_space_prefix=False, add_bos_token=False, add_eos_token=True)
+    assert ours.encode("ab a").tokens == ["ab", "▁a", "</s>"]
+    first = load(LLAMA | {"metaspace.prepend_scheme": "first"})
+    assert first.encode(" a<x>a").tokens == ["<s>", "▁a", "<x>", "a"]
+
+
+def test_phi_3_tokens_swallow_the_whitespace_after_them(load):
+    assert load(LLAMA, name="Phi-3 Mini").encode("<x>\n a").ids == [1, 8, 7]
+
+
+def test_bert_is_read_as_wordpiece(load):
+    ours = load(BERT)
+    assert ours.encode("Cafés! x").tokens == ["[CLS]", "cafe", "##s", "!", "[UNK]", "[SEP]"]
+    assert ours.encode("!", "!").type_ids == [0, 0, 0, 1, 1]
+    assert load(BERT | {"normalizer.lowercase": False}).encode("Café").ids == [1, 6, 2]
+
+
+def test_t5_finds_the_best_path_and_fuses_unknowns(load):
+    assert load(T5).encode("ab  bxy").ids == [6, 3, 3, 5, 2, 1]
+    assert load(T5, remove_extra_whitespaces=True).encode(" ab  b ").ids == [6, 3, 5, 1]
+
+
+def test_t5_with_a_real_charsmap_equals_sentencepiece(load):
+    path = binary_files.real_model("t5-small")
+    reference = sentencepiece.SentencePieceProcessor(str(path))
+    ids = list(range(len(reference)))
+    ours = load(
+        T5,
+        tokens=reference.id_to_piece(ids),
+        scores=reference.get_score(ids),
+        token_type=[3, 3, 2] + [1] * (len(ids) - 3),
+        remove_extra_whitespaces=True,
+        precompiled_charsmap=tokweb.load(path).spec.normalizers[0].charsmap,
+    )
+    for text in ["  Ｈello\r\n ﬁne  cafe\u0301 ½ ", "Привет, 海鸥!", "\x01a\u200bb"]:
+        assert ours.encode(text).ids == reference.encode(text, add_eos=True)
+
+
+class Trickle(io.BytesIO):
+    """Gives fewer bytes than asked for, as a raw stream may."""
+
+    def read(self, size):
+        return super().read(min(size, 7))
+
+
+def test_nothing_after_the_metadata_is_read(tmp_path):
+    extra = {"other.nested": [[1, 2], [3]], "other.words": ["x" * 50, ""]}
+    path = make_gguf(tmp_path / "t.gguf", tensor=numpy.zeros(10**5, "f"), extra=extra, **GPT2)
+    data = path.read_bytes()
+    for stream in (io.BytesIO(data), Trickle(data)):
+        assert len(gguf.read(stream, "t.gguf").model.vocab) == 258
+        assert stream.tell() == data.index(b"weights") - 8
+
+
+def test_a_five_gigabyte_model_loads(tmp_path):
+    path = make_gguf(tmp_path / "large.gguf", **LLAMA)
+    with path.open("r+b") as file:
+        file.truncate(5 * 10**9)
+    assert tokweb.load(path).encode("a").ids == [1, 7]
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({}, "no tokenizer in it"),
+        (GPT2 | {"model": "rwkv"}, 'model is "rwkv", which is not supported'),
+        (GPT2 | {"pre": "novel"}, 'pre is "novel", a split rule that tokweb does not know'),
+        ({"model": "gpt2"}, "tokens is missing"),
+        (GPT2 | {"tokens": [1, 2]}, "tokens is not an array of strings"),
+        (GPT2 | {"tokens": ["a", b"\xff"]}, r"tokens\[1\] is not UTF-8"),
+        (GPT2 | {"tokens": ["a", "b", "a"]}, 'tokens has "a" 2 times'),
+        (GPT2 | {"merges": ["a b", "a c"]}, r'merges\[1\]: .* "ac", which is not in the vocab'),
+        (GPT2 | {"add_bos_token": True}, "bos_token_id is missing"),
+        (GPT2 | {"add_bos_token": "yes"}, "add_bos_token is not a boolean"),
+        (LLAMA | {"scores": [0.0]}, "scores has 1 entries for 265 tokens"),
+        (T5 | {"scores": [float("inf")] * 7}, r"scores\[0\] is inf"),
+        (T5 | {"precompiled_charsmap": b"\xff" * 9}, "charsmap is damaged"),
+        (T5 | {"normalizer.nfkc": True}, "nfkc is set"),
+        (BERT | {"unknown_token_id": 50}, "unknown_token_id is missing or outside"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_bad_settings_are_refused_by_name(load, settings, cause):
+    with pytest.raises(tokweb.LoadError, match=f"t.gguf.*{cause}"):
+        load(settings)
+
+
+def one_key(value):
+    return b"GGUF" + struct.pack("<IQQQ", 3, 0, 1, 1) + b"k" + value
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"GGUF" + struct.pack("<IQQ", 1, 0, 0), "GGUF version 1"),
+        (b"GGUF" + struct.pack(">IQQ", 3, 0, 0), "big-endian"),
+        (b"GGUF" + struct.pack("<IQQ", 3, 0, 2**60), "limit of 256 MB"),
+        (one_key(struct.pack("<I", 13)), "unknown value type 13"),
+        (one_key(struct.pack("<IQ", 8, 2**28)), "limit of 256 MB"),
+        (one_key(struct.pack("<IQ", 8, 2**27)), "cut off"),
+        (one_key(struct.pack("<IIQ", 9, 6, 2**62)), "limit of 256 MB"),
+        (one_key(struct.pack("<IIQ", 9, 6, 2**25)), "cut off"),
+        (one_key(struct.pack("<IIQ", 9, 8, 2**24)), "cut off"),
+        (one_key(struct.pack("<IIQQ", 9, 8, 1, 2**63)), "limit of 256 MB"),
+        (one_key(struct.pack("<I", 9) + struct.pack("<IQ", 9, 1) * 2000), "nested"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_header_is_refused_without_a_large_allocation(tmp_path, data, cause):
+    (tmp_path / "bad.gguf").write_bytes(data)
+    with (tmp_path / "bad.gguf").open("rb") as stream, contextlib.ExitStack() as cleanup:
+        tracemalloc.start()
+        cleanup.callback(tracemalloc.stop)
+        with pytest.raises(tokweb.LoadError, match=f"bad.gguf.*{cause}"):
+            gguf.read(stream, "bad.gguf")
+        assert tracemalloc.get_traced_memory()[1] < 4 * 2**20
+
+
+def test_a_file_cut_anywhere_in_its_metadata_is_refused_as_cut_off(tmp_path):
+    data = make_gguf(tmp_path / "t.gguf", **T5).read_bytes().rstrip(b"\0")
+    for size in range(len(data)):
+        with pytest.raises(tokweb.LoadError, match="cut off"):
+            gguf.read(io.BytesIO(data[:size]), "t.gguf")
+
+
+@pytest.mark.parametrize("settings", [GPT2, LLAMA, BERT, T5], ids=lambda s: s["model"])
+def test_damage_gives_only_load_errors(tmp_path, settings):
+    data = make_gguf(tmp_path / "t.gguf", **settings).read_bytes()
+    loaded = 0
+    for copy in binary_files.damaged(data, 700, seed=6):
+        with contextlib.suppress(tokweb.LoadError):
+            ours = tokweb.Tokenizer(gguf.read(io.BytesIO(copy), "t.gguf"))
+            ours.decode(ours.encode("ab café").ids)
+            loaded += 1
+    assert 0 < loaded < 700
