@@ -70,7 +70,8 @@ def test_split_rules_apply_in_turn():
     ("data", "options", "cause"),
     [
         (SMALL, {"split": "gpt5"}, "'gpt5' is not a split rule"),
-        (SMALL, {"special_tokens": {"<a>": 256}}, "id 256, which is the rank of another token"),
+        (SMALL, {"special_tokens": {"<a>": 256}}, "id 256, which another token has too"),
+        (SMALL, {"special_tokens": {"<a>": 300, "<b>": 300}}, '"<b>" has the id 300, which'),
         (SMALL, {"special_tokens": {"ab": 300}}, '"ab" is already a token'),
         (SMALL, {"special_tokens": {"<a>": -1}}, "needs an id"),
         (SMALL, {"special_tokens": ["<a>"]}, "must map each token's text to its id"),

@@ -148,7 +148,8 @@ def _checked_special_tokens(given: object, ranks: dict[str, int], name: str) -> 
         if not isinstance(id, int) or isinstance(id, bool) or not 0 <= id < spec.ID_LIMIT:
             raise LoadError(f"{where} needs an id from 0 to 2**32 - 1, not {id!r}")
         if id in taken:
-            raise LoadError(f"{where} has the id {id}, which is the rank of another token")
+            raise LoadError(f"{where} has the id {id}, which another token has too")
         if content in ranks:
             raise LoadError(f"{where} is already a token, with the rank {ranks[content]}")
+        taken.add(id)
     return dict(given)
