@@ -144,6 +144,8 @@ def test_a_malformed_pattern_is_refused_as_in_the_reference(source, cause):
         ("a(*FAIL)", "verb"),
         (r"\cA", "control or meta escape"),
         (r"(?W)\w", r"option \(\?W\)"),
+        (r"(?<=(a)?)\1", "a backreference uses"),
+        ("(?<=(?>a|b))", "atomic group"),
         ("(?<=ab+)c", "unbounded length"),
         (r"(?<=\B.?)", "varying length"),
         ("(?<=ab{0,99})", "more than 64 ways"),

@@ -6,6 +6,7 @@ from math import prod
 from tokweb.unicode.regex.limits import Budget, unsupported
 from tokweb.unicode.regex.tree import (
     EMPTY,
+    Capture,
     Chars,
     Choice,
     Look,
@@ -26,6 +27,8 @@ Form = tuple[int, Node]
 
 def with_fixed_widths(look: Look, budget: Budget) -> Node:
     body = look.body
+    if any(isinstance(node, Capture) for node in walk(body)):
+        raise unsupported(r"\K, or a group that a backreference uses, in a lookbehind")
     if not any(isinstance(node, Look) for node in walk(body)):
         body = _nearest(body)
     elif any(len(_forms(p, budget)) > 1 for p in (body.parts if type(body) is Choice else [body])):
@@ -66,7 +69,7 @@ def _forms(node: Node, budget: Budget) -> list[Form]:
         case Repeat():
             raise unsupported("a lookbehind of unbounded length")
         case _:
-            raise unsupported(r"an atomic group, a backreference or \K in a lookbehind")
+            raise unsupported("an atomic group or a backreference in a lookbehind")
     by_width: dict[int, list[Node]] = {}
     for width, form in forms:
         # Forms share their parts, so they can be far larger than the time it took to build them.
