@@ -60,7 +60,7 @@ def scaling(workspace: Path, options: Options) -> list[Cell]:
     for tokenizer in options.tokenizers if TOKWEB in options.peers else ():
         file = add_tokenizer(workspace, tokenizer)
         for shape, make in SHAPES.items():
-            first = add_text(workspace, "First use — café.\n" + make(500))
+            first = add_text(workspace, "First use — café.\n" + make(min(500, options.size // 100)))
             sizes = {"small": options.size // 10, "large": options.size}
             jobs = [
                 Job(TOKWEB, file, {"first use": first, step: add_text(workspace, make(size))})

@@ -105,10 +105,12 @@ def _tokenizers_0() -> Load:
 
 
 def _tokenizers_1() -> Load:
-    from_str = import_module("tokenizers").Tokenizer.from_str
+    tokenizers = import_module("tokenizers")
+    # This release shares one text among threads, and reads no environment variable about it.
+    tokenizers.set_max_threads(1)
 
     def load(data: bytes) -> Encode:
-        editable = from_str(data.decode())
+        editable = tokenizers.Tokenizer.from_str(data.decode())
         editable.padding = editable.truncation = None
         tokenizer = editable.compile()
         return lambda text: tokenizer.encode(text, add_special_tokens=False)
