@@ -122,9 +122,19 @@ export function compareTab(context) {
   };
 }
 
-/** @param {{index: number | null, shared_vocabulary: boolean, differences: number}} answer */
-function verdictOf({ index, shared_vocabulary: shared, differences }) {
-  if (index === null) return [element("span", { class: "badge good" }, "The same ids")];
+/**
+ * @param {object} answer
+ * @param {number | null} answer.index
+ * @param {boolean} answer.same_template
+ * @param {boolean} answer.shared_vocabulary
+ * @param {number} answer.differences
+ */
+function verdictOf({ index, same_template: sameTemplate, shared_vocabulary: shared, differences }) {
+  if (index === null) {
+    if (sameTemplate) return [element("span", { class: "badge good" }, "The same ids")];
+    const badge = element("span", { class: "badge warn" }, "Different templates");
+    return [badge, muted("The text’s own ids are the same.")];
+  }
   const places = counted(differences, "place");
   if (!shared) {
     const cuts = differences ? `The cuts differ in ${places}.` : "The cuts are the same.";

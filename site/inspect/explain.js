@@ -1,4 +1,4 @@
-/** @import { Context, Pointed } from "../types.js" */
+/** @import { Context, Piece, Pointed } from "../types.js" */
 /** @import { Tab } from "./parts.js" */
 import { visible } from "../widgets/chips.js";
 import { grouped } from "../widgets/counts.js";
@@ -15,6 +15,7 @@ const COLOURS = 6;
  * @property {boolean} changed
  * @property {string[]} pieces
  * @property {(number | null)[]} ids
+ * @property {Piece["kind"][]} kinds
  * @property {number} count
  */
 
@@ -92,11 +93,12 @@ export function explainTab(context) {
   }
 
   /** @param {Stage} stage */
-  function drawTokens({ pieces, ids }) {
+  function drawTokens({ pieces, ids, kinds }) {
     tokens = pieces.map((piece, at) => {
       const made = button("", () => show(at));
       made.className = "token";
-      made.append(spelled(piece, `chip c${at % COLOURS}`), element("small", {}, String(ids[at])));
+      const look = kinds[at] === "text" ? `c${at % COLOURS}` : kinds[at];
+      made.append(spelled(piece, `chip ${look}`), element("small", {}, String(ids[at])));
       return made;
     });
     if (tokens.length === 0) return muted("No tokens");
@@ -141,15 +143,16 @@ export function explainTab(context) {
 }
 
 /** @param {Stage} stage */
-function drawPieces({ changed, pieces, ids }) {
+function drawPieces({ kind, changed, pieces, ids, kinds }) {
   if (!changed) return muted("No change");
   const [only] = pieces;
   if (only === undefined) return muted("Nothing");
   if (pieces.length === 1 && ids[0] === null) {
     return element("div", { class: "stage-text", dir: "auto" }, ...visible(only));
   }
+  const beforeModel = ["added tokens", "normalizer", "pre-tokenizer"].includes(kind);
   const boxes = pieces.map((piece, at) =>
-    spelled(piece, ids[at] === null ? "piece" : "piece has-id"),
+    spelled(piece, `piece ${beforeModel && ids[at] !== null ? "special" : kinds[at]}`),
   );
   return element("div", { class: "pieces" }, ...boxes);
 }

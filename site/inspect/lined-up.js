@@ -1,7 +1,7 @@
 // Several tokenizers' tokens, one above the other, meeting wherever all of them cut.
 
 /** @import { Piece } from "../types.js" */
-import { chip } from "../widgets/chips.js";
+import { chip, visible } from "../widgets/chips.js";
 import { grouped } from "../widgets/counts.js";
 import { element } from "../widgets/dom.js";
 import { VirtualList } from "../widgets/virtual-list.js";
@@ -9,7 +9,7 @@ import { well } from "./parts.js";
 
 export const LETTERS = "ABCD";
 
-/** @typedef {{at: number, differs: boolean, rows: {pieces: Piece[], count: number}[]}} Group */
+/** @typedef {{at: number, text: string, differs: boolean, rows: {pieces: Piece[], count: number}[]}} Group */
 
 /** @param {(start: number, end: number) => Promise<Group[][] | null>} load */
 export function linedUp(load) {
@@ -42,12 +42,12 @@ export function linedUp(load) {
 function drawBlock(groups, count) {
   const block = element("div", { class: "groups" }, ...groups.map(drawGroup));
   // Enough letters for one group to a line; the block clips those that it does not need.
-  block.dataset.letters = `${[...LETTERS.slice(0, count)].join("\n")}\n\n`.repeat(groups.length);
+  block.dataset.letters = `\n${[...LETTERS.slice(0, count)].join("\n")}\n\n`.repeat(groups.length);
   return block;
 }
 
 /** @param {Group} group */
-function drawGroup({ at, differs, rows }) {
+function drawGroup({ at, text, differs, rows }) {
   const lines = rows.map(({ pieces, count }, row) => {
     const chips = pieces.map((piece) => {
       const made = chip(piece, row);
@@ -57,5 +57,6 @@ function drawGroup({ at, differs, rows }) {
     const more = count > pieces.length ? `and ${grouped(count - pieces.length)} more` : "";
     return element("div", { dir: "auto" }, ...chips, more);
   });
-  return element("div", { class: differs ? "group differs" : "group" }, ...lines);
+  const source = element("div", { class: "muted" }, element("bdi", {}, ...visible(text)));
+  return element("div", { class: differs ? "group differs" : "group" }, source, ...lines);
 }

@@ -17,6 +17,9 @@ MOST_FAULTS = 3
 CHARACTER_BUDGET = 2_000_000
 """Each fault is tried alone on any text; combinations stop when this much has been encoded."""
 
+# These account for any token lost or gained at an end, so another cause says more.
+_VAGUE = ("truncation", "padding")
+
 Combination = tuple[Fault, ...]
 
 
@@ -105,8 +108,7 @@ class Search:
 
     def _shortest(self) -> list[tuple[Cause, ...]]:
         fewest = min(map(len, self._found), default=0)
-        # Truncation can account for the loss of any token at an end, so it says the least.
-        ranked = sorted(self._found, key=lambda causes: "truncation" in (c.name for c in causes))
+        ranked = sorted(self._found, key=lambda causes: sum(c.name in _VAGUE for c in causes))
         by_names: dict[tuple[str, ...], tuple[Cause, ...]] = {}
         for causes in ranked:
             if len(causes) == fewest:

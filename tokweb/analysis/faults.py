@@ -3,18 +3,40 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 from tokweb import spec
 from tokweb.tokenizer import Tokenizer
 from tokweb.unicode import forms
+
+CauseName = Literal[
+    "special tokens missing",
+    "special tokens doubled",
+    "special tokens added",
+    "special tokens as text",
+    "special tokens matched",
+    "added tokens ignored",
+    "prefix space added",
+    "prefix space missing",
+    "lowercased",
+    "not lowercased",
+    "unicode normalized",
+    "not unicode normalized",
+    "accents stripped",
+    "accents kept",
+    "whitespace changed",
+    "truncation",
+    "truncation missing",
+    "padding",
+    "padding missing",
+]
 
 _FORMS: tuple[spec.Form, ...] = ("NFC", "NFKC", "NFD", "NFKD")
 
 
 @dataclass(frozen=True, slots=True)
 class Cause:
-    name: str
+    name: CauseName
     detail: str
     """A sentence about what the other runtime did."""
 
@@ -42,10 +64,10 @@ def faults_for(tok: Tokenizer, texts: list[str]) -> list[Fault]:
 
 
 def _every_fault(tok: Tokenizer) -> Iterator[Fault]:
-    def typed(family: str, name: str, detail: str, retype: Callable[[str], str]) -> Fault:
+    def typed(family: str, name: CauseName, detail: str, retype: Callable[[str], str]) -> Fault:
         return Fault(family, Cause(name, detail), retype=retype)
 
-    def staged(family: str, name: str, detail: str, edit: Callable[[Any], Any]) -> Fault:
+    def staged(family: str, name: CauseName, detail: str, edit: Callable[[Any], Any]) -> Fault:
         return Fault(family, Cause(name, detail), rewire=partial(_each_stage, edit))
 
     if tok.encode_special_tokens:
@@ -56,7 +78,8 @@ def _every_fault(tok: Tokenizer) -> Iterator[Fault]:
     cause = Cause("added tokens ignored", "The model alone was used, without the added tokens.")
     yield Fault("typed", cause, rewire=lambda s: replace(s, added_tokens=()))
 
-    added, missing = "prefix space added", "prefix space missing"
+    added: CauseName = "prefix space added"
+    missing: CauseName = "prefix space missing"
     yield typed("prefix", added, "A space was put before the text.", " ".__add__)
     detail = "A space was put before the text and after each added token."
     yield staged("prefix", added, detail, _always_prefixed)

@@ -7,7 +7,7 @@ from tokweb.analysis.comparison import Comparison, Group, entry_for
 from tokweb.analysis.layouts import own_frame
 from tokweb.errors import EncodeError
 from tokweb.tokenizer import Tokenizer
-from tokweb.web.inspect.shared import latest
+from tokweb.web.inspect.shared import latest, shortened
 from tokweb.web.pieces import Speller
 from tokweb.web.session import Arguments, Session
 
@@ -17,6 +17,7 @@ MOST_IN_GROUP = 200
 
 def counts(session: Session, args: Arguments) -> dict[str, Any]:
     comparison = _comparison(session, args)
+    frames = [own_frame(session.bare(slot)) for slot in args["slots"]]
     return {
         "entries": [
             {
@@ -29,6 +30,7 @@ def counts(session: Session, args: Arguments) -> dict[str, Any]:
             for entry, slot in zip(comparison.entries, args["slots"], strict=True)
         ],
         "index": comparison.index,
+        "same_template": all(frame == frames[0] for frame in frames),
         "shared_vocabulary": _share_a_vocabulary(session, args),
         "differences": len(_differing(session, args)),
         "blocks": -(-len(_shown(session, args)) // BLOCK),
@@ -51,7 +53,8 @@ def blocks(session: Session, args: Arguments) -> list[list[dict[str, Any]]]:
             }
             for entry, speller, (start, stop) in zip(entries, spellers, group.ranges, strict=True)
         ]
-        return {"at": group.span[0], "differs": _differs(group, by_ids), "rows": rows}
+        text = shortened(session.text[slice(*group.span)], MOST_IN_GROUP)
+        return {"at": group.span[0], "text": text, "differs": _differs(group, by_ids), "rows": rows}
 
     return [
         list(map(drawn, groups[number * BLOCK : (number + 1) * BLOCK]))

@@ -33,7 +33,7 @@ def stages(session: Session, args: Arguments) -> dict[str, Any]:
         at -= passage.start
         part = max(0, min(at // PART, count - 1))
         part -= part > 0 and at < _edge(text, part)
-    explanation = _explanation(session, {**args, "part": part})
+    explanation, speller = _explanation(session, {**args, "part": part}), Speller(session.bare())
     tokens = [token for word in explanation.words for token in word.tokens][:MOST_PIECES]
     return {
         "part": part,
@@ -41,7 +41,7 @@ def stages(session: Session, args: Arguments) -> dict[str, Any]:
         "span": [_edge(text, part), _edge(text, part + 1)],
         "row": min(args.get("row", 0), len(rows(session)) - 1),
         "rows": len(rows(session)),
-        "stages": list(map(_stage, explanation.stages)),
+        "stages": [_stage(stage, speller) for stage in explanation.stages],
         "selected": None if at is None else _token_at(tokens, at, args.get("id")),
     }
 
@@ -114,14 +114,16 @@ def _edge(text: str, part: int) -> int:
     return found.end() if found else part * PART
 
 
-def _stage(stage: Stage) -> dict[str, Any]:
+def _stage(stage: Stage, speller: Speller) -> dict[str, Any]:
+    ids = stage.ids[:MOST_PIECES]
     pieces = [shortened(piece, _LONGEST_PIECE) for piece in stage.pieces[:MOST_PIECES]]
     return {
         "kind": stage.kind,
         "name": stage.name,
         "changed": stage.changed,
         "pieces": pieces,
-        "ids": stage.ids[:MOST_PIECES],
+        "ids": ids,
+        "kinds": ["text" if id is None else speller.piece(id)["kind"] for id in ids],
         "count": len(stage.pieces),
     }
 

@@ -1,0 +1,72 @@
+"""What holds for every result."""
+
+import dataclasses
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+from typing import get_args
+
+import pytest
+
+from tests.support.analysis_inputs import random_cases, real
+from tokweb import AddedToken
+from tokweb.analysis import compare, diff_ids, explain, lint, round_trip, summary
+from tokweb.analysis.changes import STAGES
+from tokweb.analysis.faults import CauseName
+from tokweb.analysis.findings import CHECKS
+from tokweb.analysis.overview import TOKEN_TYPES
+
+ROOT = Path(__file__).parents[2]
+
+
+def results(tok, text):
+    return [
+        round_trip(tok, text),
+        explain(tok, text),
+        diff_ids(tok, text, [1, 2]),
+        compare({text: tok, "other": tok}, text),
+        summary(tok),
+        lint(tok),
+    ]
+
+
+def test_no_question_changes_the_tokenizer_and_every_answer_prints():
+    for tok, text in random_cases(seed=6, pipelines=80, texts=1):
+        before = dict(vars(tok))
+        for result in results(tok, text):
+            assert all(line.isprintable() for line in repr(result).split("\n"))
+        json.dumps(summary(tok).to_dict())
+        assert vars(tok) == before
+
+
+def test_results_are_frozen_and_safe_to_show():
+    hostile = "\x1b[2J\u202e<script>"
+    tok = real("bert-base-uncased")
+    tok.add_special_tokens([AddedToken(hostile)])
+    for result in results(tok, f"A{hostile} {hostile[1:]}"):
+        assert not re.search("[\x1b\u202e]", repr(result))
+        assert "<script>" not in result._repr_html_()
+        with pytest.raises(dataclasses.FrozenInstanceError):
+            setattr(result, dataclasses.fields(result)[0].name, None)
+
+
+def test_a_long_text_prints_briefly():
+    for result in results(real("bert-base-uncased"), "Many Words " * 500):
+        assert len(repr(result).split("\n")) < 40
+
+
+def test_an_exact_round_trip_imports_no_other_analysis():
+    code = (
+        "import sys; from tokweb.analysis import round_trip; "
+        "print(*sorted(m[16:] for m in sys.modules if m.startswith('tokweb.analysis.')))"
+    )
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, cwd=ROOT)
+    assert done.stdout.split() == ["result", "trip", "twins"]
+
+
+def test_the_docs_list_every_fixed_name():
+    manual = (ROOT / "docs" / "analysis.md").read_text(encoding="utf-8")
+    names = (*STAGES, *get_args(CauseName), *CHECKS, *TOKEN_TYPES)
+    assert [name for name in names if f"`{name}`" not in manual] == []
