@@ -110,3 +110,9 @@ def test_a_vocabulary_shorter_than_the_models_config_says_is_cut_off():
     files["vocab.txt"] = files["vocab.txt"][:100_000]
     with pytest.warns(UserWarning, match="may be cut off"):
         load(files | {"config.json": json.dumps({"vocab_size": 30522}).encode()})
+
+
+def test_mpnet_has_robertas_markers_around_wordpieces():
+    vocab = b"<s>\n<pad>\n</s>\n<unk>\n[UNK]\nthe\n"
+    tok = load({"vocab.txt": vocab, "config.json": b'{"model_type": "mpnet"}'})
+    assert tok.encode("the <unk>", "cat").ids == [0, 5, 3, 2, 2, 4, 2]

@@ -105,7 +105,7 @@ def read_wordpiece(name: str, data: bytes, configs: Configs) -> spec.Spec:
         ids = {**written_ids, **vocab}
         cls, sep = (_marker(role, roles, ids, name) for role in ("cls", "sep"))
         processors = (
-            spec.RobertaProcessing(cls, sep, False, False)
+            spec.RobertaProcessing(cls, sep, add_prefix_space=False)
             if mpnet
             else spec.BertProcessing(cls, sep),
         )
@@ -159,7 +159,9 @@ def _added_tokens(
     roles: dict[str, str], vocab: Mapping[str, int], configs: Configs, *, roberta: bool
 ) -> tuple[tuple[spec.Added, ...], dict[str, int]]:
     """The special tokens in the vocabulary and the tokens that configs add, with their ids."""
-    specials = [
+    # MPNet matches RoBERTa's "<unk>" whole, although its unknown token is "[UNK]".
+    specials = [spec.Added("<unk>", normalized=True, special=True)] if roberta else []
+    specials += [
         configs.role_tokens.get(role)
         or spec.Added(content, special=True, lstrip=roberta and role == "mask")
         for role, content in roles.items()
