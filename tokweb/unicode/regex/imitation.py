@@ -4,7 +4,7 @@ from tokweb.unicode.regex import anchors, properties
 from tokweb.unicode.regex.charset import CharSet
 from tokweb.unicode.regex.fancy import BLANKS, FancyParser
 from tokweb.unicode.regex.limits import unsupported
-from tokweb.unicode.regex.oniguruma import bare_word
+from tokweb.unicode.regex.oniguruma_chars import bare_word
 from tokweb.unicode.regex.tree import Atomic, Node
 
 
