@@ -1,0 +1,127 @@
+"""The tour runs top to bottom: in the built JupyterLite, and on CPython."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+import tokenizers
+from playwright.sync_api import expect
+
+from tests.support import browser, real_files
+from tokweb.web.builder.lite import TOUR
+
+TEXT = "Tokenizers don't read words: a Café costs 1234 €."
+PATIENCE = 240_000
+RUN_ON_IPYTHON = """
+import json, sys
+from IPython.core.interactiveshell import InteractiveShell
+shell = InteractiveShell.instance()
+for cell in json.load(open(sys.argv[1], encoding="utf-8"))["cells"]:
+    if cell["cell_type"] == "code":
+        result = shell.run_cell("".join(cell["source"]))
+        result.raise_error()
+        if hasattr(result.result, "_repr_html_"):
+            assert result.result._repr_html_().startswith("<div")
+"""
+
+
+def reference(path):
+    return tokenizers.Tokenizer.from_file(str(path))
+
+
+def shows(locator, text):
+    expect(locator).to_contain_text(text, timeout=PATIENCE)
+
+
+def position_of(source):
+    """Of the last cell that has `source` in it."""
+    cells = json.loads(TOUR.read_bytes())["cells"]
+    return max(at for at, cell in enumerate(cells) if source in "".join(cell["source"]))
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    return browser.build(tmp_path_factory.mktemp("lite"), notebook=True)
+
+
+@pytest.mark.parametrize("bundled", ["*", "example", None], ids=["presets", "example", "hub"])
+def test_the_tour_runs_on_cpython(site, tmp_path, monkeypatch, bundled):
+    for folder in (site / "lite/files/bundled").glob(bundled) if bundled else ():
+        shutil.copytree(folder, tmp_path / "bundled" / folder.name)
+    monkeypatch.setenv("IPYTHONDIR", str(tmp_path / "ipython"))
+    command = [sys.executable, "-c", RUN_ON_IPYTHON, TOUR]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
+    assert (done.returncode, done.stderr) == (0, ""), done.stdout
+    used = site / ("example" if bundled == "example" else "presets/bert-base-uncased")
+    assert str(reference(used / "tokenizer.json").encode(TEXT).ids) in done.stdout
+
+
+def test_the_tour_runs_in_the_sites_jupyterlite(site, chromium):
+    bert = reference(real_files.tokenizer_json("bert-base-uncased"))
+    gpt2 = reference(real_files.tokenizer_json("gpt2"))
+    with browser.serve(site) as url, chromium.new_context(reduced_motion="reduce") as context:
+        requests = []
+        context.on("request", lambda request: requests.append(request.url))
+        context.set_default_timeout(PATIENCE)
+        # The page comes first, as for a visitor, so its service worker is already in charge.
+        page = context.new_page()
+        page.goto(url)
+        page.wait_for_function("() => navigator.serviceWorker.controller")
+        page.goto(page.locator("a[href*='lite/']").evaluate("link => link.href"))
+
+        def run(command):
+            page.evaluate("async (name) => { await jupyterapp.commands.execute(name) }", command)
+
+        def output_of(source):
+            cell = page.locator(".jp-Notebook .jp-Cell").nth(position_of(source))
+            return cell.locator(".jp-OutputArea")
+
+        def run_again(source):
+            select = "(at) => { jupyterapp.shell.currentWidget.content.activeCellIndex = at }"
+            page.evaluate(select, position_of(source))
+            run("notebook:run-cell")
+
+        session = "window.jupyterapp?.shell.currentWidget?.sessionContext"
+        page.wait_for_function(f"() => {session}?.isReady")
+        run("notebook:run-all-cells")
+        notebook = page.evaluate("jupyterapp.shell.currentWidget.model.toJSON()")
+        cells = [cell for cell in notebook["cells"] if cell["cell_type"] == "code"]
+        outputs = [output for cell in cells for output in cell["outputs"]]
+        assert not [o for o in outputs if o["output_type"] == "error" or o.get("name") == "stderr"]
+        assert [cell["execution_count"] for cell in cells] == list(range(1, len(cells) + 1))
+
+        expected = bert.encode(TEXT)
+        chips = "".join(f"{t}{id}" for t, id in zip(expected.tokens, expected.ids, strict=True))
+        shows(output_of("print(encoding.ids)"), str(expected.ids))
+        shows(output_of("print(encoding.ids)"), chips)
+
+        widget = output_of("tokweb.widget(tok)")
+        widget.locator("textarea").fill("Hello note")
+        widget.locator("textarea").press_sequentially("book")
+        widget.get_by_label("Pad to", exact=True).fill("9")
+        shows(widget, "5 of the tokens are padding")
+        run_again("playground.encoding.ids")
+        bert.enable_padding(length=9)
+        typed = bert.encode("Hello notebook").ids
+        shows(output_of("playground.encoding.ids"), str(typed))
+
+        own_file = real_files.tokenizer_json("gpt2")
+        with page.expect_file_chooser() as chooser:
+            widget.locator("button").click()
+        chooser.value.set_files(own_file)
+        hello = gpt2.encode("Hello notebook").ids[0]
+        shows(widget, f"Hello{hello}")
+
+        save = "([name, content]) => jupyterapp.serviceManager.contents.save(name, content)"
+        content = {"type": "file", "format": "text", "content": own_file.read_text("utf-8")}
+        page.evaluate(save, ["tokenizer.json", content])
+        run_again("tokweb.show(mine")
+        shows(output_of("tokweb.show(mine"), f"Your{gpt2.encode('Your').ids[0]}")
+
+        scopes = "async () => (await navigator.serviceWorker.getRegistrations()).map(r => r.scope)"
+        assert sorted(page.evaluate(scopes)) == [url, url + "lite/"]
+    origin = url.removesuffix("some/sub/path/")
+    assert any(request.endswith(".whl") for request in requests)
+    assert not [r for r in requests if not r.startswith((origin, f"blob:{origin}", "data:"))]
