@@ -20,7 +20,9 @@ def test_an_impossible_port_is_refused(port, capsys):
     assert "from 0 to 65535" in capsys.readouterr().err
 
 
-def test_serve_has_four_presets_where_the_hub_answers():
+def test_serve_has_four_presets_where_the_hub_answers(monkeypatch):
+    # A busy test machine must not pass for a silent Hub.
+    monkeypatch.setattr("tokweb.web.builder.presets._PATIENCE_SECONDS", 60)
     presets = default_presets(pytest.fail)
     names = ["gpt2", "bert-base-uncased", "ModernBERT-base", "t5-small"]
     assert [preset.name for preset in presets] == names

@@ -4,6 +4,7 @@ import importlib
 import importlib.util
 import marshal
 import sys
+import sysconfig
 import zipfile
 from pathlib import Path
 
@@ -20,6 +21,7 @@ _ALSO_NEEDED = (
     "importlib.readers",
     "importlib.resources",
     "numbers",
+    "tarfile",
 )
 # PEP 552: tied to a hash of the source, which the importer does not check.
 _UNCHECKED_HASH = (1).to_bytes(4, "little")
@@ -30,6 +32,7 @@ def _sources_in_use(job: Path) -> set[str]:
     sys.path.extend(str(wheel) for wheel in job.glob("micropip-*.whl"))
     for name in ("micropip", *_ALSO_NEEDED):
         importlib.import_module(name)
+    sysconfig.get_config_vars()
     files = (getattr(module, "__file__", None) or "" for module in list(sys.modules.values()))
     return {file.partition(".zip/")[2] for file in files}
 
