@@ -1,10 +1,7 @@
 """Strict JSON within the limits. The checks cost a small part of the parse itself."""
 
-import gc
 import json
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import accumulate
 from typing import Any, NoReturn
 
@@ -25,18 +22,6 @@ _NOT_BRACKET_OR_QUOTE = _all_bytes_but(b'[]{}"')
 _SQUARE = bytes.maketrans(b"{}", b"[]")
 _STEP = {ord("["): 1, ord("]"): -1}
 _LONE_SURROGATE = rb"(?i)\\ud(?:[89ab]..(?!\\ud[c-f])|(?<!\\ud[89ab]..\\ud)[c-f]..)"
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Parsed JSON has no cycles, and scanning its million new lists would double the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def parse(data: bytes, name: str, *, lenient: bool = False) -> Any:

@@ -34,28 +34,30 @@ class Bpe(Model):
         return ranks
 
     @cached_property
-    def _has_distinct_ids(self) -> bool:
-        return len(set(self.vocab.values())) == len(self.vocab)
+    def merges_spell_text(self) -> bool:
+        """Whether a merged token is spelled as the text it covers, so spellings prove things."""
+        # Merges join ids, so two spellings that share one could stand in for each other.
+        return self._starts_from_characters and len(set(self.vocab.values())) == len(self.vocab)
 
     @cached_property
     def _cut(self) -> Callable[[str], list[str]] | None:
-        if self._starts_from_characters and not self.spec.ignore_merges:
-            cut = space_cutter(self.vocab, self.spec.unk_token, self.spec.byte_fallback)
-            # Merges join ids, so spellings prove nothing where two of them share an id.
-            if cut and self._has_distinct_ids:
-                return cut
-        return None
+        if self.spec.ignore_merges or not self.merges_spell_text:
+            return None
+        return space_cutter(self.vocab, self.spec.unk_token, self.spec.byte_fallback)
 
     def parts(self, word: str) -> list[str]:
         return self._cut(word) if self._cut else [word]
 
     def ids(self, word: str) -> Sequence[int]:
-        vocab = self.vocab
-        if self.spec.ignore_merges and word in vocab:
-            return (vocab[word],)
+        if self.spec.ignore_merges and word in self.vocab:
+            return (self.vocab[word],)
+        return self.merged(word)
+
+    def merged(self, word: str) -> list[int]:
+        """The ids that merging gives, even where `ignore_merges` would take the word whole."""
         if self._starts_from_characters:
             try:
-                symbols = [vocab[char] for char in word]
+                symbols = list(map(self.vocab.__getitem__, word))
             except KeyError:
                 symbols, _ = self._symbols(word)
         else:
@@ -67,17 +69,6 @@ class Bpe(Model):
     def tokenize(self, word: str) -> list[Token]:
         if self.spec.ignore_merges and word in self.vocab:
             return [Token(self.vocab[word], word, 0, len(word))]
-        names = self.tokens_by_id
-        if (
-            self._starts_from_characters
-            and len(names) == len(self.vocab)
-            and all(map(self.vocab.__contains__, word))
-        ):
-            # Every character stands for itself, so the tokens spell the word.
-            end = 0
-            return [
-                Token(id, text := names[id], end, end := end + len(text)) for id in self.ids(word)
-            ]
         symbols, widths = self._symbols(word)
         return self._place(word, symbols, widths, self._merge(symbols))
 

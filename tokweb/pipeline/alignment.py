@@ -5,7 +5,7 @@ They are a `range` for as long as nothing has moved. A negative origin `~n` mark
 that came from nowhere and sits at position n.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import chain, repeat
 
 Origins = Sequence[int]
@@ -16,17 +16,16 @@ def follow(origins: Origins, sources: Origins, start: int) -> Origins:
     """The origins after a step that gave `sources`; a source of -1 sits at position `start`."""
     if isinstance(sources, range):
         return origins[sources.start : sources.stop]
+    if origins == range(len(origins)) and not start:
+        return sources
     return list(map([*origins, ~start].__getitem__, sources))
-
-
-def repeated(origins: Origins, counts: Iterable[int]) -> list[int]:
-    """The origins after each character has become `count` characters."""
-    return list(chain.from_iterable(map(repeat, origins, counts)))
 
 
 def per_byte(origins: Origins, text: str) -> Origins:
     """The origins after each character of `text` has become its UTF-8 bytes."""
-    return origins if text.isascii() else repeated(origins, map(len, map(str.encode, text)))
+    if text.isascii():
+        return origins
+    return list(chain.from_iterable(map(repeat, origins, map(len, map(str.encode, text)))))
 
 
 def span_between(first: int, last: int) -> Span:

@@ -18,6 +18,11 @@ def spell(text: str) -> str:
     return charmap_decode(text.encode(), "strict", ALPHABET)[0]
 
 
+def spelled_bytes(text: str) -> bytes:
+    """The bytes that `text` spells, leaving out characters that spell none."""
+    return charmap_encode(text, "ignore", _BYTES)[0]
+
+
 def token_bytes(token: str) -> bytes:
     """The bytes that `token` spells. With any character outside the alphabet, it is plain text."""
     try:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import TypeVar
 
+from tokweb.collector import collector_paused
 from tokweb.errors import EncodeError
 from tokweb.pipeline.alignment import Span
 from tokweb.pipeline.engine import Engine
@@ -39,7 +40,8 @@ class EncodedText:
 
     def _gather(self, compute: Callable[[str, bool], list[Item]]) -> list[Item]:
         if isinstance(self.text, str):
-            return compute(self.text, self._skip_special)
+            with collector_paused():
+                return compute(self.text, self._skip_special)
         return [item for word in self.text for item in compute(word, self._skip_special)]
 
 

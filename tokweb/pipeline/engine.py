@@ -1,20 +1,22 @@
 """One text through added tokens, normalizers, pre-tokenizers and the model; and ids back."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property, partial
 from itertools import chain, count, repeat
 from typing import NamedTuple
+from weakref import proxy
 
 from tokweb import spec
 from tokweb.models.base import Model
-from tokweb.pipeline import byte_alphabet
-from tokweb.pipeline.added_tokens import AddedVocabulary
+from tokweb.pipeline import blocks, byte_alphabet
+from tokweb.pipeline.added_tokens import AddedVocabulary, Stretch
 from tokweb.pipeline.alignment import Origins, Span, follow, span_between
 from tokweb.pipeline.decoders import build_decoder
 from tokweb.pipeline.memo import Memo
 from tokweb.pipeline.normalizers import Chain
 from tokweb.pipeline.pre_tokenizers import Mark, SpellBytes, Step, WhitespaceSplit, build_steps
 from tokweb.pipeline.reference_faults import guarded_normalizers, warn_of_ambiguous_tokens
-from tokweb.pipeline.words import Words, flat_ids
+from tokweb.pipeline.words import Ids, Words, flat_ids
 
 
 class Segment(NamedTuple):
@@ -34,6 +36,7 @@ class Engine:
         self.model = model
         own_step = (spec.Lowercase(),) if description.lowercase else ()
         self.normalizer_specs = own_step + description.normalizers
+        self._pre_tokenizer_specs = description.pre_tokenizers
         self.normalizer = Chain(
             guarded_normalizers(self.normalizer_specs, description.pre_tokenizers)
         )
@@ -54,36 +57,39 @@ class Engine:
             isinstance(step, Mark) and step.prefix == "first" and (at or self.normalizer.steps)
             for at, step in enumerate(self._steps)
         )
+        self._opening_differs = any(
+            isinstance(step, Mark) and step.prefix in ("first", "opening") for step in self._steps
+        )
+        # A proxy, so that dropping a tokenizer frees it at once and not at the next collection.
+        this = proxy(self)
+        self._stretch_ids = {
+            skip: Memo(partial(Engine._ids_of, this, start=1, skip_special=skip))
+            for skip in (False, True)
+        }
 
         self.decoder_specs = description.decoders
         self.decoders = [build_decoder(stage) for stage in description.decoders or ()]
 
     def segments(self, text: str, skip_special: bool, aligned: bool) -> Iterator[Segment]:
         """Raw added tokens cut the text first; the rest are found after normalizing."""
-        for id, start, end in self.added.raw.split(text, skip_special):
-            stretch = text[start:end]
-            origins: Origins = range(start, end) if aligned else ()
-            if id is not None:
-                yield Segment(id, stretch, origins, not start)
-                continue
-            if aligned and self.normalizer.steps:
-                origins = follow(origins, self.normalizer.sources(stretch), start)
-            stretch = self.normalizer.normalize(stretch)
-            for id, left, right in self.added.normalized.split(stretch, skip_special):
-                yield Segment(id, stretch[left:right], origins[left:right], not (start or left))
+        return self._segments(text, self.added.raw.split(text, skip_special), skip_special, aligned)
 
     def ids(self, text: str, skip_special: bool) -> list[int]:
         ids: list[int] = []
-        for segment in self.segments(text, skip_special, self._lead_needs_origins):
-            if segment.id is None:
-                ids += flat_ids(self._chunk_ids, run_steps(self._head, segment)[0])
+        # Past offset 0, a stretch has the same ids wherever it stands.
+        known = self._stretch_ids[skip_special]
+        for id, start, end in self._stretches(text, skip_special):
+            if id is not None:
+                ids.append(id)
+            elif start or not self._opening_differs:
+                ids += known[text[start:end]]
             else:
-                ids.append(segment.id)
+                ids += self._ids_of(text[:end], 0, skip_special)
         return ids
 
     def tokens(self, text: str, skip_special: bool) -> list[str]:
         tokens: list[str] = []
-        for segment in self.segments(text, skip_special, self._lead_needs_origins):
+        for segment in self._block_segments(text, skip_special, self._lead_needs_origins):
             if segment.id is None:
                 tokens += self._words.tokens(run_steps(self._steps, segment)[0])
             else:
@@ -92,7 +98,7 @@ class Engine:
 
     def offsets(self, text: str, skip_special: bool) -> list[Span]:
         offsets: list[Span] = []
-        for segment in self.segments(text, skip_special, aligned=True):
+        for segment in self._block_segments(text, skip_special, aligned=True):
             if segment.id is None:
                 offsets += self._words.offsets(*run_steps(self._steps, segment))
             else:
@@ -101,13 +107,60 @@ class Engine:
 
     def word_ids(self, text: str, skip_special: bool) -> list[int]:
         sizes: list[int] = []
-        for segment in self.segments(text, skip_special, self._lead_needs_origins):
+        for segment in self._block_segments(text, skip_special, self._lead_needs_origins):
             if segment.id is None:
                 words = run_steps(self._steps, segment)[0]
                 sizes += map(len, map(self._words.ids.__getitem__, words))
             else:
                 sizes.append(1)
         return list(chain.from_iterable(map(repeat, count(), sizes)))
+
+    @cached_property
+    def _allows_blocks(self) -> bool:
+        return blocks.allows_blocks(self.normalizer_specs, self.added, self._pre_tokenizer_specs)
+
+    def _stretches(self, text: str, skip_special: bool) -> list[Stretch]:
+        """Raw added tokens and the text between them, which is in blocks where that is sound."""
+        stretches = self.added.raw.split(text, skip_special)
+        if len(text) <= blocks.BLOCK_SIZE or not self._allows_blocks:
+            return stretches
+        return [
+            (id, *span)
+            for id, start, end in stretches
+            for span in (blocks.blocks(text, start, end) if id is None else [(start, end)])
+        ]
+
+    def _block_segments(self, text: str, skip_special: bool, aligned: bool) -> Iterator[Segment]:
+        return self._segments(text, self._stretches(text, skip_special), skip_special, aligned)
+
+    def _segments(
+        self, text: str, stretches: list[Stretch], skip_special: bool, aligned: bool
+    ) -> Iterator[Segment]:
+        for id, start, end in stretches:
+            if id is None:
+                yield from self._normalized(text[start:end], start, skip_special, aligned)
+            else:
+                yield Segment(id, text[start:end], range(start, end) if aligned else (), not start)
+
+    def _normalized(
+        self, stretch: str, start: int, skip_special: bool, aligned: bool
+    ) -> Iterator[Segment]:
+        origins: Origins = range(start, start + len(stretch)) if aligned else ()
+        if aligned and self.normalizer.steps:
+            origins = follow(origins, self.normalizer.sources(stretch), start)
+        stretch = self.normalizer.normalize(stretch)
+        for id, left, right in self.added.normalized.split(stretch, skip_special):
+            yield Segment(id, stretch[left:right], origins[left:right], not (start or left))
+
+    def _ids_of(self, stretch: str, start: int, skip_special: bool) -> Sequence[int]:
+        ids: list[int] = []
+        aligned = self._lead_needs_origins and not start
+        for segment in self._normalized(stretch, start, skip_special, aligned):
+            if segment.id is None:
+                ids += flat_ids(self._chunk_ids, run_steps(self._head, segment)[0])
+            else:
+                ids.append(segment.id)
+        return tuple(ids)
 
     def id_to_token(self, id: int) -> str | None:
         return self.added.text(id) if id in self.added.tokens else self.model.tokens_by_id.get(id)
@@ -153,9 +206,7 @@ def _pieces_at_offset_zero(pieces: list[str], origins: Origins) -> int:
     return len(pieces)
 
 
-def _cache_chunks(
-    steps: list[Step], word_ids: Memo[Sequence[int]]
-) -> tuple[list[Step], Memo[Sequence[int]]]:
+def _cache_chunks(steps: list[Step], word_ids: Ids) -> tuple[list[Step], Ids]:
     """The steps to run on every text, and a cache that runs the others on a miss.
 
     Splitting on whitespace is nearly free and leaves chunks that repeat. Later steps see each

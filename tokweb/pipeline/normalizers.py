@@ -7,8 +7,9 @@ from typing import Any, Protocol
 
 from tokweb import spec
 from tokweb.pipeline import byte_alphabet, patterns, sentencepiece
-from tokweb.pipeline.alignment import Origins, follow, per_byte, repeated
+from tokweb.pipeline.alignment import Origins, follow, per_byte
 from tokweb.unicode import case, classes, forms
+from tokweb.unicode.alignment import replacement_script, walk
 from tokweb.unicode.charsmap import Charsmap
 from tokweb.unicode.translation import LazyTable, translate
 
@@ -36,15 +37,13 @@ class CharacterMap:
 
     def __init__(self, rule: Callable[[str], str]) -> None:
         self._table = LazyTable[int](lambda code: rule(chr(code)))
+        self._scripts = LazyTable[int](lambda code: replacement_script(1, len(rule(chr(code)))))
 
     def normalize(self, text: str) -> str:
         return translate(text, self._table)
 
     def sources(self, text: str) -> Origins:
-        sizes = {char: len(self._table[ord(char)]) for char in set(text)}
-        if set(sizes.values()) <= {1}:
-            return range(len(text))
-        return repeated(range(len(text)), map(sizes.__getitem__, text))
+        return walk(translate(text, self._scripts))
 
 
 @dataclass(frozen=True, slots=True)
@@ -156,7 +155,13 @@ def _nmt(char: str) -> str:
     return " " if char in _NMT_SPACES else char
 
 
-_LOWERCASE = Functions(case.lower, CharacterMap(case.lower).sources)
+def _lowercase_sources(text: str) -> Origins:
+    return _LOWERCASE_MAP.sources(text) if "İ" in text else range(len(text))
+
+
+# Only "İ" changes length, and `case.lower` is far quicker than a table.
+_LOWERCASE_MAP = CharacterMap(case.lower)
+_LOWERCASE = Functions(case.lower, _lowercase_sources)
 
 _NORMALIZERS: dict[type, Callable[[Any], Normalizer]] = {
     spec.UnicodeForm: lambda options: _unicode_form(options.form),

@@ -20,8 +20,10 @@ from tokweb.unicode.graphemes import graphemes
 from tokweb.unicode.patterns import GPT2
 from tokweb.unicode.regex import Regex, compile_pattern
 from tokweb.unicode.scripts import script_runs
+from tokweb.unicode.translation import LazyTable, translate
 
 _NOT_WHITESPACE_RUN = re.compile(f"[^{classes.WHITESPACE}]+")
+_IS_VISIBLE = LazyTable[int](lambda code: "\0" if chr(code) in classes.WHITESPACE else "\1")
 _ONLY_PYTHON_WHITESPACE = "\x1c\x1d\x1e\x1f"
 
 
@@ -82,9 +84,7 @@ class WhitespaceSplit:
         return text.split()
 
     def realign(self, pieces: list[str], lead: int, origins: Origins) -> Origins:
-        text = "".join(pieces)
-        is_kept = {char: char not in classes.WHITESPACE for char in set(text)}
-        return list(compress(origins, map(is_kept.__getitem__, text)))
+        return list(compress(origins, translate("".join(pieces), _IS_VISIBLE).encode()))
 
 
 @dataclass(frozen=True, slots=True)
@@ -196,7 +196,7 @@ def _metaspace(options: spec.Metaspace) -> list[Step]:
 
 def _whitespace(_: spec.Whitespace) -> list[Step]:
     word = classes.bracket("word")
-    return [WhitespaceSplit(), Cut(compile_pattern(f"[{word}]+|[^{word}]+").isolate)]
+    return [Cut(compile_pattern(f"[{word}]+|[^{word}]+").isolate), WhitespaceSplit()]
 
 
 def _digits(options: spec.Digits) -> list[Step]:
@@ -220,9 +220,10 @@ _PRE_TOKENIZERS: dict[type, Callable[[Any], list[Step]]] = {
     spec.PrefixSpace: lambda _: [Mark(" ")],
     spec.Whitespace: _whitespace,
     spec.WhitespaceSplit: lambda _: [WhitespaceSplit()],
+    # The two steps commute, and in this order each is one call for the whole text.
     spec.BertPreTokenizer: lambda _: [
-        WhitespaceSplit(),
         _split_on(patterns.any_of("punctuation"), "Isolated"),
+        WhitespaceSplit(),
     ],
     spec.Punctuation: lambda options: [_split_on(patterns.any_of("punctuation"), options.behavior)],
     spec.Digits: _digits,

@@ -9,8 +9,7 @@ from tokweb.errors import EncodeError
 from tokweb.pipeline.added_tokens import AddedVocabulary
 from tokweb.pipeline.alignment import Origins
 from tokweb.pipeline.normalizers import Normalizer, build_normalizer
-from tokweb.unicode.regex.dialects import read
-from tokweb.unicode.regex.facts import may_be_empty
+from tokweb.pipeline.patterns import compiled
 
 
 def warn_of_ambiguous_tokens(added: AddedVocabulary) -> None:
@@ -65,5 +64,5 @@ def guarded_normalizers(
 
 def _may_unanchor(stage: spec.Normalizer) -> bool:
     if isinstance(stage, spec.Replace) and stage.content:
-        return may_be_empty(read(stage.pattern.source, stage.pattern.dialect)[0])
+        return compiled(stage.pattern).may_match_empty()
     return stage == spec.Prepend("")

@@ -1,71 +1,113 @@
-"""A model behind caches, for lists of words."""
+"""A model behind caches, for lists of words.
+
+The caches close over the model and never over their owner, so no cycle delays freeing them.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import accumulate, chain
+from functools import cache, partial
+from itertools import accumulate, chain, pairwise
+from operator import itemgetter
 
-from tokweb.models.base import Model, Token
+from tokweb.models.base import Model
+from tokweb.models.bpe import Bpe
 from tokweb.pipeline import byte_alphabet
 from tokweb.pipeline.alignment import Origins, Span, per_byte, span_between
+from tokweb.pipeline.byte_cuts import byte_cutter
 from tokweb.pipeline.memo import Memo
+
+Ids = Memo[Sequence[int]]
+Layout = tuple[Sequence[str], Sequence[Span]]
+"""A word's token strings, and their spans in the word."""
+
+# Cutting pays once a word has this many more bytes than characters.
+WIDE_WORD = 8
 
 
 class Words:
     """With `as_bytes`, words arrive as plain text and only a cache miss is spelled as bytes."""
 
     def __init__(self, model: Model, as_bytes: bool) -> None:
-        # The caches close over the model and not over self, so no cycle delays freeing them.
-        self._parts: Callable[[str], list[str]] | None = None if as_bytes else model.parts
-        self.ids = _byte_ids(model) if as_bytes else _ids_by_part(model)
-        self._tokens = Memo((lambda w: _byte_tokens(model, w)) if as_bytes else model.tokenize)
+        self._parts: Callable[[str], list[str]] | None = None
+        if as_bytes:
+            self.ids = _byte_ids(model)
+            self._layouts = Memo(partial(_byte_layout, model, self.ids))
+            return
+        by_part: Ids = Memo(lambda part: tuple(model.ids(part)))
+        self.ids = by_part
+        self._layouts = Memo(lambda part: _layout(model, part, by_part[part]))
+        if type(model).parts is not Model.parts:
+            self._parts = model.parts
+            self.ids = Memo(lambda word: tuple(flat_ids(by_part, model.parts(word))))
 
     def tokens(self, words: list[str]) -> Iterator[str]:
-        for tokens in map(self._tokens.__getitem__, self._cut(words)):
-            for token in tokens:
-                yield token.text
+        layouts = map(self._layouts.__getitem__, self._cut(words))
+        return chain.from_iterable(map(itemgetter(0), layouts))
 
     def offsets(self, words: list[str], origins: Origins) -> list[Span]:
         """Each token's span, given the origins of all the words' characters."""
         parts = self._cut(words)
-        bases = accumulate(map(len, parts), initial=0)
-        placed = zip(map(self._tokens.__getitem__, parts), bases, strict=False)
+        spans = map(itemgetter(1), map(self._layouts.__getitem__, parts))
+        sizes = map(len, parts)
+        if isinstance(origins, range):
+            placed = zip(spans, accumulate(sizes, initial=origins.start), strict=False)
+            return [(base + start, base + end) for word, base in placed for start, end in word]
+        placed = zip(spans, accumulate(sizes, initial=0), strict=False)
         # Origins never decrease, so any that are negative come first.
         if origins and origins[0] < 0:
             return [
                 span_between(origins[base + start], origins[base + end - 1])
-                for tokens, base in placed
-                for _, _, start, end in tokens
+                for word, base in placed
+                for start, end in word
             ]
         return [
             (origins[base + start], origins[base + end - 1] + 1)
-            for tokens, base in placed
-            for _, _, start, end in tokens
+            for word, base in placed
+            for start, end in word
         ]
 
     def _cut(self, words: list[str]) -> list[str]:
         return list(chain.from_iterable(map(self._parts, words))) if self._parts else words
 
 
-def flat_ids(memo: Memo[Sequence[int]], words: Iterable[str]) -> Iterator[int]:
+def flat_ids(memo: Ids, words: Iterable[str]) -> Iterator[int]:
     return chain.from_iterable(map(memo.__getitem__, words))
 
 
-def _byte_ids(model: Model) -> Memo[Sequence[int]]:
-    ids, spell = model.ids, byte_alphabet.spell
-    return Memo(lambda word: tuple(ids(spell(word))))
+def _byte_ids(model: Model) -> Ids:
+    spell = byte_alphabet.spell
+    if not isinstance(model, Bpe):
+        return Memo(lambda word: tuple(model.ids(spell(word))))
+    vocab = model.vocab
+    whole_words = vocab if model.spec.ignore_merges else {}
+    missing_bytes = frozenset(char for char in byte_alphabet.ALPHABET if char not in vocab)
+    by_part: Ids = Memo(lambda part: tuple(model.merged(spell(part))))
+    cutter = cache(lambda: byte_cutter(vocab) if model.merges_spell_text else None)
+
+    def ids(word: str) -> Sequence[int]:
+        spelled = spell(word)
+        if spelled in whole_words:
+            return (vocab[spelled],)
+        is_wide = len(spelled) - len(word) >= WIDE_WORD
+        if is_wide and missing_bytes.isdisjoint(spelled) and (cut := cutter()):
+            return tuple(flat_ids(by_part, cut(word)))
+        return tuple(model.merged(spelled))
+
+    return Memo(ids)
 
 
-def _ids_by_part(model: Model) -> Memo[Sequence[int]]:
-    by_part: Memo[Sequence[int]] = Memo(lambda part: tuple(model.ids(part)))
-    if type(model).parts is Model.parts:
-        return by_part
-    return Memo(lambda word: tuple(flat_ids(by_part, model.parts(word))))
+def _layout(model: Model, word: str, ids: Sequence[int]) -> Layout:
+    names = model.tokens_by_id
+    texts = tuple(map(names.__getitem__, ids))
+    # Tokens that spell the word lie end to end, and the model need not run again.
+    if "".join(texts) == word and len(names) >= len(model.vocab):
+        return texts, tuple(pairwise(accumulate(map(len, texts), initial=0)))
+    tokens = model.tokenize(word)
+    return tuple([t.text for t in tokens]), tuple([(t.start, t.end) for t in tokens])
 
 
-def _byte_tokens(model: Model, word: str) -> list[Token]:
-    tokens = model.tokenize(byte_alphabet.spell(word))
+def _byte_layout(model: Model, ids: Ids, word: str) -> Layout:
+    texts, spans = _layout(model, byte_alphabet.spell(word), ids[word])
     if word.isascii():
-        return tokens
+        return texts, spans
     char_at = per_byte(range(len(word)), word)
-    return [
-        Token(id, text, char_at[start], char_at[end - 1] + 1) for id, text, start, end in tokens
-    ]
+    return texts, tuple([(char_at[start], char_at[end - 1] + 1) for start, end in spans])

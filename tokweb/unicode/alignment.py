@@ -25,10 +25,15 @@ def replacement_script(old_length: int, new_length: int) -> str:
 
 
 def script_sources(script: str) -> Sequence[int]:
-    """For each output character, the index of the input character whose offsets it gets."""
+    """`walk(script)`, for the normalizers in which the reference miscounts deletions."""
     if SKIP in script:
         # With no output before them, the reference forgets skips, and all that follows slides left.
         script = script.lstrip(SKIP).replace(SHARE + SKIP, TAKE)
+    return walk(script)
+
+
+def walk(script: str) -> Sequence[int]:
+    """For each output character, the index of the input character whose offsets it gets."""
     if SHARE not in script and SKIP not in script:
         return range(len(script))
     steps = script.encode("ascii")

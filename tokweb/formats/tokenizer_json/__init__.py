@@ -3,6 +3,7 @@
 import os
 import re
 
+from tokweb.collector import collector_paused
 from tokweb.errors import LoadError
 from tokweb.formats import archives, files, json_text, text
 from tokweb.formats.tokenizer_json import merge_blocks
@@ -34,7 +35,7 @@ def _read(file: files.File) -> Spec:
 def read_utf8(data: bytes, name: str, *, hint: str = "") -> Spec:
     if not re.match(rb"\s*(\{|\[(?![A-Za-z]))", data):
         raise text.unrecognised(data, name, "JSON" + hint)
-    with json_text.collector_paused():
+    with collector_paused():
         try:
             if (document := merge_blocks.parse_around(data, name)) is not None:
                 return read_document(document, name)
@@ -47,5 +48,5 @@ def write(spec: Spec, *, pretty: bool = False, lossy: bool = False) -> str:
     """Format 1.0. What it cannot express is a SaveError, or with `lossy` the nearest thing."""
     from tokweb.formats.tokenizer_json.writer import write_document
 
-    with json_text.collector_paused():
+    with collector_paused():
         return write_document(spec, pretty=pretty, lossy=lossy)

@@ -14,7 +14,9 @@ from itertools import accumulate
 from tokweb.unicode.regex import charset
 from tokweb.unicode.regex.charset import CharSet
 from tokweb.unicode.regex.emitter import bracket
+from tokweb.unicode.regex.facts import may_be_empty
 from tokweb.unicode.regex.program import Gapless, Program, Span, build
+from tokweb.unicode.regex.seams import is_seam
 from tokweb.unicode.regex.tree import Chars, Node, Reference, Series, walk
 
 _EMOJI = 0x1F600
@@ -63,6 +65,13 @@ class Regex:
             return text.replace(self._literal, content)
         program, masked, runs = (self._ascii, text, []) if text.isascii() else self._mask(text)
         return content.join(_unmask(program.alternate(masked), text, runs)[::2])
+
+    def may_match_empty(self) -> bool:
+        return may_be_empty(self._tree)
+
+    def has_seam(self, left: str, right: str) -> bool:
+        """True only if cutting a text between these two characters never changes a match."""
+        return is_seam(self._tree, left, right)
 
     @cached_property
     def _ascii(self) -> Program:

@@ -1,0 +1,62 @@
+"""Cutting long text into blocks that encode alone, where the pipeline allows it.
+
+A block ends after a full stop or comma that a space follows. Blocks are cached whole, so an edit
+costs one block; and most are ASCII even when the text is not, which every stage does faster.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from tokweb import spec
+from tokweb.pipeline.added_tokens import AddedVocabulary
+from tokweb.pipeline.alignment import Span
+from tokweb.pipeline.patterns import compiled
+from tokweb.unicode.patterns import GPT2
+
+BLOCK_SIZE = 1000
+
+_ENDINGS = ".,"
+_SEAM = re.compile(f"[{_ENDINGS}] ")
+# These keep a stop, a comma and a space as they are, and nothing reorders or composes across them.
+_LOCAL_NORMALIZERS = (
+    spec.UnicodeForm,
+    spec.Lowercase,
+    spec.StripAccents,
+    spec.BertNormalizer,
+    spec.Nmt,
+)
+_SPLITS_ON_SPACES = (spec.Whitespace, spec.WhitespaceSplit, spec.BertPreTokenizer)
+
+
+def blocks(text: str, start: int, end: int) -> Iterator[Span]:
+    """Seams come from the content, so after an edit the blocks soon fall in step again."""
+    while seam := _SEAM.search(text, start + BLOCK_SIZE, end):
+        yield start, seam.start() + 1
+        start = seam.start() + 1
+    yield start, end
+
+
+def allows_blocks(
+    normalizers: Sequence[spec.Normalizer],
+    added: AddedVocabulary,
+    pre_tokenizers: Sequence[spec.PreTokenizer],
+) -> bool:
+    """Whether no stage looks across a seam. Later pre-tokenizers see each piece alone anyway."""
+    return (
+        all(isinstance(stage, _LOCAL_NORMALIZERS) for stage in normalizers)
+        and not any(
+            _SEAM.search(text) or added.tokens[id].rstrip
+            for text, id in added.normalized.ids.items()
+        )
+        and bool(pre_tokenizers)
+        and _cuts_at_seams(pre_tokenizers[0])
+    )
+
+
+def _cuts_at_seams(stage: spec.PreTokenizer) -> bool:
+    if isinstance(stage, spec.ByteLevel) and stage.use_regex:
+        # A prefix space changes nothing, since every block but the first starts with a space.
+        stage = spec.Split(spec.Pattern(GPT2))
+    if isinstance(stage, spec.Split) and stage.behavior == "Isolated":
+        return all(compiled(stage.pattern).has_seam(ending, " ") for ending in _ENDINGS)
+    return isinstance(stage, _SPLITS_ON_SPACES)
