@@ -486,4 +486,10 @@ class Spec:
     """The user's own Lowercase step, ahead of `normalizers`."""
     normalize_added_tokens: bool = True
     """Whether the content of a `normalized` added token goes through the normalizers itself."""
+    rstrip_consumes: bool = False
+    """Whether whitespace taken by an added token's `rstrip` is safe from matching as another."""
+    skips_altered_special: bool = False
+    """Whether decoding can skip a special token whose content the normalizers change."""
+    truncates_below_template: bool = False
+    """Whether a `max_length` below the template's own cuts the whole text, or none of it."""
     provenance: Provenance = Provenance()

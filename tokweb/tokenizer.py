@@ -121,6 +121,8 @@ class Tokenizer:
         reserved = 0
         if add_special and spec.truncation:
             reserved = added_count(spec.post_processors, len(texts) == 2)
+            if spec.truncates_below_template:
+                reserved = min(reserved, spec.truncation.max_length)
         rows = truncate([len(source.ids) for source in sources], spec.truncation, reserved)
         return sources, pad([post_process(rows, spec.post_processors, add_special)], spec.padding)[
             0

@@ -1,7 +1,7 @@
 """Added tokens: their ids, and finding them in text."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
 
@@ -20,8 +20,14 @@ class AddedVocabulary:
     """The added tokens, with the ids that the reference gives them."""
 
     def __init__(
-        self, tokens: Iterable[Added], model: Model, normalize: Callable[[str], str]
+        self,
+        tokens: Iterable[Added],
+        model: Model,
+        normalize: Callable[[str], str],
+        *,
+        rstrip_consumes: bool = False,
     ) -> None:
+        self.rstrip_consumes = rstrip_consumes
         self.ids: dict[str, int] = {}
         self.tokens: dict[int, Added] = {}
         self.special: set[str] = set()
@@ -78,6 +84,7 @@ class Matcher:
         self.ids = {text: id for text, id in ids.items() if text}
         self._tokens = vocabulary.tokens
         self._special = vocabulary.special
+        self._rstrip_consumes = vocabulary.rstrip_consumes
 
     @cached_property
     def _lengths(self) -> dict[str, list[int]]:
@@ -105,8 +112,10 @@ class Matcher:
     def split(self, text: str, skip_special: bool) -> list[Stretch]:
         """`text` as tokens and the plain stretches between them, none empty."""
         stretches: list[Stretch] = []
-        done = spaces_end = 0
-        for id, start, end in self._find(text) if self.ids else ():
+        done = resume = spaces_end = 0
+        while self.ids and (found := self._find(text, resume)):
+            id, start, end = found
+            resume = end
             token = self._tokens[id]
             if skip_special and token.content in self._special:
                 continue
@@ -118,6 +127,8 @@ class Matcher:
                 if end > spaces_end and (spaces := _WHITESPACE_RUN.match(text, end)):
                     spaces_end = spaces.end()
                 end = spaces_end
+                if self._rstrip_consumes:
+                    resume = end
             if start > end:
                 raise EncodeError(
                     f"the added token {token.content!r} has lstrip, but lies in whitespace that "
@@ -132,17 +143,15 @@ class Matcher:
             stretches.append((None, done, len(text)))
         return stretches
 
-    def _find(self, text: str) -> Iterator[tuple[int, int, int]]:
-        search, lengths, ids = self._openings.search, self._lengths, self.ids
-        end = 0
-        while found := search(text, end):
+    def _find(self, text: str, position: int) -> tuple[int, int, int] | None:
+        ids = self.ids
+        while found := self._openings.search(text, position):
             start = found.start()
-            end = start + 1
-            for length in lengths.get(text[start : start + 2], (1,)):
+            for length in self._lengths.get(text[start : start + 2], (1,)):
                 if (candidate := text[start : start + length]) in ids:
-                    end = start + len(candidate)
-                    yield ids[candidate], start, end
-                    break
+                    return ids[candidate], start, start + len(candidate)
+            position = start + 1
+        return None
 
 
 def _touches_word(text: str, start: int, end: int) -> bool:

@@ -41,7 +41,12 @@ class Engine:
             guarded_normalizers(self.normalizer_specs, description.pre_tokenizers)
         )
         normalize_added = self.normalizer.normalize if description.normalize_added_tokens else str
-        self.added = AddedVocabulary(description.added_tokens, model, normalize_added)
+        self.added = AddedVocabulary(
+            description.added_tokens,
+            model,
+            normalize_added,
+            rstrip_consumes=description.rstrip_consumes,
+        )
         warn_of_ambiguous_tokens(self.added)
 
         self._steps = [s for stage in description.pre_tokenizers for s in build_steps(stage)]
@@ -67,6 +72,10 @@ class Engine:
             for skip in (False, True)
         }
 
+        self._skipped = set(self.added.special)
+        if description.skips_altered_special:
+            tokens = self.added.tokens
+            self._skipped |= {self.added.text(id) for id in tokens if tokens[id].special}
         self.decoder_specs = description.decoders
         self.decoders = [build_decoder(stage) for stage in description.decoders or ()]
 
@@ -172,7 +181,7 @@ class Engine:
         names = {}
         for id in set(ids):
             token = self.id_to_token(id)
-            if token is not None and not (skip_special and token in self.added.special):
+            if token is not None and not (skip_special and token in self._skipped):
                 is_text = spell_added and id in self.added.tokens
                 names[id] = byte_alphabet.spell(token) if is_text else token
         return [names[id] for id in ids if id in names]

@@ -125,6 +125,36 @@ def test_random_documents_equal_the_reference_and_save_exactly_or_not_at_all():
     assert 100 < saved_exactly < len(jobs)
 
 
+@pytest.mark.parametrize(
+    ("parts", "inputs", "loss"),
+    [
+        (
+            {"added_tokens": [added("a", rstrip=True), added(" b"), added("bb")]},
+            ["a b", "a  bb", "a  b b"],
+            "whitespace that `rstrip` has taken",
+        ),
+        (
+            {"added_tokens": [added("<X>", special=True, normalized=True)]}
+            | {"normalizer": {"type": "Lowercase"}},
+            ["a<X>"],
+            "no longer skip",
+        ),
+        (
+            {"post_processor": {"type": "BertProcessing", "cls": ["a", 1], "sep": ["b", 2]}}
+            | {"truncation": {"max_length": 1, "stride": 0, "strategy": "LongestFirst"}},
+            ["abab", ["abab", "ba"]],
+            "would cut nothing",
+        ),
+    ],
+)
+def test_where_the_releases_disagree_format_2_follows_its_own(parts, inputs, loss):
+    ((saved, expected),) = tokenizers_1.run([(json.dumps(small(**parts)), inputs)])
+    tok = Tokenizer.from_str(saved)
+    assert results(tok, inputs) == expected
+    with pytest.raises(SaveError, match=loss):
+        tok.to_str()
+
+
 def test_roles_come_from_role_to_token():
     document = small(version="2.0", role_to_token={"eos_token": "ab", "image_token": "a"})
     assert Tokenizer.from_str(json.dumps(document)).special["eos"].id == 6

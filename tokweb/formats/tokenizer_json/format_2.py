@@ -31,6 +31,9 @@ def complete(tokenizer: spec.Spec, root: Node) -> spec.Spec:
         _with_template_tokens(tokenizer),
         pre_tokenizers=tuple(_fold_byte_level(_fold_metaspace(steps))),
         roles=_roles(root.nullable("role_to_token", {})),
+        rstrip_consumes=True,
+        skips_altered_special=True,
+        truncates_below_template=True,
     )
 
 

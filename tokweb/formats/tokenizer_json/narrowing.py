@@ -3,12 +3,17 @@
 What has no exact spelling gets the nearest one, and a sentence in `losses`.
 """
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import TypeVar
 
 from tokweb import spec
 from tokweb.errors import PatternError, SaveError
+from tokweb.formats.node import quote
 from tokweb.pipeline import byte_alphabet
+from tokweb.pipeline.normalizers import Chain, build_normalizer
+from tokweb.pipeline.templates import added_count
+from tokweb.unicode.classes import WHITESPACE
 from tokweb.unicode.regex import escape, to_oniguruma
 
 T = TypeVar("T")
@@ -17,6 +22,7 @@ T = TypeVar("T")
 def narrow(source: spec.Spec, losses: list[str]) -> spec.Spec:
     normalizers = ((spec.Lowercase(),) if source.lowercase else ()) + source.normalizers
     source = replace(source, lowercase=False, normalizers=tuple(map(_in_oniguruma, normalizers)))
+    losses += _rules_of_format_2(source)
     pre_tokenizers = (
         new for step in source.pre_tokenizers for new in _pre_tokenizers(step, source, losses)
     )
@@ -24,6 +30,26 @@ def narrow(source: spec.Spec, losses: list[str]) -> spec.Spec:
         new for step in source.decoders for new in _decoders(step, source)
     )
     return replace(source, pre_tokenizers=tuple(pre_tokenizers), decoders=decoders)
+
+
+def _rules_of_format_2(source: spec.Spec) -> Iterator[str]:
+    """Format 1.0 has other rules for three rare cases; these are the ones that can arise."""
+    tokens = source.added_tokens
+    normalize = Chain(tuple(map(build_normalizer, source.normalizers))).normalize
+    if source.rstrip_consumes and any(token.rstrip for token in tokens):
+        for token in tokens:
+            text = normalize(token.content) if token.normalized else token.content
+            if text.startswith(tuple(WHITESPACE)):
+                yield f"{quote(token.content)} would match in whitespace that `rstrip` has taken"
+                break
+    if source.skips_altered_special:
+        for token in tokens:
+            if token.special and token.normalized and normalize(token.content) != token.content:
+                yield f"decoding would no longer skip the special token {quote(token.content)}"
+    if source.truncates_below_template and source.truncation:
+        longest = max(added_count(source.post_processors, pair) for pair in (False, True))
+        if source.truncation.max_length < longest:
+            yield "a max_length below the template's own length would cut nothing"
 
 
 def _in_oniguruma(step: T) -> T:
