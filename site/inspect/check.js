@@ -73,7 +73,7 @@ export function checkTab(context) {
 function whereTheyPart({ line, wrong_lines: lines, index, sides }) {
   const [here = 0, yours = 0] = sides.map((side) => side.count);
   const where = line ? `On ${counted(lines, "line")}; first on line ${line}, at` : "First at";
-  return `${where} position ${grouped(index)}. Here ${counted(here, "id")}, yours ${grouped(yours)}.`;
+  return `${where} position ${grouped(index)}. This page has ${counted(here, "id")}, and you have ${grouped(yours)}.`;
 }
 
 /** @param {Difference} difference */

@@ -105,7 +105,8 @@ export function explainTab(context) {
     const attributes = { class: "pieces", role: "toolbar", "aria-label": "Tokens" };
     const body = element("div", attributes, ...tokens);
     body.addEventListener("keydown", (event) => {
-      const next = stepFor(event, selected, tokens.length);
+      const from = tokens.findIndex((token) => token.matches(":focus"));
+      const next = stepFor(event, from, tokens.length);
       if (next === null) return;
       tokens[next]?.focus();
       show(next);

@@ -1,5 +1,8 @@
 import { element } from "../widgets/dom.js";
-import { capitalized, spelled } from "./parts.js";
+import { capitalized, muted, spelled } from "./parts.js";
+
+// The spaces in these settings only separate words, so they are not made visible.
+const DESCRIBED = ["single", "pair", "cls", "sep", "charsmap"];
 
 /** @typedef {{kind: string, name: string, settings: [string, string][]}} Component */
 
@@ -14,7 +17,9 @@ export function pipelineDiagram(components) {
   return element(
     "div",
     { class: "panel" },
+    muted("Encoding"),
     flow("Encoding", "text", encoders, "ids"),
+    muted("Decoding"),
     flow("Decoding", "ids", decoders.length > 0 ? decoders : [none], "text"),
   );
 }
@@ -38,7 +43,11 @@ function box({ kind, name, settings }) {
   if (name) made.append(element("small", {}, capitalized(kind)));
   made.append(element("strong", {}, name || capitalized(kind)));
   for (const [key, value] of settings) {
-    const shown = value === "" ? "empty" : spelled(value);
+    const shown = DESCRIBED.includes(key)
+      ? element("code", {}, value)
+      : value
+        ? spelled(value)
+        : "empty";
     made.append(element("p", {}, element("span", {}, `${key} `), shown));
   }
   return made;

@@ -51,6 +51,11 @@ def test_a_space_in_the_token_or_dropped_is_the_same_cut():
     assert lined_up(comparison)[1] == (" cat", [("Ġcat",), ("cat",)], True)
 
 
+def test_a_marker_that_shares_a_character_is_no_cut_after_it():
+    (group,) = compare([real("t5-small"), real("bert-base-uncased")], "你好").groups
+    assert (group.ranges, group.same_cuts) == (((0, 2), (0, 2)), False)
+
+
 def test_a_gguf_equals_its_source():
     tok = real("gpt2")
     assert compare([tok, tokweb.load(gguf.write(tok.spec))], texts.code()[:3000]).same

@@ -1,4 +1,5 @@
 import time
+from dataclasses import replace
 
 import pytest
 
@@ -77,6 +78,15 @@ def test_changes_lead_to_the_decoded_text_for_any_pipeline():
 def test_sentencepiece_s_unknown_is_one_change_with_its_spaces():
     tok = tokweb.load(real_files.hub_file("t5-small", "spiece.model"))
     assert changes(tok, "a海b") == [("海", " ⁇ ", "unknown token")]
+
+
+def test_text_that_comes_from_no_character_is_placed_after_an_added_token():
+    letters = builders.characters(["?", "a", "x"], unk_token="?")
+    inserts = tokweb.spec.Replace(tokweb.spec.Pattern("^"), "x")
+    tok = tokweb.Tokenizer(replace(letters.spec, normalizers=(inserts,)))
+    tok.add_special_tokens(["<s>"])
+    found = round_trip(tok, "<s>a").changes
+    assert [(c.span, c.became, c.stage) for c in found] == [((3, 3), "x", "replaced")]
 
 
 def test_the_user_s_lowercasing_is_a_stage_and_later_settings_do_not_reach_the_result():

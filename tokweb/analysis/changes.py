@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from typing import NamedTuple
+from itertools import chain, compress
+from operator import ne
 
+from tokweb.analysis.history import snapshots
 from tokweb.analysis.resync import shared_ends
-from tokweb.analysis.snapshots import Snapshot, snapshots
+from tokweb.analysis.snapshot import Snapshot
 from tokweb.analysis.trip import Change
 from tokweb.tokenizer import Tokenizer
 from tokweb.unicode.classes import WHITESPACE
@@ -35,17 +37,14 @@ _NAMED_FOR_WHITESPACE_TOO = {"unknown token", "dropped by model", "decoder clean
 _SPACE = re.compile(f"[{WHITESPACE}]")
 
 
-class _Difference(NamedTuple):
-    start: int
-    end: int
-    left: int
-    right: int
-    """`start` and `end` are in the text; `left` and `right` are in the decoded text."""
-    is_gap: bool
+_Difference = tuple[int, int, int, int, bool]
+"""A start and end in the text, the same in the decoded text, and whether it is a gap in the ink."""
 
 
 def find_changes(tok: Tokenizer, text: str, decoded: str) -> tuple[Change, ...]:
     taken = snapshots(tok, text, decoded)
+    if not text:
+        return (Change((0, 0), "", decoded, (0, len(decoded)), "decoder", taken[-1].component),)
 
     @cache
     def blame(images: tuple[str, ...]) -> tuple[str, str]:
@@ -60,8 +59,9 @@ def find_changes(tok: Tokenizer, text: str, decoded: str) -> tuple[Change, ...]:
         culprit = blame(tuple([image(snapshot, start, end) for snapshot in taken]))
         # The "<" of "<unk>" is not the "<" that it stands for.
         is_stand_in = culprit[0] == "unknown token" and not is_gap
-        head, tail = (0, 0) if is_stand_in else shared_ends(was, now)
-        start, end, left, right = start + head, end - tail, left + head, right - tail
+        if was and now and len(was + now) > 2 and not is_stand_in:
+            head, tail = shared_ends(was, now)
+            start, end, left, right = start + head, end - tail, left + head, right - tail
         if runs and runs[-1][1] == start and runs[-1][4] == culprit:
             start, _, left, _, _ = runs.pop()
         runs.append((start, end, left, right, culprit))
@@ -74,32 +74,32 @@ def find_changes(tok: Tokenizer, text: str, decoded: str) -> tuple[Change, ...]:
 
 def _differences(text: str, final: Snapshot) -> Iterator[_Difference]:
     """Characters that came back as other ink, and the gaps between ink that differ."""
-    decoded, places, origins = final.text, final.places, final.origins
-    done = decoded_done = at = 0
-    size, last = len(places), max(len(text) - 1, 0)
-    while at < size:
-        origin, left = min(origins[at], last), places[at]
-        at += 1
-        while at < size and (origins[at] == origin or origin == last):
-            at += 1
-        right = places[at - 1] + 1
-        if text[done : origin + 1] != decoded[decoded_done:right]:
+    decoded, origins = final.text, final.origins
+    # Each character of the text that has ink is one run of equal origins.
+    ends_run = bytes(map(ne, origins, chain(origins[1:], [-1])))
+    lefts = compress(final.places, chain([True], ends_run))
+    runs = zip(compress(origins, ends_run), lefts, compress(final.places, ends_run), strict=True)
+    done = decoded_done = 0
+    for origin, left, last in runs:
+        if text[done:origin] != decoded[decoded_done:left]:
             yield from _gap_parts(text, done, origin, decoded_done, left)
-            yield _Difference(origin, min(origin + 1, len(text)), left, right, False)
-        done, decoded_done = origin + 1, right
-    yield from _gap_parts(text, min(done, len(text)), len(text), decoded_done, len(decoded))
+        done, decoded_done = origin + 1, last + 1
+        if text[origin] != decoded[left:decoded_done]:
+            yield origin, done, left, decoded_done, False
+    yield from _gap_parts(text, done, len(text), decoded_done, len(decoded))
 
 
 def _gap_parts(text: str, start: int, end: int, left: int, right: int) -> Iterator[_Difference]:
     """Ink that vanished at either side of a gap has its own culprit, apart from the whitespace."""
     gap = text[start:end]
-    first, last = _SPACE.search(gap), _SPACE.search(gap[::-1])
-    if first and last:
-        yield _Difference(start, start + first.start(), left, left, False)
-        yield _Difference(start + first.start(), end - last.start(), left, right, True)
-        yield _Difference(end - last.start(), end, right, right, False)
+    if not gap.strip(WHITESPACE):
+        yield start, end, left, right, True
+    elif (first := _SPACE.search(gap)) and (last := _SPACE.search(gap[::-1])):
+        yield start, start + first.start(), left, left, False
+        yield start + first.start(), end - last.start(), left, right, True
+        yield end - last.start(), end, right, right, False
     else:
-        yield _Difference(start, end, left, right, left < right)
+        yield start, end, left, right, left < right
 
 
 def _culprit(taken: list[Snapshot], images: tuple[str, ...]) -> tuple[str, str]:

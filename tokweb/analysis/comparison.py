@@ -70,10 +70,18 @@ class Comparison(Result):
         cuts = _common_cuts(self.entries, len(self.text))
         ends = [list(accumulate((end for _, end in e.offsets), max)) for e in self.entries]
         edges = [[0, *(bisect_right(own, cut) for cut in cuts)] for own in ends]
+        # Two tokens that share a character do not cut the text between them.
+        marks = [
+            [
+                end if start >= done else ~end
+                for (start, end), done in zip(e.offsets, [0, *own], strict=False)
+            ]
+            for e, own in zip(self.entries, ends, strict=True)
+        ]
         groups = []
         by_group = zip(*map(pairwise, edges), strict=True)
         for span, ranges in zip(pairwise([0, *cuts]), by_group, strict=True):
-            inner = {tuple(own[a:b]) for own, (a, b) in zip(ends, ranges, strict=True)}
+            inner = {tuple(own[a:b]) for own, (a, b) in zip(marks, ranges, strict=True)}
             ids = {entry.ids[a:b] for entry, (a, b) in zip(self.entries, ranges, strict=True)}
             groups.append(Group(span, ranges, len(inner) == 1, len(ids) == 1))
         return tuple(groups)

@@ -16,10 +16,8 @@ def shared_ends(old: Sequence[object], new: Sequence[object]) -> tuple[int, int]
     return head, min(tail, most - head)
 
 
-def resync(old: str, new: str) -> Sequence[int]:
+def resync(old: str, new: str) -> list[int]:
     """For each character of `new`, the index in `old` of the one it is or stands in for."""
-    if old == new:
-        return range(len(new))
     sources: list[int] = []
     at, last = 0, max(len(old) - 1, 0)
     while (done := len(sources)) < len(new):

@@ -33,7 +33,7 @@ def counts(session: Session, args: Arguments) -> dict[str, Any]:
         "same_template": all(frame == frames[0] for frame in frames),
         "shared_vocabulary": _share_a_vocabulary(session, args),
         "differences": len(_differing(session, args)),
-        "blocks": -(-len(_shown(session, args)) // BLOCK),
+        "blocks": -(-len(_shown(session, args)) // BLOCK) if len(frames) > 1 else 0,
     }
 
 
@@ -93,6 +93,8 @@ def _differs(group: Group, by_ids: bool) -> bool:
 
 def _differing(session: Session, args: Arguments) -> list[Group]:
     def compute() -> list[Group]:
+        if len(args["slots"]) == 1:
+            return []
         by_ids = _share_a_vocabulary(session, args)
         return [group for group in _comparison(session, args).groups if _differs(group, by_ids)]
 

@@ -1,26 +1,19 @@
-"""A text as each stage leaves it, read as plain text and tied to the original by position.
+"""A text as each stage of its round trip leaves it, read as plain text."""
 
-Stages drop spaces and put them back at will, so only the other characters, the "ink", are
-tied to the original. Whitespace is whatever lies between two of those.
-"""
-
-from array import array
-from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import accumulate, compress, count, repeat
+from itertools import accumulate, chain, compress, count, repeat
 from typing import NamedTuple
 
 from tokweb import spec
 from tokweb.analysis import components, walk
-from tokweb.analysis.resync import resync
+from tokweb.analysis.snapshot import Snapshot, matched, traced
 from tokweb.analysis.walk import Stretch
 from tokweb.errors import DecodeError
 from tokweb.pipeline import byte_alphabet
 from tokweb.pipeline.decoders import build_decoder
 from tokweb.pipeline.normalizers import build_normalizer
 from tokweb.tokenizer import Tokenizer
-from tokweb.unicode.classes import WHITESPACE
 
 _NORMALIZER_STAGES: dict[type, str] = {
     spec.Lowercase: "lowercased",
@@ -31,27 +24,6 @@ _NORMALIZER_STAGES: dict[type, str] = {
     spec.Nmt: "control character removed",
 }
 _BERT_OFF = spec.BertNormalizer(False, False, False, False)
-
-
-class Snapshot(NamedTuple):
-    stage: str
-    component: str
-    text: str
-    places: "array[int]"
-    """Where in `text` each character of ink is."""
-    origins: "array[int]"
-    """Where in the original each of them came from; never decreasing."""
-
-    def ink(self, start: int, end: int) -> str:
-        """What a span of the original is now, without the whitespace around it."""
-        first, stop = bisect_left(self.origins, start), bisect_left(self.origins, end)
-        return self.text[self.places[first] : self.places[stop - 1] + 1] if first < stop else ""
-
-    def gap(self, start: int, end: int) -> str:
-        """What now lies between the ink before a span of the original and the ink after it."""
-        first, stop = bisect_left(self.origins, start), bisect_left(self.origins, end)
-        right = self.places[stop] if stop < len(self.places) else len(self.text)
-        return self.text[self.places[first - 1] + 1 if first else 0 : right]
 
 
 class _Step(NamedTuple):
@@ -65,21 +37,16 @@ def snapshots(tok: Tokenizer, text: str, decoded: str) -> list[Snapshot]:
     """From `text` to `decoded`, with one snapshot for each stage that changed something."""
     marker = components.space_marker(tok.spec)
     ids = tok.engine.ids(text, tok.encode_special_tokens)
-    taken = [_snapshot("", "", text, range(len(text)))]
+    taken = [traced("", "", text, range(len(text)))]
     for stage, component, stretches, as_bytes in _encoding_steps(tok, text, ids):
         parts = [_readable(stretch, as_bytes) for stretch in stretches]
         now = "".join(part for part, _ in parts).replace(marker, " ")
         if now != taken[-1].text:
-            origins: list[int] = []
-            for _, more in parts:
-                origins += more
-            taken.append(_snapshot(stage, component, now, origins))
+            origins = parts[0][1] if len(parts) == 1 else chain(*(more for _, more in parts))
+            taken.append(traced(stage, component, now, origins))
     for stage, component, now in _decoding_steps(tok, ids, decoded):
         if now != taken[-1].text:
-            last, places = taken[-1], array("i", compress(count(), _is_ink(now)))
-            sources = resync(_ink_of(last.text), _ink_of(now))
-            carried = map((last.origins or [0]).__getitem__, sources)
-            taken.append(Snapshot(stage, component, now, places, array("i", carried)))
+            taken.append(matched(stage, component, now, taken[-1]))
     return taken
 
 
@@ -211,21 +178,3 @@ def _readable(stretch: Stretch, as_bytes: bool) -> tuple[str, Iterable[int]]:
         return plain, stretch.origins
     sizes = map(len, map(str.encode, plain[:-1], repeat("utf-8"), repeat("surrogateescape")))
     return plain, map(stretch.origins.__getitem__, accumulate(sizes, initial=0))
-
-
-def _snapshot(stage: str, component: str, text: str, origins: Iterable[int]) -> Snapshot:
-    is_ink = _is_ink(text)
-    kept = list(compress(origins, is_ink))
-    if kept and min(kept) < 0:
-        kept = [origin if origin >= 0 else ~origin for origin in kept]
-    kept.sort()
-    return Snapshot(stage, component, text, array("i", compress(count(), is_ink)), array("i", kept))
-
-
-def _is_ink(text: str) -> bytes:
-    table = {ord(char): int(char not in WHITESPACE) for char in set(text)}
-    return text.translate(table).encode()
-
-
-def _ink_of(text: str) -> str:
-    return text.translate(dict.fromkeys(map(ord, WHITESPACE)))

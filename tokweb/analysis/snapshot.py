@@ -1,0 +1,75 @@
+"""A text at one stage, tied to the original by position.
+
+Stages drop spaces and put them back at will, so only the other characters, the "ink", are
+tied to the original. Whitespace is whatever lies between two of those.
+"""
+
+import re
+from array import array
+from bisect import bisect_left
+from collections.abc import Iterable
+from itertools import compress, count
+from typing import NamedTuple
+
+from tokweb.analysis.resync import resync
+from tokweb.unicode.classes import WHITESPACE
+
+_SPACES = re.compile(f"[{WHITESPACE}]+")
+_WIDE_SPACE = re.compile(f"[{''.join(char for char in WHITESPACE if ord(char) > 0xFF)}]")
+_IS_INK = bytes(chr(byte) not in WHITESPACE for byte in range(256))
+
+
+class Snapshot(NamedTuple):
+    stage: str
+    component: str
+    text: str
+    places: "array[int]"
+    """Where in `text` each character of ink is."""
+    origins: "array[int]"
+    """Where in the original each of them came from; never decreasing."""
+
+    def ink(self, start: int, end: int) -> str:
+        """What a span of the original is now, without the whitespace around it."""
+        _, _, text, places, origins = self
+        first = bisect_left(origins, start)
+        stop = bisect_left(origins, end, first)
+        return text[places[first] : places[stop - 1] + 1] if first < stop else ""
+
+    def gap(self, start: int, end: int) -> str:
+        """What now lies between the ink before a span of the original and the ink after it."""
+        _, _, text, places, origins = self
+        first = stop = bisect_left(origins, start)
+        if first < len(origins) and origins[first] < end:
+            stop = bisect_left(origins, end, first)
+        right = places[stop] if stop < len(places) else len(text)
+        return text[places[first - 1] + 1 if first else 0 : right]
+
+
+def traced(stage: str, component: str, text: str, origins: Iterable[int]) -> Snapshot:
+    """From a stage that says where each character came from."""
+    is_ink = _is_ink(text)
+    places = _places(is_ink)
+    if origins == range(len(text)):
+        return Snapshot(stage, component, text, places, places)
+    kept = list(compress(origins, is_ink))
+    if kept and min(kept) < 0:
+        kept = [origin if origin >= 0 else ~origin for origin in kept]
+    kept.sort()
+    return Snapshot(stage, component, text, places, array("i", kept))
+
+
+def matched(stage: str, component: str, text: str, before: Snapshot) -> Snapshot:
+    """From a stage that does not, by lining its ink up with that of the stage before."""
+    old, new = _SPACES.sub("", before.text), _SPACES.sub("", text)
+    origins = before.origins
+    if old != new:
+        origins = array("i", map((origins or [0]).__getitem__, resync(old, new)))
+    return Snapshot(stage, component, text, _places(_is_ink(text)), origins)
+
+
+def _is_ink(text: str) -> bytes:
+    return _WIDE_SPACE.sub(" ", text).encode("latin-1", "replace").translate(_IS_INK)
+
+
+def _places(is_ink: bytes) -> "array[int]":
+    return array("i", list(compress(count(), is_ink)))
