@@ -24,7 +24,7 @@ const pointer = new Pointer(bench);
 const visit = new Visit(bench);
 const slotLost = recoverFromHalts(bench);
 
-// Panels ask Python in this order, so the tokens come first.
+// Panels ask Python in this order.
 mountStatus(bench);
 mountTokens(bench, pointer);
 mountIds(bench, pointer);

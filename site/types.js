@@ -66,7 +66,13 @@
  * @property {number} bytes
  * @property {number} all_tokens
  * @property {number | null} pad_id
+ * @property {BlockRange | null} in_view
+ * @property {Block[] | null} blocks Those that are `in_view`.
  */
+
+/** @typedef {{start: number, pieces: Piece[], breaks: number[]}} Block */
+
+/** @typedef {{size: number, start: number, end: number}} BlockRange */
 
 /**
  * Tokens `start` to `end` of a row, and the text they came from. `span` counts code points in the

@@ -83,7 +83,8 @@ async function start() {
     fetched(site.wheel).then((response) => response.arrayBuffer()),
   ]);
   progress("Installing tokweb", null);
-  pyodide.unpackArchive(micropip, "wheel", { extractDir: pyodide._api.sitePackages });
+  const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
+  pyodide.unpackArchive(micropip, "wheel", { extractDir });
   const wheelPath = `/tmp/${site.wheel.split("/").pop()}`;
   pyodide.FS.writeFile(wheelPath, new Uint8Array(wheel));
   await pyodide.pyimport("micropip").install.callKwargs(`emfs:${wheelPath}`, { deps: false });

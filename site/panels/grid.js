@@ -85,7 +85,7 @@ export function mountGrid(bench, pointer) {
     view.scrollLeft = fraction * (view.scrollWidth - view.clientWidth);
   }
 
-  bench.encoded.on(async (summary) => {
+  bench.painted.on(async (summary) => {
     /** @type {Cut | null} */
     const cut = await bench.view("cut", { row: bench.row });
     if (!cut) return;

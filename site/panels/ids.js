@@ -1,6 +1,7 @@
 /** @import { Pointer } from "../state/pointer.js" */
 /** @import { Workbench } from "../state/workbench.js" */
 import { grouped } from "../widgets/counts.js";
+import { sharedEnds } from "../widgets/difference.js";
 import { byId } from "../widgets/dom.js";
 import { characterAt, lightUp, scrollWithin } from "../widgets/text-marks.js";
 
@@ -29,7 +30,7 @@ export function mountIds(bench, pointer) {
     if (!page) return;
     if (start !== first) view.scrollTop = 0;
     [ids, first] = [page, start];
-    node.data = ids.join(SEPARATOR);
+    rewrite(node, ids.join(SEPARATOR));
     marks.replaceChildren();
     byId("ids-pager").hidden = count <= PAGE;
     byId("ids-range").textContent = `${grouped(first + 1)}–${grouped(first + ids.length)}`;
@@ -46,7 +47,7 @@ export function mountIds(bench, pointer) {
   /** @param {number} index */
   const endOf = (index) => ids.slice(0, index - first + 1).join(SEPARATOR).length;
 
-  bench.encoded.on(({ tokens }) => {
+  bench.painted.on(({ tokens }) => {
     count = tokens;
     return show(0);
   });
@@ -72,4 +73,16 @@ export function mountIds(bench, pointer) {
     const mark = lightUp(marks, node, start, endOf(at.end - 1));
     if (mark && origin !== "ids") scrollWithin(view, mark);
   });
+}
+
+/**
+ * Replace only what differs, so that the browser can keep the layout of the rest.
+ * @param {Text} node
+ * @param {string} text
+ */
+function rewrite(node, text) {
+  const old = node.data;
+  if (old === text) return;
+  const { head, tail } = sharedEnds(old, text);
+  node.replaceData(head, old.length - head - tail, text.slice(head, text.length - tail));
 }

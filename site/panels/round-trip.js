@@ -5,6 +5,9 @@ import { decodedText } from "../widgets/decoded-text.js";
 import { byId, element } from "../widgets/dom.js";
 import { VirtualList } from "../widgets/virtual-list.js";
 
+const QUICK_MILLISECONDS = 30;
+const PAUSE_MILLISECONDS = 250;
+
 /**
  * @typedef {object} Verdict
  * @property {boolean} exact
@@ -14,7 +17,7 @@ import { VirtualList } from "../widgets/virtual-list.js";
  * @property {boolean | null} pair_exact
  */
 
-/** @typedef {{at: number, was: string, text: string, stage: string}} Change */
+/** @typedef {{at: number, was: string, text: string, stage: string, component: string}} Change */
 
 /** @param {Workbench} bench */
 export function mountRoundTrip(bench) {
@@ -27,12 +30,23 @@ export function mountRoundTrip(bench) {
     draw: drawChange,
     itemHeight: 28,
     wholeUpTo: 20,
+    reuse: true,
   });
 
-  bench.encoded.on(async () => {
+  let lastCost = 0;
+
+  bench.painted.on(async () => {
+    // Python cannot be interrupted, so slow work waits for a pause in the typing.
+    const { inputs } = bench;
+    if (lastCost > QUICK_MILLISECONDS && document.activeElement instanceof HTMLTextAreaElement) {
+      await new Promise((resolve) => setTimeout(resolve, PAUSE_MILLISECONDS));
+      if (inputs !== bench.inputs) return;
+    }
+    const started = performance.now();
     /** @type {Verdict | null} */
     const verdict = await bench.view("round_trip", {}, { label: "Decoding" });
     if (!verdict) return;
+    lastCost = performance.now() - started;
     byId("changes").hidden = verdict.changes === 0;
     // An empty result still has a block, to hold the marks of what was lost.
     await Promise.all([decoded.show(Math.max(1, verdict.blocks)), changes.show(verdict.changes)]);
@@ -59,7 +73,7 @@ function drawVerdict({ exact, changes, stages, pair_exact }) {
 }
 
 /** @param {Change} change */
-function drawChange({ at, was, text, stage }) {
+function drawChange({ at, was, text, stage, component }) {
   /** @param {string} side */
   const spelled = (side) =>
     side ? element("bdi", {}, ...visible(side)) : element("i", {}, "nothing");
@@ -74,6 +88,6 @@ function drawChange({ at, was, text, stage }) {
       element("span", { class: "muted" }, " → "),
       spelled(text),
     ),
-    element("span", { class: "muted" }, stage),
+    element("span", { class: "muted", title: component }, stage),
   );
 }

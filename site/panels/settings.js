@@ -28,7 +28,7 @@ export function mountSettings(bench) {
     byId("pad-candidates").replaceChildren(...options);
     byId("stored-note").textContent = storedNote(info);
   });
-  bench.encoded.on((summary) => drawPadNote(bench, summary));
+  bench.painted.on((summary) => drawPadNote(bench, summary));
 }
 
 /** @param {Control} control */

@@ -35,7 +35,7 @@ export function mountStatus(bench) {
 
   function rest() {
     if (bench.busy) return;
-    status.dataset.state = bench.failed ? "error" : "ready";
+    status.dataset.state = bench.failed || !bench.hasResult ? "error" : "ready";
     status.dataset.heap = String(engine.heap);
     if (engine.running) return;
     clearTimeout(slowTimer);

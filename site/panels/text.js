@@ -52,7 +52,7 @@ export function mountText(bench, pointer) {
     paired.checked = pair !== null;
     byId("pair-field").hidden = pair === null;
   });
-  bench.encoded.on(({ characters, bytes, rows, row }) => {
+  bench.painted.on(({ characters, bytes, rows, row }) => {
     const counts = [counted(characters, "character"), counted(bytes, "byte")];
     if (rows > 1) counts[0] = `Line ${row + 1}: ${counts[0]}`;
     if (bench.inputs.text.includes("\r\n")) counts.push("CRLF kept");

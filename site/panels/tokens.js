@@ -1,7 +1,7 @@
-/** @import { Piece, Pointed, Summary } from "../types.js" */
+/** @import { Block, Pointed, Summary } from "../types.js" */
 /** @import { Pointer } from "../state/pointer.js" */
 /** @import { Workbench } from "../state/workbench.js" */
-import { chip } from "../widgets/chips.js";
+import { chipLine } from "../widgets/chip-line.js";
 import { counted, grouped } from "../widgets/counts.js";
 import { byId, element } from "../widgets/dom.js";
 import { scrollWithin } from "../widgets/text-marks.js";
@@ -18,28 +18,31 @@ const STEPS = {
   End: Infinity,
 };
 
-/** @typedef {{start: number, pieces: Piece[], breaks: number[]}} Block */
-
 /**
  * @param {Workbench} bench
  * @param {Pointer} pointer
  */
 export function mountTokens(bench, pointer) {
   const view = byId("tokens");
+  /** @type {Summary | null} */
+  let latest = null;
   let count = 0;
   let cursor = -1;
   /** @type {VirtualList<Block>} */
   const list = new VirtualList(view, {
-    load: (start, end) => {
-      const args = { row: bench.row, size: BLOCK, start, end };
-      return bench.view("tokens", args);
+    load: async (start, end) => {
+      bench.blocksInView = { size: BLOCK, start, end };
+      if (latest?.in_view?.start === start && latest.in_view.end === end) return latest.blocks;
+      return bench.view("tokens", { row: bench.row, ...bench.blocksInView });
     },
     draw: (block) => drawBlock(block, pointer.current),
     itemHeight: 220,
     wholeUpTo: 4,
+    reuse: true,
   });
 
   bench.encoded.on((summary) => {
+    latest = summary;
     count = summary.tokens;
     drawCounts(summary);
     return list.show(Math.ceil(count / BLOCK));
@@ -75,15 +78,11 @@ export function mountTokens(bench, pointer) {
   });
 
   pointer.moved.on(async ({ at, reveal }) => {
-    for (const lit of view.querySelectorAll(".lit")) lit.classList.remove("lit");
+    light(view, at);
     drawDetail(at);
-    if (!at) return;
-    /** @param {number} index */
-    const chipAt = (index) => view.querySelector(`[data-index="${index}"]`);
-    for (let index = at.start; index < at.end; index++) chipAt(index)?.classList.add("lit");
-    if (!reveal) return;
-    if (!chipAt(at.start)) await list.reveal(at.start / BLOCK);
-    const first = chipAt(at.start);
+    if (!at || !reveal) return;
+    if (!view.querySelector(".lit")) await list.reveal(at.start / BLOCK);
+    const first = view.querySelector(".lit");
     if (first) scrollWithin(view, first);
   });
 
@@ -99,13 +98,25 @@ export function mountTokens(bench, pointer) {
  */
 function drawBlock({ start, pieces, breaks }, lit) {
   const block = element("div");
-  for (const [at, piece] of pieces.entries()) {
-    const index = start + at;
-    const made = chip(piece, index);
-    if (lit && lit.start <= index && index < lit.end) made.classList.add("lit");
-    block.append(made, document.createElement(breaks.includes(index) ? "br" : "wbr"));
+  let from = 0;
+  for (const end of [...breaks.map((index) => index + 1 - start), pieces.length]) {
+    if (from < end) block.append(chipLine(pieces.slice(from, end), start + from));
+    from = end;
   }
+  light(block, lit);
   return block;
+}
+
+/**
+ * @param {Element} within
+ * @param {Pointed | null} at
+ */
+function light(within, at) {
+  for (const lit of within.querySelectorAll(".lit")) lit.classList.remove("lit");
+  if (!at) return;
+  for (let index = at.start; index < at.end; index++) {
+    within.querySelector(`[data-index="${index}"]`)?.classList.add("lit");
+  }
 }
 
 /** @param {Summary} summary */

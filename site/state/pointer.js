@@ -38,6 +38,7 @@ export class Pointer {
     let at = place && (await bench.view("point", { row: bench.row, ...place }, { quiet: true }));
     if (at && at.row !== bench.row && deliberate) await bench.showRow(at.row);
     if (turn !== this.#turn) return at;
+    if (!bench.hasResult) this.#asked = "";
     if (at?.row !== bench.row) at = null;
     this.current = at;
     this.moved.emit({ at, origin, reveal: deliberate || origin !== "tokens" });

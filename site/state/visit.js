@@ -10,7 +10,8 @@ import { isSample, SAMPLE } from "./sample.js";
 import { readFragment } from "./share-link.js";
 import * as storage from "./storage.js";
 
-const SLOW_MILLISECONDS = 600;
+// Before the Stop button shows, so whoever reloads in its place is safe.
+const SLOW_MILLISECONDS = 300;
 
 export class Visit {
   #bench;

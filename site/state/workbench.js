@@ -1,4 +1,4 @@
-/** @import { Inputs, Loaded, RequestOptions, Settings, Source, Summary } from "../types.js" */
+/** @import { BlockRange, Inputs, Loaded, RequestOptions, Settings, Source, Summary } from "../types.js" */
 /** @import { Engine } from "../engine/engine.js" */
 /** @import { Transfer } from "../sources/download.js" */
 import { MAIN } from "../engine/engine.js";
@@ -11,6 +11,14 @@ const SPLIT_RULES = ["gpt2", "cl100k", "o200k"];
 
 /** @typedef {(transfer: Transfer) => Source | Promise<Source>} Fetcher */
 
+/** A hidden tab paints nothing, so the wait has an end of its own. */
+function nextPaint() {
+  return new Promise((resolve) => {
+    requestAnimationFrame(() => setTimeout(resolve));
+    setTimeout(resolve, 100);
+  });
+}
+
 /** The inputs and the main tokenizer, and the work that keeps the panels true to them. */
 export class Workbench {
   /** @type {Inputs} */
@@ -19,6 +27,8 @@ export class Workbench {
   loaded = null;
   /** The line of a batch that is in view. */
   row = 0;
+  /** The blocks of tokens that were last drawn. @type {BlockRange | null} */
+  blocksInView = null;
   /** The last thing that the user asked for did not work. */
   failed = false;
   /** Python has encoded the current inputs, so the panels may ask for parts of the result. */
@@ -30,8 +40,10 @@ export class Workbench {
   inputsChanged = new Signal();
   /** @type {Signal<Loaded>} */
   tokenizerChanged = new Signal();
-  /** The panels draw themselves. @type {Signal<Summary>} */
+  /** The tokens draw themselves. @type {Signal<Summary>} */
   encoded = new Signal();
+  /** The tokens are on screen, and the other panels follow. @type {Signal<Summary>} */
+  painted = new Signal();
   /** The first screen is drawn (true), or these inputs cannot be encoded. @type {Signal<boolean>} */
   settled = new Signal();
   /** @type {Signal<void>} */
@@ -102,7 +114,7 @@ export class Workbench {
   /** @param {Partial<Inputs>} changes */
   edit(changes) {
     this.#setInputs(changes);
-    this.failed = false;
+    this.failed = !this.engine.alive;
     // A tokenizer that is on its way encodes the newest inputs when it comes.
     if (this.opening === 0) this.refresh();
   }
@@ -122,14 +134,17 @@ export class Workbench {
   /** @param {{announce?: boolean}} [options] Whether `settled` follows. */
   refresh({ announce = true } = {}) {
     const turn = ++this.#turn;
+    const args = { row: this.row, in_view: this.blocksInView };
     const draw = async () => {
       try {
-        const summary = await this.engine.request("encode", { row: this.row }, { key: "encode" });
+        const summary = await this.engine.request("encode", args, { key: "encode" });
         if (!summary) return;
         this.row = summary.row;
         this.hasResult = true;
         clearError("inputs");
         await this.encoded.emit(summary);
+        await nextPaint();
+        if (turn === this.#turn && this.hasResult) await this.painted.emit(summary);
       } catch (error) {
         this.fail(error, { topic: "inputs" });
       }

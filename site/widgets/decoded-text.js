@@ -15,6 +15,7 @@ export function decodedText(view, load) {
     draw: (runs) => element("div", {}, ...runs.map(drawRun)),
     itemHeight: 360,
     wholeUpTo: 16,
+    reuse: true,
   });
 }
 

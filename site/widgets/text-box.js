@@ -1,4 +1,5 @@
 import { grouped } from "./counts.js";
+import { sharedEnds } from "./difference.js";
 import { button, element } from "./dom.js";
 import { characterAt, lightUp, scrollWithin } from "./text-marks.js";
 
@@ -52,7 +53,7 @@ export class TextBox {
     area.parentElement?.after(this.#pager);
     this.#slider.addEventListener("input", () => this.#show(this.#slider.valueAsNumber));
     area.addEventListener("beforeinput", (event) => this.#beforeEdit(event));
-    area.addEventListener("input", () => this.#afterEdit());
+    area.addEventListener("input", (event) => this.#afterEdit(event));
     area.addEventListener("paste", (event) => {
       this.#insertLong(event, event.clipboardData?.getData("text/plain") ?? "");
     });
@@ -158,7 +159,7 @@ export class TextBox {
   #beforeEdit(event) {
     const { selectionStart, selectionEnd } = this.#area;
     const undoing = event.inputType.startsWith("history");
-    this.#replacing = undoing ? [this.#shown.length, 0] : [selectionStart, selectionEnd];
+    this.#replacing = undoing ? null : [selectionStart, selectionEnd];
     // Selecting all selects the whole text, and not only the part shown.
     const everything = !undoing && !this.#whole && this.#allSelected && selectionEnd > 0;
     const inserted = event.data ?? (/Line|Paragraph/.test(event.inputType) ? "\n" : "");
@@ -198,18 +199,14 @@ export class TextBox {
     if (!this.onEdit(this.#text)) this.text = before;
   }
 
-  #afterEdit() {
+  /** @param {Event} event */
+  #afterEdit(event) {
     const [was, now, before] = [this.#shown, this.#area.value, this.#text];
-    const replacing = this.#replacing;
+    const replacing = this.#replacing ?? [was.length, 0];
     this.#replacing = null;
-    // With no `beforeinput`, a script has set the value.
-    if (!replacing) return this.#splice(0, before.length, now);
-    let head = 0;
-    let tail = 0;
-    const shorter = Math.min(was.length, now.length);
-    while (head < Math.min(shorter, replacing[0]) && was[head] === now[head]) head++;
-    const longestTail = Math.min(shorter - head, was.length - replacing[1]);
-    while (tail < longestTail && was.at(-1 - tail) === now.at(-1 - tail)) tail++;
+    // A script has set the value, and means the whole text.
+    if (!event.isTrusted) return this.#splice(0, before.length, now);
+    const { head, tail } = sharedEnds(was, now, replacing[0], was.length - replacing[1]);
     const [start, end] = [this.#toReal(head), this.#toReal(was.length - tail)];
     this.#text = before.slice(0, start) + now.slice(head, now.length - tail) + before.slice(end);
     this.#end += this.#text.length - before.length;

@@ -12,6 +12,7 @@ const MOST_SLACK = 20;
  * @property {(item: Item, index: number) => HTMLElement} draw A block element with no margin.
  * @property {number} itemHeight A first guess, in pixels. Heights may vary.
  * @property {number} wholeUpTo A list this short is drawn whole.
+ * @property {boolean} [reuse] Keep the element of an item that has come back unchanged.
  */
 
 /**
@@ -27,6 +28,8 @@ export class VirtualList {
   #options;
   #items = element("div", { class: "virtual-items" });
   #track = element("div", { class: "virtual-track" }, this.#items);
+  /** @type {Map<string | symbol, HTMLElement>} */
+  #elements = new Map();
   #count = 0;
   #start = 0;
   #itemHeight;
@@ -108,7 +111,7 @@ export class VirtualList {
     if (items === null || turn !== this.#turn) return false;
     this.#outdated = false;
     this.#start = start;
-    this.#items.replaceChildren(...items.map((item, at) => this.#options.draw(item, start + at)));
+    this.#fill(items);
     if (this.#whole) {
       this.#track.style.height = "";
       this.#items.style.top = "";
@@ -116,6 +119,23 @@ export class VirtualList {
       this.#place();
     }
     return true;
+  }
+
+  /** @param {Item[]} items */
+  #fill(items) {
+    const before = this.#elements;
+    this.#elements = new Map();
+    for (const [at, item] of items.entries()) {
+      const index = this.#start + at;
+      const key = this.#options.reuse ? JSON.stringify([index, item]) : Symbol();
+      this.#elements.set(key, before.get(key) ?? this.#options.draw(item, index));
+    }
+    for (const [key, old] of before) if (!this.#elements.has(key)) old.remove();
+    // An element that is not moved keeps its layout.
+    for (const [at, drawn] of [...this.#elements.values()].entries()) {
+      const there = this.#items.children[at] ?? null;
+      if (there !== drawn) this.#items.insertBefore(drawn, there);
+    }
   }
 
   async #follow() {

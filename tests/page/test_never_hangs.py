@@ -13,7 +13,7 @@ ENDLESS = "a" * 60 + "!"
 @pytest.fixture
 def backtracking(tmp_path):
     document = json.loads(EXAMPLE.read_bytes())
-    document["normalizer"] = {"type": "Replace", "pattern": {"Regex": "(a+)+b"}, "content": ""}
+    document["normalizer"] = {"type": "Replace", "pattern": {"Regex": "(a|aa)+b"}, "content": ""}
     (tmp_path / "endless.json").write_text(json.dumps(document))
     return tmp_path / "endless.json"
 

@@ -2,6 +2,7 @@
 
 import pytest
 from playwright.sync_api import expect
+from tokenizers import Tokenizer, models, pre_tokenizers
 
 TEXT = "🙂 Hello\nworld"
 # The middle of characters `start` to `end` of an element's last text node.
@@ -69,3 +70,20 @@ def test_whitespace_is_visible(page):
     page.type("a b\tc\u00a0\n")
     assert page.find("#tokens").text_content() == "a b→cU+00A0↵"
     expect(page.find("#tokens .space")).to_have_count(1)
+
+
+@pytest.mark.parametrize(
+    ("text", "from_the_left"),
+    [
+        ("one ש ל two", ["one", " ל", " ש", " two"]),
+        ("ש one two ל", [" ל", " one", " two", "ש"]),
+    ],
+)
+def test_chips_stand_in_reading_order(page, tmp_path, text, from_the_left):
+    tokenizer = Tokenizer(models.WordLevel({word: at for at, word in enumerate(from_the_left)}))
+    tokenizer.pre_tokenizer = pre_tokenizers.Split(" ", "merged_with_next")
+    tokenizer.save(str(tmp_path / "words.json"))
+    page.type(text)
+    page.open(tmp_path / "words.json")
+    chips = sorted(page.find("#tokens .chip").all(), key=lambda chip: chip.bounding_box()["x"])
+    assert [chip.text_content() for chip in chips] == from_the_left

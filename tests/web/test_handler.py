@@ -137,6 +137,7 @@ def test_blocks_asked_for_one_by_one_join_to_all_the_ids(name, length, gpt2, ber
     count = -(-client.encode(text)["tokens"] // 70)
     blocks = [client.ask("tokens", start=at, end=at + 1, size=70)[0] for at in range(count)]
     assert all(block["pieces"] for block in blocks)
+    assert client.ask("encode", in_view={"start": 0, "end": count, "size": 70})["blocks"] == blocks
     ids = [piece["id"] for block in blocks for piece in block["pieces"]]
     assert ids == reference(name).encode(text).ids
 
@@ -144,6 +145,8 @@ def test_blocks_asked_for_one_by_one_join_to_all_the_ids(name, length, gpt2, ber
 def test_lines_end_where_the_text_has_them_even_if_no_token_does(bert):
     bert.encode("one two\nthree\n\nfour")
     assert bert.ask("tokens", start=0, end=1, size=99)[0]["breaks"] == [2, 3]
+    bert.encode("one\ntwo", "red\nblue", pad_to=9, pad_side="left", pad_token="[PAD]")
+    assert bert.ask("tokens", start=0, end=1, size=99)[0]["breaks"] == [3, 6]
 
 
 @pytest.mark.parametrize("name", ["gpt2", BERT])

@@ -49,6 +49,7 @@ def changes(session: Session, args: Arguments) -> list[dict[str, Any]]:
             "was": _shortened(change.original),
             "text": _shortened(change.became),
             "stage": change.stage,
+            "component": change.component,
         }
         for change in trip_of(session).changes[args["start"] : args["end"]]
     ]

@@ -13,7 +13,7 @@ Handler = Callable[[Session, Arguments], Any]
 
 HANDLERS: dict[str, Handler] = {
     "unload": opening.unload,
-    "encode": result.encode,
+    "encode": tokens.encode,
     "export": result.export,
     "ids": tokens.ids,
     "tokens": tokens.blocks,
@@ -51,6 +51,9 @@ def handle(
     except MemoryError:
         return _OUT_OF_MEMORY
     except Exception as error:
+        # In 32-bit WebAssembly, a string of over 2 GB fails before any memory is asked for.
+        if isinstance(error, OverflowError) and "too long" in str(error):
+            return _OUT_OF_MEMORY
         import traceback
 
         traceback.print_exc()

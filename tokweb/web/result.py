@@ -50,7 +50,7 @@ def pieces_of(session: Session, encoding: Encoding, start: int, end: int) -> lis
     ]
 
 
-def encode(session: Session, args: Arguments) -> dict[str, Any]:
+def summary(session: Session, args: Arguments) -> dict[str, Any]:
     every, row = rows(session), row_at(session, args)
     texts = [passage.text for passage in row.passages]
     mask = row.encoding.attention_mask

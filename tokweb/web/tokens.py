@@ -1,17 +1,25 @@
 """The part of a row that is in view, and which token goes with which text."""
 
 from bisect import bisect_right
-from itertools import pairwise
+from collections.abc import Iterator
+from itertools import islice, pairwise, takewhile
 from typing import Any
 
 from tokweb.encoding import Encoding
 from tokweb.web.pieces import Piece
 from tokweb.web.positions import Positions
-from tokweb.web.result import Row, pieces_of, row_at, rows
+from tokweb.web.result import Row, pieces_of, row_at, rows, summary
 from tokweb.web.session import Arguments, Session
 
 _LOOKAHEAD = 60
 _LONGEST_TEXT_TO_ALIGN = 100_000
+
+
+def encode(session: Session, args: Arguments) -> dict[str, Any]:
+    """The counts, and the blocks that are `in_view`: asking apart would cost the page a frame."""
+    in_view = args.get("in_view")
+    shown = in_view and blocks(session, {**in_view, "row": args.get("row", 0)})
+    return {**summary(session, args), "in_view": in_view, "blocks": shown}
 
 
 def ids(session: Session, args: Arguments) -> list[int]:
@@ -24,7 +32,7 @@ def blocks(session: Session, args: Arguments) -> list[dict[str, Any]]:
     row, size = row_at(session, args), args["size"]
     first, last = args["start"] * size, args["end"] * size
     pieces = pieces_of(session, row.encoding, first, last + _LOOKAHEAD)
-    breaks = _line_ends(row, pieces, first)
+    breaks = _line_ends(session, row, pieces, first)
     edges = [_edge(pieces, breaks, at - first) if at else 0 for at in range(first, last + 1, size)]
     return [
         {
@@ -97,22 +105,31 @@ def _tokens_at(
     return (number, own[first], own[last - 1] + 1) if last > first else None
 
 
-def _line_ends(row: Row, pieces: list[Piece], first: int) -> list[bool]:
+def _line_ends(session: Session, row: Row, pieces: list[Piece], first: int) -> list[bool]:
     """Whether each piece ends a line of the text."""
     spelled = [any(isinstance(p, str) and "\n" in p for p in piece["parts"]) for piece in pieces]
-    texts = [passage.text for passage in row.passages]
-    if any(spelled) or not any("\n" in text for text in texts):
+    if any(spelled) or sum(len(each.text) for each in row.passages) > _LONGEST_TEXT_TO_ALIGN:
         return spelled
-    # Some tokenizers drop line ends. Offsets find them, at a cost that long texts would feel.
-    if sum(map(len, texts)) > _LONGEST_TEXT_TO_ALIGN:
-        return spelled
-    offsets, owners = row.encoding.offsets, row.encoding.sequence_ids
-    for at in range(first, first + len(pieces) - 1):
-        owner = owners[at]
-        if owner is not None and owner == owners[at + 1]:
-            between = texts[owner][offsets[at][1] : offsets[at + 1][1]]
-            spelled[at - first] = "\n" in between
-    return spelled
+    ends = set(takewhile(lambda at: at < first + len(pieces), _unspelled_line_ends(session, row)))
+    return [first + at in ends for at in range(len(pieces))]
+
+
+def _unspelled_line_ends(session: Session, row: Row) -> Iterator[int]:
+    """Some tokenizers drop line ends. Offsets would find them at several times the cost of a
+    keystroke, so each line is encoded by itself, for as long as that gives the row's ids."""
+    tokenizer, ids = session.bare(), row.encoding.ids
+    own = (at for at, placed in enumerate(row.encoding.special_tokens_mask) if not placed)
+    for passage in row.passages:
+        lines = passage.text.split("\n")
+        for number, line in enumerate(lines, 1):
+            if number == len(lines) and passage is row.passages[-1]:
+                return
+            line_ids = tokenizer.encode(line, add_special_tokens=False).ids
+            places = list(islice(own, len(line_ids)))
+            if [ids[at] for at in places] != line_ids:
+                return
+            if places and number < len(lines):
+                yield places[-1]
 
 
 def _edge(pieces: list[Piece], breaks: list[bool], at: int) -> int:
