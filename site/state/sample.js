@@ -4,7 +4,7 @@ import { DEFAULT_SETTINGS } from "./settings.js";
 /** What a first visit shows, with the example tokenizer. @type {Readonly<Inputs>} */
 export const SAMPLE = {
   text: `Tokenizers turn text into numbers, and back again.
-Drop a tokenizer.json here to see what yours makes of this:
+Drop a tokenizer.json here to try your own.
     total = 1234567 * 3.14
 Hello, café, 你好, नमस्ते, مرحبا 🙂`,
   pair: null,

@@ -99,12 +99,11 @@ export class Visit {
     const bench = this.#bench;
     const { settings } = inputs;
     const preset = kind === "preset" && site.presets.find((each) => each.name === name);
-    // A file's name does not say that it is the same file.
-    const known = kind === "hub" && last?.kind === kind && last.name === name ? last : null;
-    const available = preset || known || kind === "example";
+    const known = last?.kind === kind && last.name === name ? last : null;
+    const available = known || preset || kind === "example";
     bench.edit({ text: typed || inputs.text, pair: inputs.pair });
     const opened = bench.open(
-      (transfer) => (preset ? presetSource(preset, transfer) : (known ?? exampleSource())),
+      (transfer) => known ?? (preset ? presetSource(preset, transfer) : exampleSource()),
       { settings: available ? settings : { ...settings, pad_token: SAMPLE.settings.pad_token } },
     );
 
@@ -116,15 +115,21 @@ export class Visit {
         bench.open((transfer) => hubSource(hub, name, transfer), { settings });
       };
     }
-    if (before && before.text !== inputs.text) {
+    const displaced = before && (before.text !== inputs.text || (last && !known));
+    if (displaced) {
       actions["Back to my own text"] = () => {
         bench.edit(before);
         bench.open(() => last ?? exampleSource(), { settings: before.settings });
       };
     }
-    const missing = `This link was made with the tokenizer “${name}”. The example stands in for it.`;
-    if (!available) showNotice("link", missing, { warn: true, actions });
-    else if (Object.keys(actions).length) showNotice("link", "You opened a link.", { actions });
+    const made = `This link was made with the tokenizer “${name}”.`;
+    if (!available) {
+      showNotice("link", `${made} The example stands in for it.`, { warn: true, actions });
+    } else if (displaced && kind === "files") {
+      showNotice("link", `${made} Your own file of that name is open.`, { warn: true, actions });
+    } else if (displaced) {
+      showNotice("link", "You opened a link.", { actions });
+    }
     await opened;
   }
 

@@ -6,6 +6,7 @@ import { characterAt, lightUp, scrollWithin } from "./text-marks.js";
 // Laying out a megabyte in a textarea would freeze the page, so a long text is shown in parts.
 const WHOLE_UP_TO = 100_000;
 const PART = 12_000;
+const PART_LINES = 400;
 
 /** @param {string} text */
 const asShown = (text) => text.replace(/\r\n?/g, "\n");
@@ -45,7 +46,7 @@ export class TextBox {
     this.#end = area.value.length;
     area.before(this.#mirror);
     this.#pager.append(
-      button("Earlier", () => this.#show(Math.max(0, this.#start - PART), this.#start || PART)),
+      button("Earlier", () => this.#show(this.#reach(this.#start, -1), this.#start || undefined)),
       button("Later", () => this.#show(this.#end < this.#text.length ? this.#end : this.#start)),
       this.#slider,
       this.#place,
@@ -89,7 +90,7 @@ export class TextBox {
   light(span, reveal) {
     if (!span) return this.#marks.replaceChildren();
     const elsewhere = span[0] < this.#start || span[0] >= this.#end;
-    if (reveal && elsewhere && !this.#whole) this.#show(Math.max(0, span[0] - PART / 2));
+    if (reveal && elsewhere && !this.#whole) this.#showAround(span[0]);
     this.#fillMirror();
     const mark = lightUp(
       this.#marks,
@@ -112,7 +113,7 @@ export class TextBox {
    * @param {number} start
    * @param {number} [end]
    */
-  #show(start, end = start + PART) {
+  #show(start, end = this.#reach(start, 1)) {
     const short = this.#text.length <= WHOLE_UP_TO;
     this.#start = short ? 0 : this.#boundary(start);
     this.#end = short ? this.#text.length : this.#boundary(Math.min(end, this.#text.length));
@@ -120,6 +121,26 @@ export class TextBox {
     this.#area.value = this.#shown;
     this.#area.scrollTop = 0;
     this.#changed();
+  }
+
+  /** @param {number} at */
+  #showAround(at) {
+    this.#show(this.#reach(at, -0.5), this.#reach(at, 0.5));
+  }
+
+  /**
+   * The place so many parts on or back. Lines cost layout too, so a part has a limit of each.
+   * @param {number} from
+   * @param {number} parts
+   */
+  #reach(from, parts) {
+    const limit = Math.max(0, Math.min(this.#text.length, from + parts * PART));
+    let at = from;
+    for (let lines = Math.abs(parts) * PART_LINES; at !== limit && lines > 0; ) {
+      at += Math.sign(parts);
+      if (this.#text[at - 1] === "\n") lines--;
+    }
+    return at;
   }
 
   /**
@@ -136,7 +157,7 @@ export class TextBox {
     this.#marks.replaceChildren();
     this.#pager.hidden = this.#whole;
     if (this.#whole) return;
-    this.#slider.max = String(Math.max(0, this.#text.length - PART));
+    this.#slider.max = String(this.#reach(this.#text.length, -1));
     this.#slider.valueAsNumber = this.#start;
     const percent = Math.round((100 * this.#start) / this.#text.length);
     this.#place.textContent = `${grouped(this.#shown.length)} characters shown, from ${percent}%`;
@@ -194,7 +215,7 @@ export class TextBox {
     const before = this.#text;
     this.#text = before.slice(0, start) + inserted + before.slice(end);
     const after = start + inserted.length;
-    this.#show(Math.max(0, after - PART / 2));
+    this.#showAround(after);
     this.#area.setSelectionRange(this.#toShown(after), this.#toShown(after));
     if (!this.onEdit(this.#text)) this.text = before;
   }
@@ -213,7 +234,7 @@ export class TextBox {
     this.#shown = now;
     // An LF that lands after a lone CR makes one line end of two.
     const fused = asShown(this.#text.slice(this.#start, this.#end)) !== now;
-    if (fused || (now === "" && !this.#whole)) this.#show(Math.max(0, this.#start - PART / 2));
+    if (fused || (now === "" && !this.#whole)) this.#showAround(this.#start);
     else this.#changed();
     if (!this.onEdit(this.#text)) this.text = before;
   }

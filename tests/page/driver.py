@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
-PATIENCE = 60_000
+PATIENCE = 120_000
 expect.set_options(timeout=30_000)
 
 

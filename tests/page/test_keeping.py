@@ -82,6 +82,8 @@ def test_a_reload_offline_brings_everything_back_until_it_is_forgotten(chromium,
         page.open(real_files.tokenizer_json(BERT))
         page.type(MIXED)
         page.set(pad_to=50)
+        # The address is now a link, which names the user's file but cannot carry it.
+        page.click("Share link")
         page.browser_page.evaluate("() => navigator.serviceWorker.ready.then(() => null)")
         page.browser_page.context.set_offline(True)
         page.reload()
