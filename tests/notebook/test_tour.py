@@ -97,6 +97,14 @@ def test_the_tour_runs_in_the_sites_jupyterlite(site, chromium):
         shows(output_of("print(encoding.ids)"), str(expected.ids))
         shows(output_of("print(encoding.ids)"), chips)
 
+        # This is what is left of a view in a saved notebook that is not trusted.
+        sanitize = "(h) => jupyterapp.shell.currentWidget.content.rendermime.sanitizer.sanitize(h)"
+        drawn = notebook["cells"][position_of("print(encoding.ids)")]["outputs"][-1]["data"]
+        view = "".join(drawn["text/html"])
+        kept = page.evaluate(sanitize, view)
+        for part in ("background-color:rgba(", "display:inline-block", "display:block", "title="):
+            assert kept.count(part) == view.count(part) > 0, kept
+
         widget = output_of("tokweb.widget(tok)")
         widget.locator("textarea").fill("Hello note")
         widget.locator("textarea").press_sequentially("book")

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.support.browser import serve
 from tokweb.web.builder import wheel
+from tokweb.web.builder.downloads import PYODIDE_FILES
 from tokweb.web.builder.presets import Preset
 from tokweb.web.builder.site import build_site
 
@@ -37,6 +38,10 @@ STORED = """async () => {
 
 @pytest.fixture(scope="module")
 def builds(tmp_path_factory):
+    # The stand-in starts no Python, and each visit would store 15 MB of it.
+    runtime = tmp_path_factory.mktemp("runtime")
+    for file in PYODIDE_FILES:
+        (runtime / file).touch()
     folders = {}
     for name in "AB":
         scratch = tmp_path_factory.mktemp("offline")
@@ -51,7 +56,7 @@ def builds(tmp_path_factory):
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(wheel, "page_files", lambda files=files: files)
             presets = [Preset("tiny", None, {"vocab.txt": f"[UNK]\n{name}".encode()})]
-            build_site(scratch / "site", presets=presets)
+            build_site(scratch / "site", presets=presets, pyodide=runtime, note=print)
         folders[name] = scratch / "site"
     return folders
 
