@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from tests.support import real_files
@@ -39,3 +41,14 @@ def test_byte_fallback_takes_a_fused_run_whole_or_not_at_all():
     model = unigram([(token, -1.0) for token in BYTE_TOKENS[:128]], byte_fallback=True)
     assert encode("qy", model).offsets == [(0, 2), (0, 2)]
     assert encode("qé", model).ids == [0]
+
+
+def test_the_quick_search_finds_the_plain_searchs_path():
+    rng = random.Random(10)
+    for _ in range(100):
+        pieces = ["".join(rng.choices("abc", k=rng.randint(1, 5))) for _ in range(40)]
+        scores = [(piece, rng.choice([-1.0, -2.0, -1e308, -rng.random()])) for piece in pieces]
+        model = both({"model": unigram(scores)})[0].engine.model
+        for size in range(1, 20):
+            word = "".join(rng.choices("abc", k=size))
+            assert list(model.ids(word)) == [token.id for token in model.tokenize(word)]

@@ -1,6 +1,5 @@
 """Byte-pair encoding with a ranked list of merges."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import accumulate, count, pairwise, repeat
@@ -12,6 +11,8 @@ from tokweb.unicode.graphemes import graphemes
 
 # Up to here, scanning the ranks in C beats keeping a heap in Python.
 SHORT_WORD = 96
+# Ends a word, and by index -1 also precedes it. It merges with nothing, which spares two tests.
+_EDGE = -1
 
 
 class Bpe(Model):
@@ -25,10 +26,17 @@ class Bpe(Model):
         )
 
     @cached_property
-    def _ranks(self) -> dict[int, dict[int, int]]:
+    def _ranks(self) -> list[dict[int, int]] | dict[int, dict[int, int]]:
         """`_ranks[left][right]`: two int look-ups cost less than building one tuple key."""
-        merges = self.spec.merges
-        ranks: dict[int, dict[int, int]] = defaultdict(dict)
+        merges, size = self.spec.merges, max(self.vocab.values(), default=0) + 1
+        no_merges: dict[int, int] = {}
+        ranks: list[dict[int, int]] | dict[int, dict[int, int]]
+        if size <= 2 * len(self.vocab):
+            ranks = [no_merges] * (size + 1)
+        else:
+            ranks = dict.fromkeys([*self.vocab.values(), _EDGE], no_merges)
+        for left in set(merges.lefts):
+            ranks[left] = {}
         for left, right, rank in zip(merges.lefts, merges.rights, count()):
             ranks[left][right] = rank
         return ranks
@@ -55,16 +63,27 @@ class Bpe(Model):
 
     def merged(self, word: str) -> list[int]:
         """The ids that merging gives, even where `ignore_merges` would take the word whole."""
-        if self._starts_from_characters:
-            try:
-                symbols = list(map(self.vocab.__getitem__, word))
-            except KeyError:
-                symbols, _ = self._symbols(word)
-        else:
+        vocab = self.vocab
+        try:
+            symbols = [vocab[char] for char in word] if self._starts_from_characters else None
+        except KeyError:
+            symbols = None
+        if symbols is None:
             symbols, _ = self._symbols(word)
-        if len(symbols) > SHORT_WORD:
+        if not 0 < len(symbols) <= SHORT_WORD:
             return [symbols[at] for at in self._merge(symbols)]
-        return self._merge_short(symbols)
+        # The same merges as `_merge`, found by scanning: `index` gives the leftmost of the best.
+        table, results = self._ranks, self.spec.merges.results
+        symbols.append(_EDGE)
+        ranks = [table[left].get(right, NO_MERGE) for left, right in pairwise(symbols)]
+        while (best := min(ranks)) != NO_MERGE:
+            at = ranks.index(best)
+            del ranks[at], symbols[at]
+            joined = symbols[at] = results[best]
+            ranks[at - 1] = table[symbols[at - 1]].get(joined, NO_MERGE)
+            ranks[at] = table[joined].get(symbols[at + 1], NO_MERGE)
+        symbols.pop()
+        return symbols
 
     def tokenize(self, word: str) -> list[Token]:
         if self.spec.ignore_merges and word in self.vocab:
@@ -137,17 +156,3 @@ class Bpe(Model):
             lambda left, right, rank: results[rank],
             steps,
         )
-
-    def _merge_short(self, symbols: list[int]) -> list[int]:
-        """The same merges as `_merge`, found by scanning: `index` gives the leftmost best."""
-        table, results = self._ranks, self.spec.merges.results
-        ranks = [table[left].get(right, NO_MERGE) for left, right in pairwise(symbols)]
-        while ranks and (best := min(ranks)) != NO_MERGE:
-            at = ranks.index(best)
-            del ranks[at], symbols[at]
-            joined = symbols[at] = results[best]
-            if at:
-                ranks[at - 1] = table[symbols[at - 1]].get(joined, NO_MERGE)
-            if at < len(ranks):
-                ranks[at] = table[joined].get(symbols[at + 1], NO_MERGE)
-        return symbols

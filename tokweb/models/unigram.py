@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import count, pairwise
 from math import inf
-from operator import itemgetter
 
 from tokweb import spec
 from tokweb.errors import EncodeError
@@ -47,18 +46,21 @@ class Unigram(Model):
 
     @cached_property
     def _longest(self) -> dict[str, int]:
-        """The longest piece for each first two characters: most of a trie's use, built in C."""
-        pieces = sorted(self._matchable, key=len)
-        return dict(zip(map(itemgetter(slice(2)), pieces), map(len, pieces), strict=True))
+        """The longest piece for each first two characters: a trie takes too long to build."""
+        longest: dict[str, int] = {}
+        for piece in self._matchable:
+            if (opening := piece[:2]) not in longest or len(piece) > longest[opening]:
+                longest[opening] = len(piece)
+        return longest
 
     @cached_property
     def _reach(self) -> int:
         return max(self._longest.values(), default=0) + 1
 
     def ids(self, word: str) -> Sequence[int]:
-        edges, ids = self._best_path(word)
-        if self.spec.unk_id in ids:
-            return [token.id for token in self._tokens(word, edges, ids)]
+        ids = None if self.spec.single_precision else self._known_path(word)
+        if ids is None or self.spec.unk_id in ids:
+            return [token.id for token in self.tokenize(word)]
         return ids
 
     def tokenize(self, word: str) -> list[Token]:
@@ -73,6 +75,37 @@ class Unigram(Model):
             score = self.spec.scores[id] if text in self._matchable else self.unknown_score
             path.append((Token(id, text, start, end), score))
         return path
+
+    def _known_path(self, word: str) -> list[int] | None:
+        """`_best_path` for the usual word, all of whose characters are pieces; otherwise None."""
+        pieces, longest, scores = self._matchable, self._longest, self.spec.scores
+        size = len(word)
+        best = [0.0] + [-inf] * size
+        last = [""] * (size + 1)
+        for start, text in enumerate(word):
+            if text not in pieces:
+                return None
+            so_far, end = best[start], start + 1
+            if (total := so_far + scores[pieces[text]]) > best[end]:
+                best[end], last[end] = total, text
+            if end == size or (text := text + word[end]) not in longest:
+                continue
+            stop = start + longest[text]
+            if stop > size:
+                stop = size
+            while True:
+                end += 1
+                if text in pieces and (total := so_far + scores[pieces[text]]) > best[end]:
+                    best[end], last[end] = total, text
+                if end == stop:
+                    break
+                text += word[end]
+        ids = []
+        while text := last[size]:
+            ids.append(pieces[text])
+            size -= len(text)
+        # Only a sum that overflows leaves a gap in the path.
+        return None if size else ids[::-1]
 
     def _best_path(self, word: str) -> tuple[list[int], list[int]]:
         """Viterbi search. Returns the edges between the pieces, and the pieces' ids."""

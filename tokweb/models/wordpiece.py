@@ -18,41 +18,44 @@ class WordPiece(Model):
 
     @cached_property
     def _continuations(self) -> tuple[dict[str, int], dict[str, int]]:
-        """Continuing tokens without their prefix, and the longest one for each first letter."""
+        """Continuing tokens without their prefix, and the longest for each two first letters."""
         prefix = self.spec.continuing_subword_prefix
         skip = len(prefix)
         ids = {token[skip:]: id for token, id in self.vocab.items() if token.startswith(prefix)}
-        return ids, {token[:1]: len(token) for token in sorted(ids, key=len)}
+        return ids, {token[:2]: len(token) for token in sorted(ids, key=len)}
 
     def ids(self, word: str) -> Sequence[int]:
-        return self._match(word)[0]
+        return self._match(word) or [self.unknown_id(self.spec.unk_token, word)]
 
     def tokenize(self, word: str) -> list[Token]:
-        ids, ends = self._match(word)
-        if not ends:
-            return [Token(ids[0], self.spec.unk_token, 0, len(word))]
+        ends: list[int] = []
+        if not (ids := self._match(word, ends)):
+            unk_token = self.spec.unk_token
+            return [Token(self.unknown_id(unk_token, word), unk_token, 0, len(word))]
         prefix = self.spec.continuing_subword_prefix
         return [
             Token(id, (prefix if start else "") + word[start:end], start, end)
             for id, start, end in zip(ids, [0, *ends], ends, strict=False)
         ]
 
-    def _match(self, word: str) -> tuple[list[int], list[int]]:
-        """Each piece's id and end. A word that cannot be spelled has one id and no end."""
-        size, limit = len(word), self.spec.max_input_chars_per_word
+    def _match(self, word: str, ends: list[int] | None = None) -> list[int] | None:
+        """The pieces' ids, or None if the word cannot be spelled. Their ends go into `ends`."""
+        size, limit, table = len(word), self.spec.max_input_chars_per_word, self.vocab
+        if limit is not None and size > limit:
+            return None
+        continuations, longest = self._continuations
         ids: list[int] = []
-        ends: list[int] = []
-        if limit is None or size <= limit:
-            table, start, end = self.vocab, 0, min(size, self._longest)
-            continuations, longest = self._continuations
-            while end > start:
-                if word[start:end] not in table:
-                    end -= 1
-                    continue
-                ids.append(table[word[start:end]])
+        end, piece = 0, word[: self._longest]
+        while piece:
+            if piece not in table:
+                piece = piece[:-1]
+                continue
+            ids.append(table[piece])
+            end += len(piece)
+            if ends is not None:
                 ends.append(end)
-                if end == size:
-                    return ids, ends
-                table, start = continuations, end
-                end = min(size, start + longest.get(word[start], 0))
-        return [self.unknown_id(self.spec.unk_token, word)], []
+            if end == size:
+                return ids
+            table, opening = continuations, word[end : end + 2]
+            piece = word[end : end + longest[opening]] if opening in longest else opening[0]
+        return None

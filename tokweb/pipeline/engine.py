@@ -162,6 +162,12 @@ class Engine:
             yield Segment(id, stretch[left:right], origins[left:right], not (start or left))
 
     def _ids_of(self, stretch: str, start: int, skip_special: bool) -> Sequence[int]:
+        if start and not self.added.normalized.ids:
+            # The usual case, and worth its own few lines: Gemma comes here for each line of text.
+            pieces = [text] if (text := self.normalizer.normalize(stretch)) else []
+            for step in self._head:
+                pieces = step.split(pieces, 0)
+            return flat_ids(self._chunk_ids, pieces)
         ids: list[int] = []
         aligned = self._lead_needs_origins and not start
         for segment in self._normalized(stretch, start, skip_special, aligned):
@@ -230,6 +236,6 @@ def _cache_chunks(steps: list[Step], word_ids: Ids) -> tuple[list[Step], Ids]:
         pieces = [chunk]
         for step in tail:
             pieces = step.split(pieces, 0)
-        return word_ids[pieces[0]] if len(pieces) == 1 else tuple(flat_ids(word_ids, pieces))
+        return flat_ids(word_ids, pieces)
 
     return head, Memo(chunk_ids)

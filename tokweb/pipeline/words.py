@@ -3,10 +3,10 @@
 The caches close over the model and never over their owner, so no cycle delays freeing them.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, partial
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial, reduce
 from itertools import accumulate, chain, pairwise
-from operator import itemgetter
+from operator import iadd, itemgetter
 
 from tokweb.models.base import Model
 from tokweb.models.bpe import Bpe
@@ -37,7 +37,7 @@ class Words:
         self._layouts = Memo(lambda part: _layout(model, part, by_part[part]))
         if type(model).parts is not Model.parts:
             self._parts = model.parts
-            self.ids = Memo(lambda word: tuple(flat_ids(by_part, model.parts(word))))
+            self.ids = Memo(lambda word: flat_ids(by_part, model.parts(word)))
 
     def tokens(self, words: list[str]) -> Iterator[str]:
         layouts = map(self._layouts.__getitem__, self._cut(words))
@@ -69,8 +69,12 @@ class Words:
         return list(chain.from_iterable(map(self._parts, words))) if self._parts else words
 
 
-def flat_ids(memo: Ids, words: Iterable[str]) -> Iterator[int]:
-    return chain.from_iterable(map(memo.__getitem__, words))
+def flat_ids(memo: Ids, words: list[str]) -> Sequence[int]:
+    if len(words) < 2:
+        return memo[words[0]] if words else ()
+    # Twice as fast as `chain` and `map`, which call a method for each word and each id.
+    ids: list[int] = reduce(iadd, itemgetter(*words)(memo), [])
+    return tuple(ids)
 
 
 def _byte_ids(model: Model) -> Ids:
@@ -89,7 +93,7 @@ def _byte_ids(model: Model) -> Ids:
             return (vocab[spelled],)
         is_wide = len(spelled) - len(word) >= WIDE_WORD
         if is_wide and missing_bytes.isdisjoint(spelled) and (cut := cutter()):
-            return tuple(flat_ids(by_part, cut(word)))
+            return flat_ids(by_part, cut(word))
         return tuple(model.merged(spelled))
 
     return Memo(ids)
