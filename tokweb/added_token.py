@@ -54,6 +54,8 @@ def to_spec(token: str | AddedToken, *, make_special: bool = False) -> spec.Adde
         token = AddedToken(token)
     if not isinstance(token, AddedToken):
         raise TypeError(f"a token must be a str or an AddedToken, not {type(token).__name__}")
+    if not isinstance(token.content, str):
+        raise TypeError(f"a token's content must be a str, not {type(token.content).__name__}")
     refuse_surrogates(token.content)
     if make_special:
         token = copy(token)

@@ -26,6 +26,20 @@ def choice(name: str, value: str, choices: tuple[Choice, ...]) -> Choice:
     return choices[choices.index(value)]
 
 
+def tokenizer(name: str, value: object, expected: type) -> None:
+    """The mistake to expect is a tokenizer of another library, whose class has the same name."""
+    if not isinstance(value, expected):
+        kind = type(value)
+        found = f"{kind.__module__}.{kind.__name__}".removeprefix("builtins.")
+        raise TypeError(f"{name} is a {found}, not a tokweb Tokenizer: make one with tokweb.load")
+
+
+def one_text(value: object) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"the text must be a str, not {type(value).__name__}")
+    return value
+
+
 def text(value: Any, is_pretokenized: bool) -> str | tuple[str, ...]:
     """A string, or with `is_pretokenized` a tuple of words."""
     if not is_pretokenized:
@@ -56,7 +70,8 @@ def token_ids(values: Any) -> list[int]:
     if hasattr(values, "tolist"):
         values = values.tolist()
     if isinstance(values, str | bytes) or not isinstance(values, Iterable):
-        raise TypeError(f"ids must be a sequence of numbers, not {type(values).__name__}")
+        hint = "; pass its .ids" if hasattr(values, "ids") else ""
+        raise TypeError(f"ids must be a sequence of numbers, not {type(values).__name__}{hint}")
     ids = list(values)
     if set(map(type, ids)) - {int}:
         ids = [_whole_number(at, value) for at, value in enumerate(ids)]

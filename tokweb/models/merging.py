@@ -1,6 +1,7 @@
 """The merge loop of BPE, and the places where it is safe to cut a word first."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Mapping
 from heapq import heapify, heappop, heappush
 from typing import NamedTuple, TypeVar
@@ -11,6 +12,7 @@ Symbol = TypeVar("Symbol")
 
 # Above any rank that a file within the size limit can hold, yet a one-digit int in CPython.
 NO_MERGE = 2**30 - 1
+WINDOW = 4096
 
 
 class MergeStep(NamedTuple):
@@ -32,6 +34,51 @@ def merge(
     A joined symbol is stored at the position of its first part. Returns the positions that are
     left, and appends each merge to `steps`.
     """
+    if steps is None and len(symbols) > WINDOW:
+        positions = _merge_in_windows(symbols, rank_of, join)
+        if positions is not None:
+            return positions
+    return _merge_whole(symbols, rank_of, join, steps)
+
+
+def _merge_in_windows(
+    symbols: list[Symbol],
+    rank_of: Callable[[Symbol, Symbol], int],
+    join: Callable[[Symbol, Symbol, int], Symbol],
+) -> list[int] | None:
+    """Merge a window at a time, which keeps the heap in the processor's cache. None if unproved.
+
+    Until a merge first crosses between two neighbouring tokens, they develop just as they would
+    with nothing around them. So tokens are the right ones if each neighbouring pair, merged
+    alone, stays apart. That holds inside a window; it is checked where two windows meet.
+    """
+    positions: list[int] = []
+    tokens: list[Symbol] = []
+    start = 0
+    while start < len(symbols):
+        window = symbols[start : start + WINDOW]
+        edges = [*_merge_whole(window, rank_of, join), len(window)]
+        if positions:
+            pair = symbols[positions[-1] : start + edges[1]]
+            if _merge_whole(pair, rank_of, join) != [0, start - positions[-1]]:
+                return None
+        if start + WINDOW < len(symbols):
+            # The last tokens are the likeliest to change with what follows, so they go again.
+            del edges[max(2, bisect_right(edges, WINDOW - WINDOW // 16)) :]
+        positions += [start + at for at in edges[:-1]]
+        tokens += [window[at] for at in edges[:-1]]
+        start += edges[-1]
+    for at, token in zip(positions, tokens, strict=True):
+        symbols[at] = token
+    return positions
+
+
+def _merge_whole(
+    symbols: list[Symbol],
+    rank_of: Callable[[Symbol, Symbol], int],
+    join: Callable[[Symbol, Symbol, int], Symbol],
+    steps: list[MergeStep] | None = None,
+) -> list[int]:
     count = len(symbols)
     if not count:
         return []
