@@ -1,5 +1,6 @@
 """vocab.json with merges.txt, and vocab.txt, against the same models' tokenizer.json."""
 
+import gzip
 import json
 
 import pytest
@@ -37,6 +38,19 @@ def test_roberta_gets_its_template_from_the_models_config():
 @pytest.mark.parametrize("name", ["bert-base-uncased", "bert-base-cased"])
 def test_bert_is_lowercased_if_its_vocabulary_is(name):
     assert_equals_its_tokenizer_json(load(real(name, "vocab.txt")["vocab.txt"]), name)
+
+
+def test_a_gzipped_vocabulary_brings_the_files_beside_it(tmp_path):
+    files = {**TINY_WORDPIECE, **TINY_BPE, "tokenizer_config.json": b'{"do_lower_case": false}'}
+    for name, data in files.items():
+        (tmp_path / name).write_bytes(data)
+        (tmp_path / f"{name}.gz").write_bytes(gzip.compress(data))
+    cased = tokenizers.BertWordPieceTokenizer(str(tmp_path / "vocab.txt"), lowercase=False)
+    bpe = tokenizers.ByteLevelBPETokenizer(*(str(tmp_path / name) for name in TINY_BPE))
+    for suffix in ("", ".gz"):
+        assert load(tmp_path / f"vocab.txt{suffix}").encode("The").ids == cased.encode("The").ids
+        for name in TINY_BPE:
+            assert load(tmp_path / f"{name}{suffix}").encode("111").ids == bpe.encode("111").ids
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -22,6 +22,8 @@ def read_spec(
 
     options = checkpoint.RankOptions(split, special_tokens)
     if isinstance(source, Mapping):
+        if isinstance(source.get("model"), Mapping):
+            raise TypeError("this is parsed JSON: use Tokenizer.from_str(json.dumps(...))")
         given = files.from_mapping(source)
         if len(given) == 1:
             return checkpoint.read_file(given[0], options)
@@ -33,6 +35,6 @@ def read_spec(
         return checkpoint.read(files.in_folder(path), path, options)
     folder, name = os.path.split(path)
     file = files.on_disk(path, name)
-    if name not in _NEEDS_ITS_FOLDER:
+    if name.lower().removesuffix(".gz") not in _NEEDS_ITS_FOLDER:
         return checkpoint.read_file(file, options)
     return checkpoint.read_with_neighbours(file, files.in_folder(folder), options)

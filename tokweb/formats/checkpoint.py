@@ -43,9 +43,13 @@ def read(
 def read_with_neighbours(file: File, folder: Sequence[File], options: RankOptions) -> spec.Spec:
     """A vocabulary file, with the partner and the configs that its ids depend on."""
     configs = detect.configs_beside(file, folder)
-    pair = [near for near in folder if not near.folder and detect.by_name(near) in _BPE_PAIR]
-    if detect.by_name(file) in _BPE_PAIR and len(pair) > 1:
-        return read([*pair, *configs.files.values()], file.name, options)
+    form = detect.by_name(file)
+    wanted = set(_BPE_PAIR) - {form}
+    partners = [near for near in folder if not near.folder and detect.by_name(near) in wanted]
+    packed_copies = {f"{near.name}.gz" for near in partners}
+    partners = [near for near in partners if near.name not in packed_copies]
+    if form in _BPE_PAIR and partners:
+        return read([file, *partners, *configs.files.values()], file.name, options)
     return read_file(file, options, configs)
 
 
