@@ -3,6 +3,7 @@ import io
 import json
 import os
 import pty
+import struct
 import subprocess
 import sys
 
@@ -11,7 +12,7 @@ import tokenizers
 
 from tests.support import real_files
 from tests.support.small_files import added, pretty, small, small_with
-from tokweb import cli, load
+from tokweb import Encoding, cli, load
 
 COMMAND = [sys.executable, "-m", "tokweb"]
 ESCAPE = "\x1b[2J\x9b"
@@ -61,6 +62,33 @@ def test_standard_input_is_encoded_as_it_is(run, encoding):
 def test_truncation_stored_in_the_file_is_reported(run):
     _, out, err = run("encode", real_files.tokenizer_json("all-MiniLM-L6-v2"), "a " * 200)
     assert (len(out.split()), err) == (128, "tokweb: warning: the file truncates to 128 tokens\n")
+
+
+def test_a_cut_pair_is_reported_without_laying_out_its_overflow(run, monkeypatch):
+    path = real_files.tokenizer_json("all-MiniLM-L6-v2")
+    monkeypatch.delattr(Encoding, "overflowing")
+    for words in (62, 63):
+        text = "a " * words
+        expected = tokenizers.Tokenizer.from_file(str(path)).encode(text, text)
+        _, out, err = run("encode", path, text, "--pair", text)
+        assert list(map(int, out.split())) == expected.ids
+        assert ("truncates" in err) == bool(expected.overflowing) == (words == 63)
+
+
+def test_closed_streams_are_no_traceback(hostile, monkeypatch, capsys):
+    monkeypatch.setattr(sys, "stdin", None)
+    monkeypatch.setattr(sys, "stdout", None)
+    assert cli.main(["encode", str(hostile), "a"]) == 0
+    assert cli.main(["encode", str(hostile)]) == 1
+    assert "standard input is closed" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("target", ["json", "gguf"])
+def test_convert_never_replaces_weights(run, bert, tmp_path, target):
+    path, model = tmp_path / "model.gguf", b"GGUF" + struct.pack("<IQQ", 3, 1, 0)
+    path.write_bytes(model)
+    status, _, err = run("convert", bert, path, "--to", target, "--lossy")
+    assert (status, "holds model weights" in err, path.read_bytes()) == (1, True, model)
 
 
 def test_decode_takes_ids_in_any_spelling(run, bert):

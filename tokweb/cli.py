@@ -1,6 +1,7 @@
 """The `tokweb` command."""
 
 import argparse
+import io
 import json
 import os
 import re
@@ -35,6 +36,10 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Python has None for a stream that the shell closed; what is printed there goes nowhere.
+    for stream in ("stdout", "stderr"):
+        if getattr(sys, stream) is None:
+            setattr(sys, stream, io.TextIOWrapper(io.BytesIO(), "utf-8"))
     try:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_: _complain(f"warning: {message}")
@@ -117,8 +122,12 @@ def _encode(args: argparse.Namespace) -> None:
     text = _standard_input() if args.text is None else _argument(args.text)
     pair = args.pair and _argument(args.pair)
     encoding = tok.encode(text, pair, add_special_tokens=not args.no_special_tokens)
-    if encoding.overflowing and tok.truncation:
-        _complain(f"warning: the file truncates to {tok.truncation['max_length']} tokens")
+    if truncation := tok.truncation:
+        # Not `overflowing`, whose size is the product of a pair's lengths.
+        tok.no_truncation()
+        whole = tok.encode(text, pair, add_special_tokens=not args.no_special_tokens)
+        if sum(whole.attention_mask) > sum(encoding.attention_mask):
+            _complain(f"warning: the file truncates to {truncation['max_length']} tokens")
     if args.json:
         _print_json({field: getattr(encoding, field) for field in _ENCODING_FIELDS})
     elif args.tokens:
@@ -177,6 +186,8 @@ def _argument(text: str) -> str:
 def _standard_input() -> str:
     """Read as bytes, so that neither the locale nor newline translation changes the ids."""
     name = "standard input"
+    if sys.stdin is None:
+        raise SettingError(f"{name} is closed: give the text or the ids as arguments")
     return text_files.decode(text_files.to_utf8(sys.stdin.buffer.read(), name), name)
 
 

@@ -4,7 +4,8 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from tokweb.errors import SaveError
+from tokweb import arguments
+from tokweb.collector import collector_paused
 from tokweb.formats import Source, atomic, read_spec
 from tokweb.tokenizer import Tokenizer
 
@@ -32,18 +33,9 @@ def write_gguf(tok: Tokenizer, path: str | os.PathLike[str], *, lossy: bool = Fa
     """
     from tokweb.formats import gguf
 
-    if _holds_tensors(path):
-        raise SaveError(
-            f"{os.fspath(path)} holds model weights, which would be lost: pick a new name"
-        )
+    arguments.tokenizer("tok", tok, Tokenizer)
     # GGUF readers infer nothing, so the roles that tokweb inferred are written too.
     roles = {role: token.content for role, token in tok.special.items()}
-    atomic.write_bytes(path, gguf.write(replace(tok.spec, roles=roles), lossy=lossy))
-
-
-def _holds_tensors(path: str | os.PathLike[str]) -> bool:
-    if not os.path.isfile(path):
-        return False
-    with open(path, "rb") as stream:
-        magic, _version, tensor_count = stream.read(4), stream.read(4), stream.read(8)
-    return magic == b"GGUF" and any(tensor_count)
+    with collector_paused():
+        data = gguf.write(replace(tok.spec, roles=roles), lossy=lossy)
+    atomic.write_bytes(path, data)

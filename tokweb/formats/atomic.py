@@ -4,6 +4,8 @@ import os
 import stat
 from contextlib import suppress
 
+from tokweb.errors import SaveError
+
 
 def write_bytes(path: str | os.PathLike[str], data: bytes) -> None:
     try:
@@ -15,6 +17,10 @@ def write_bytes(path: str | os.PathLike[str], data: bytes) -> None:
         with open(path, "wb") as stream:
             stream.write(data)
         return
+    if mode is not None and _holds_tensors(path):
+        raise SaveError(
+            f"{os.fspath(path)} holds model weights, which would be lost: pick a new name"
+        )
     target = os.path.realpath(path)
     scratch = os.path.join(os.path.dirname(target), f".tokweb-{os.urandom(6).hex()}.tmp")
     try:
@@ -30,3 +36,10 @@ def write_bytes(path: str | os.PathLike[str], data: bytes) -> None:
     finally:
         with suppress(OSError):
             os.unlink(scratch)
+
+
+def _holds_tensors(path: str | os.PathLike[str]) -> bool:
+    """A tokenizer is often read from a GGUF model, so that name is easily given as the output."""
+    with open(path, "rb") as stream:
+        magic, _version, tensor_count = stream.read(4), stream.read(4), stream.read(8)
+    return magic == b"GGUF" and any(tensor_count)
