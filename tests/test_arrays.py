@@ -13,7 +13,7 @@ def tok():
     ("length", "expected"), [(0, []), (1, [7]), (2, [7, 8]), (4, [7, 8, -100, -100])]
 )
 def test_pad_or_truncate_gives_a_new_list_of_plain_ints(length, expected):
-    for ids in ([7, 8], numpy.array([7, 8])):
+    for ids in ([7, 8], numpy.array([7, 8]), numpy.array([7, 8], dtype="float32")):
         result = pad_or_truncate(ids, length, -100)
         assert (result, list(ids)) == (expected, [7, 8])
         assert result is not ids and set(map(type, result)) <= {int}
@@ -43,3 +43,10 @@ def test_one_encoding_and_none_still_have_two_dimensions(tok):
 def test_a_ragged_batch_says_to_pad(tok):
     with pytest.raises(ValueError, match="from 3 to 4: call enable_padding"):
         to_arrays(tok.encode_batch(["a", "a a"]))
+
+
+def test_what_is_not_an_id_or_an_encoding_is_named():
+    with pytest.raises(ValueError, match=r"1\.5 is not an id"):
+        pad_or_truncate([1.5], 2, 0)
+    with pytest.raises(TypeError, match="encode_batch returns, not a list"):
+        to_arrays([[1, 2]])

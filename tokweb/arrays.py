@@ -7,6 +7,7 @@ from typing import Any
 from tokweb import arguments
 from tokweb.encoding import Encoding
 from tokweb.errors import SettingError
+from tokweb.spec import ID_LIMIT
 
 _FIELDS = {"input_ids": "ids", "attention_mask": "attention_mask", "token_type_ids": "type_ids"}
 
@@ -17,10 +18,20 @@ def pad_or_truncate(ids: Iterable[int], length: int, pad_id: int) -> list[int]:
     >>> pad_or_truncate([7, 8], 4, 0)
     [7, 8, 0, 0]
     """
-    length = arguments.count("length", length)
+    length = arguments.count("length", length, ID_LIMIT)
     # Negative values are usual here: -100 is the label that a loss ignores.
-    kept, filler = list(map(operator.index, ids))[:length], operator.index(pad_id)
+    kept, filler = list(map(_whole, list(ids)[:length])), _whole(pad_id)
     return kept + [filler] * (length - len(kept))
+
+
+def _whole(value: Any) -> int:
+    """Arrays and tensors often hold ids as floats."""
+    number = value.tolist() if hasattr(value, "tolist") else value
+    if isinstance(number, float) and number.is_integer():
+        return int(number)
+    if isinstance(number, float):
+        raise SettingError(f"{number!r} is not an id: ids are whole numbers")
+    return operator.index(number)
 
 
 def to_arrays(encodings: Encoding | Iterable[Encoding]) -> dict[str, Any]:
@@ -31,6 +42,11 @@ def to_arrays(encodings: Encoding | Iterable[Encoding]) -> dict[str, Any]:
         raise ImportError("to_arrays needs NumPy: install tokweb[numpy]") from error
 
     rows = [encodings] if isinstance(encodings, Encoding) else list(encodings)
+    for row in rows:
+        if not hasattr(row, "attention_mask"):
+            raise TypeError(
+                f"to_arrays takes what encode or encode_batch returns, not a {type(row).__name__}"
+            )
     lengths = set(map(len, rows))
     if len(lengths) > 1:
         raise SettingError(

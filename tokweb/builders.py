@@ -148,7 +148,7 @@ def _unknown(ids: Mapping[str, int], roles: Mapping[str, str]) -> str:
     """With no unknown token, a name outside the vocabulary makes the model raise, never skip."""
     absent = "[UNK]"
     while absent in ids:
-        absent = f"[{absent}]"
+        absent += " (turned off by unk_token=None)"
     return roles.get("unk", absent)
 
 

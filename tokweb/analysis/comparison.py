@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, pairwise
 
+from tokweb import arguments
 from tokweb.analysis.components import unknown_id
 from tokweb.analysis.result import Result, counted, escaped, first_few, quoted
 from tokweb.analysis.resync import shared_ends
@@ -114,8 +115,7 @@ def compare(tokenizers: Mapping[str, Tokenizer] | Iterable[Tokenizer], text: str
 
 
 def entry_for(name: str, tok: Tokenizer, text: str) -> Entry:
-    if not isinstance(tok, Tokenizer):
-        raise TypeError(f"{name} is a {type(tok).__name__}, not a tokweb Tokenizer")
+    arguments.tokenizer(name, tok, Tokenizer)
     encoded = own_encoding(tok, text)
     ids, unknown = encoded.ids, unknown_id(tok.spec.model)
     return Entry(

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, partial
 
+from tokweb import arguments
 from tokweb.analysis import walk
 from tokweb.analysis.components import name_of
 from tokweb.analysis.derivation import Match, Merge, PathStep, derive
@@ -78,7 +79,8 @@ class Explanation(Result):
 
 def explain(tok: Tokenizer, text: str) -> Explanation:
     """Follow `tok.encode(text)` through each stage, with the tokenizer's present settings."""
-    return explain_span(tok, text, (0, len(text)), lambda fraction: None)
+    arguments.tokenizer("tok", tok, Tokenizer)
+    return explain_span(tok, text, (0, len(arguments.one_text(text))), lambda fraction: None)
 
 
 def explain_span(

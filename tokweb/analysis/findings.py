@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from tokweb import spec
+from tokweb import arguments, spec
 from tokweb.analysis.components import is_byte_level, name_of, unknown_id
 from tokweb.analysis.disagreements import disagreements
 from tokweb.analysis.result import Result, counted, quoted
@@ -48,6 +48,7 @@ class Findings(Result):
 
 def lint(tok: Tokenizer) -> Findings:
     """Check the tokenizer as it is set up now, with the config files that were loaded with it."""
+    arguments.tokenizer("tok", tok, Tokenizer)
     return Findings(
         tuple(Finding(name, message) for name, check in CHECKS.items() for message in check(tok))
     )

@@ -65,7 +65,8 @@ def diff_ids(tok: Tokenizer, text: str, ids: Iterable[Any]) -> IdDiff:
 
     A cause is reported only if encoding again with that fault gives exactly `ids`.
     """
-    return diff_pair(tok, text, None, ids, lambda fraction: None)
+    arguments.tokenizer("tok", tok, Tokenizer)
+    return diff_pair(tok, arguments.one_text(text), None, ids, lambda fraction: None)
 
 
 def diff_pair(

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass, fields
 from typing import Any
 
-from tokweb import spec
+from tokweb import arguments, spec
 from tokweb.analysis.components import is_byte_level, name_of
-from tokweb.analysis.result import Result, escaped, first_few, quoted
+from tokweb.analysis.result import Result, counted, escaped, first_few, quoted
 from tokweb.formats.gguf.vocabulary import token_types
 from tokweb.tokenizer import Tokenizer
 
@@ -72,7 +72,7 @@ class Summary(Result):
     def facts(self) -> list[tuple[str, str]]:
         """The sizes and the source, as labelled lines of text."""
         model = f"byte-level {self.model}" if self.byte_level else self.model
-        sizes = f"{self.vocab_size:,} tokens"
+        sizes = counted(self.vocab_size, "token")
         if beyond := self.vocab_size - self.model_vocab_size:
             sizes += f" ({self.model_vocab_size:,} in the model and {beyond:,} more)"
         if self.highest_id is not None and self.highest_id != self.vocab_size - 1:
@@ -100,6 +100,7 @@ class Summary(Result):
 
 
 def summary(tok: Tokenizer) -> Summary:
+    arguments.tokenizer("tok", tok, Tokenizer)
     description, model = tok.spec, tok.spec.model
     types = token_types(description)
     counts = Counter(types.values())

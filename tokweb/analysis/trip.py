@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from tokweb import arguments
 from tokweb.analysis.result import Result, counted, first_few, quoted
 from tokweb.analysis.twins import own_encoding, twin
 from tokweb.pipeline.alignment import Span
@@ -52,6 +53,7 @@ class RoundTrip(Result):
 
 def round_trip(tok: Tokenizer, text: str) -> RoundTrip:
     """Decode the text's own ids: no template, padding or truncation; typed special tokens stay."""
+    arguments.tokenizer("tok", tok, Tokenizer)
     ids = own_encoding(tok, text).ids
     # A twin, so that `changes` does not see what the caller sets later.
     return RoundTrip(text, tok.engine.decode(ids, skip_special=False), twin(tok))

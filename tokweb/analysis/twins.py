@@ -26,5 +26,4 @@ def twin(tok: Tokenizer, **changes: Any) -> Tokenizer:
 
 def own_encoding(tok: Tokenizer, text: str) -> EncodedText:
     """The text's own tokens: no template, truncation or padding, and offsets untrimmed."""
-    checked = arguments.text(text, is_pretokenized=False)
-    return EncodedText(tok.engine, checked, tok.encode_special_tokens)
+    return EncodedText(tok.engine, arguments.one_text(text), tok.encode_special_tokens)

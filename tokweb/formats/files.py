@@ -126,6 +126,8 @@ def in_folder(path: str) -> list[File]:
 
 
 def _nothing_at(path: str) -> str:
+    if not path:
+        return "the path is empty: name a file or a folder"
     if path.lstrip().startswith("{"):
         return "this is JSON and not a path: use Tokenizer.from_str"
     if path.startswith(("http://", "https://")):
