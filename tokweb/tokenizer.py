@@ -52,7 +52,7 @@ class Tokenizer:
 
     @classmethod
     def from_buffer(cls, buffer: bytes) -> Self:
-        return cls(tokenizer_json.read(bytes(buffer)))
+        return cls(tokenizer_json.read(bytes(memoryview(buffer))))
 
     @classmethod
     def from_pretrained(

@@ -32,6 +32,12 @@ def test_without_an_unknown_token_characters_are_dropped_and_offsets_slide():
     assert (encoding.tokens, encoding.offsets) == (["ab"], [(0, 2)])
 
 
+def test_tokens_that_spell_the_word_by_chance_keep_their_own_offsets():
+    with_prefix = bpe(["a", "##b"], continuing_subword_prefix="##")
+    assert encode("a##b", with_prefix).offsets == [(0, 1), (1, 2)]
+    assert encode("<0x78>", bpe(["<0x78>"], byte_fallback=True)).offsets == [(0, 1)]
+
+
 def test_byte_fallback_overtakes_a_pending_unknown():
     model = bpe(["unk", "<0x78>", "a"], unk_token="unk", byte_fallback=True)
     assert pieces("éxa", model) == "<0x78>|unk|a"

@@ -14,9 +14,9 @@ from tokweb.pipeline.alignment import Origins, Span, follow, span_between
 from tokweb.pipeline.decoders import build_decoder
 from tokweb.pipeline.memo import Memo
 from tokweb.pipeline.normalizers import Chain
-from tokweb.pipeline.pre_tokenizers import Mark, SpellBytes, Step, WhitespaceSplit, build_steps
+from tokweb.pipeline.pre_tokenizers import Mark, SpellBytes, Step, build_steps
 from tokweb.pipeline.reference_faults import guarded_normalizers, warn_of_ambiguous_tokens
-from tokweb.pipeline.words import Ids, Words, flat_ids
+from tokweb.pipeline.words import Words, flat_ids
 
 
 class Segment(NamedTuple):
@@ -54,7 +54,6 @@ class Engine:
         if as_bytes:
             self._steps.pop()
         self._words = Words(model, as_bytes)
-        self._head, self._chunk_ids = _cache_chunks(self._steps, self._words.ids)
 
         # Metaspace `first` asks whether a piece starts at offset 0. While nothing has run before
         # it, that is the opening piece; otherwise only origins can tell.
@@ -165,14 +164,14 @@ class Engine:
         if start and not self.added.normalized.ids:
             # The usual case, and worth its own few lines: Gemma comes here for each line of text.
             pieces = [text] if (text := self.normalizer.normalize(stretch)) else []
-            for step in self._head:
+            for step in self._steps:
                 pieces = step.split(pieces, 0)
-            return flat_ids(self._chunk_ids, pieces)
+            return flat_ids(self._words.ids, pieces)
         ids: list[int] = []
         aligned = self._lead_needs_origins and not start
         for segment in self._normalized(stretch, start, skip_special, aligned):
             if segment.id is None:
-                ids += flat_ids(self._chunk_ids, run_steps(self._head, segment)[0])
+                ids += flat_ids(self._words.ids, run_steps(self._steps, segment)[0])
             else:
                 ids.append(segment.id)
         return tuple(ids)
@@ -219,23 +218,3 @@ def _pieces_at_offset_zero(pieces: list[str], origins: Origins) -> int:
             return index
         at += len(piece)
     return len(pieces)
-
-
-def _cache_chunks(steps: list[Step], word_ids: Ids) -> tuple[list[Step], Ids]:
-    """The steps to run on every text, and a cache that runs the others on a miss.
-
-    Splitting on whitespace is nearly free and leaves chunks that repeat. Later steps see each
-    piece alone, so their result can be cached by chunk unless one asks where the piece stands.
-    """
-    at = steps.index(WhitespaceSplit()) + 1 if WhitespaceSplit() in steps else len(steps)
-    head, tail = steps[:at], steps[at:]
-    if not tail or any(isinstance(step, Mark) and step.prefix == "first" for step in tail):
-        return steps, word_ids
-
-    def chunk_ids(chunk: str) -> Sequence[int]:
-        pieces = [chunk]
-        for step in tail:
-            pieces = step.split(pieces, 0)
-        return flat_ids(word_ids, pieces)
-
-    return head, Memo(chunk_ids)

@@ -1,5 +1,6 @@
 """Normalizers: text in, text out."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
@@ -13,6 +14,7 @@ from tokweb.unicode.alignment import replacement_script, walk
 from tokweb.unicode.charsmap import Charsmap
 from tokweb.unicode.translation import LazyTable, translate
 
+_OTHER_WHITESPACE = re.compile(f"[{classes.WHITESPACE.replace(' ', '')}]")
 _NMT_DELETES = {*range(0x01, 0x09), 0x0B, *range(0x0E, 0x20), 0x7F, 0x8F, 0x9F}
 _NMT_SPACES = "\t\n\f\r\u1680\u200b\u200c\u200d\u200e\u200f\u2028\u2029\u2581\ufeff\ufffd"
 
@@ -33,13 +35,19 @@ class Functions:
 
 
 class CharacterMap:
-    """Rewrites each character alone, asking `rule` once for each that it meets."""
+    """Rewrites each character alone, asking `rule` once for each that it meets.
 
-    def __init__(self, rule: Callable[[str], str]) -> None:
+    A table is quick only on ASCII. `rewrite`, if given, does the same job on other text.
+    """
+
+    def __init__(self, rule: Callable[[str], str], rewrite: Callable[[str], str] | None = None):
+        self._rewrite = rewrite
         self._table = LazyTable[int](lambda code: rule(chr(code)))
         self._scripts = LazyTable[int](lambda code: replacement_script(1, len(rule(chr(code)))))
 
     def normalize(self, text: str) -> str:
+        if self._rewrite and not text.isascii():
+            return self._rewrite(text)
         return translate(text, self._table)
 
     def sources(self, text: str) -> Origins:
@@ -125,7 +133,10 @@ def _unicode_form(form: spec.Form) -> Normalizer:
 
 @cache
 def _without(set_name: str) -> CharacterMap:
-    return CharacterMap(lambda char: "" if classes.contains(set_name, char) else char)
+    return CharacterMap(
+        lambda char: "" if classes.contains(set_name, char) else char,
+        lambda text: patterns.any_of(set_name).replace(text, ""),
+    )
 
 
 @cache
@@ -137,7 +148,12 @@ def _bert_spacing(clean_text: bool, handle_chinese_chars: bool) -> CharacterMap:
             return " "
         return f" {char} " if handle_chinese_chars and classes.contains("cjk", char) else char
 
-    return CharacterMap(rule)
+    def rewrite(text: str) -> str:
+        if clean_text:
+            text = _OTHER_WHITESPACE.sub(" ", patterns.any_of("control").replace(text, ""))
+        return " ".join(patterns.any_of("cjk").alternate(text)) if handle_chinese_chars else text
+
+    return CharacterMap(rule, rewrite)
 
 
 def _bert(options: spec.BertNormalizer) -> Normalizer:

@@ -24,6 +24,7 @@ from tokweb.unicode.translation import LazyTable, translate
 
 _NOT_WHITESPACE_RUN = re.compile(f"[^{classes.WHITESPACE}]+")
 _IS_VISIBLE = LazyTable[int](lambda code: "\0" if chr(code) in classes.WHITESPACE else "\1")
+_NOT_TEXT = "\ud800"
 _ONLY_PYTHON_WHITESPACE = "\x1c\x1d\x1e\x1f"
 
 
@@ -96,9 +97,9 @@ class Mark:
 
     def split(self, pieces: list[str], lead: int) -> list[str]:
         marker, count = self.marker, self._prefixed(pieces, lead)
-        pieces = [piece.replace(" ", marker) for piece in pieces]
-        pieces[:count] = [p if p[0] == marker else marker + p for p in pieces[:count]]
-        return pieces
+        if " " in "".join(pieces):
+            pieces = [piece.replace(" ", marker) for piece in pieces]
+        return [p if p[0] == marker else marker + p for p in pieces[:count]] + pieces[count:]
 
     def realign(self, pieces: list[str], lead: int, origins: Origins) -> Origins:
         realigned: list[int] = []
@@ -114,6 +115,24 @@ class Mark:
         if self.prefix == "always":
             return len(pieces)
         return 0 if self.prefix == "never" else lead
+
+
+class CutBefore:
+    """Starts a new piece at each `marker`."""
+
+    def __init__(self, marker: str) -> None:
+        self._marker = marker
+        self._cut = re.compile(f"(?s).[^{re.escape(marker)}]*").findall
+
+    def split(self, pieces: list[str], lead: int) -> list[str]:
+        # After a split on whitespace, markers seldom stand anywhere but at the start of a piece.
+        text = _NOT_TEXT.join(["", *pieces])
+        if text.count(self._marker) == text.count(_NOT_TEXT + self._marker):
+            return pieces
+        return _each(self._cut, pieces)
+
+    def realign(self, pieces: list[str], lead: int, origins: Origins) -> Origins:
+        return origins
 
 
 @dataclass(frozen=True, slots=True)
@@ -189,8 +208,7 @@ def _metaspace(options: spec.Metaspace) -> list[Step]:
     if options.collapse_whitespace:
         steps.insert(0, CollapseWhitespace(options.replacement))
     if options.split:
-        marker = re.escape(options.replacement)
-        steps.append(Cut(re.compile(f"(?s).[^{marker}]*").findall))
+        steps.append(CutBefore(options.replacement))
     return steps
 
 

@@ -102,8 +102,10 @@ def _byte_ids(model: Model) -> Ids:
 def _layout(model: Model, word: str, ids: Sequence[int]) -> Layout:
     names = model.tokens_by_id
     texts = tuple(map(names.__getitem__, ids))
-    # Tokens that spell the word lie end to end, and the model need not run again.
-    if "".join(texts) == word and len(names) >= len(model.vocab):
+    # Tokens that spell the word lie end to end, and the model need not run again. An affix, a byte
+    # token or a shared id could spell it by chance.
+    is_literal = model.merges_spell_text if isinstance(model, Bpe) else len(names) >= model.size
+    if is_literal and "".join(texts) == word and "<0x" not in word:
         return texts, tuple(pairwise(accumulate(map(len, texts), initial=0)))
     tokens = model.tokenize(word)
     return tuple([t.text for t in tokens]), tuple([(t.start, t.end) for t in tokens])

@@ -63,8 +63,12 @@ class Regex:
         """Put `content`, taken literally, in place of every match."""
         if self._literal:
             return text.replace(self._literal, content)
+        return content.join(self.alternate(text)[::2])
+
+    def alternate(self, text: str) -> list[str]:
+        """Gaps at the even places and matches at the odd ones, empty or not."""
         program, masked, runs = (self._ascii, text, []) if text.isascii() else self._mask(text)
-        return content.join(_unmask(program.alternate(masked), text, runs)[::2])
+        return _unmask(program.alternate(masked), text, runs)
 
     def may_match_empty(self) -> bool:
         return may_be_empty(self._tree)
