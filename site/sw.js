@@ -20,6 +20,7 @@ const OWN_NAMES = /** @type {string[]} */ ([]);
 const PAGE = "index.html";
 const CHECK_PATIENCE_MS = 2000;
 const UPDATE_PATIENCE_MS = 10000;
+const POLL_MS = 100;
 
 /** Tabs that are pinned but do not exist yet. @type {Set<string>} */
 const opening = new Set();
@@ -60,13 +61,29 @@ async function openPage(event) {
   if (answered) await within(UPDATE_PATIENCE_MS, settled);
 
   opening.add(tab);
-  const opened = within(UPDATE_PATIENCE_MS, worker.clients.get(tab));
-  event.waitUntil(opened.then(() => opening.delete(tab)).then(dropUnused));
+  event.waitUntil(untilOpen(tab).then(dropUnused));
   const build = await readBuild("current");
   const page = build && (await stored(fileKey(build, PAGE)));
   if (!build || !page) return fetch(event.request);
   await writeBuild(`client=${tab}`, build).catch(() => {});
   return page;
+}
+
+/**
+ * Waits for a tab to be listed. `clients.get` can answer sooner, and its pin would look unused.
+ * @param {string} tab
+ */
+async function untilOpen(tab) {
+  const deadline = Date.now() + UPDATE_PATIENCE_MS;
+  while (Date.now() < deadline && !(await clientIds()).includes(tab)) {
+    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+  }
+  opening.delete(tab);
+}
+
+async function clientIds() {
+  const clients = await worker.clients.matchAll({ type: "all", includeUncontrolled: true });
+  return clients.map((client) => client.id);
 }
 
 /**
@@ -193,9 +210,7 @@ function dropUnused() {
     if (!(await caches.has(STORE))) return;
     const cache = await caches.open(STORE);
     const entries = await cache.keys();
-    const ids = [...opening];
-    const clients = await worker.clients.matchAll({ type: "all", includeUncontrolled: true });
-    ids.push(...clients.map((client) => client.id));
+    const ids = [...opening, ...(await clientIds())];
     const needed = new Set();
     for (const name of ["current", ...ids.map((id) => `client=${id}`)]) {
       const build = await readBuild(name);
