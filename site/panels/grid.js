@@ -5,7 +5,7 @@ import { chip } from "../widgets/chips.js";
 import { counted, grouped } from "../widgets/counts.js";
 import { button, byId, element } from "../widgets/dom.js";
 
-// In pixels, as in views.css.
+// In pixels, as in style/grid.css.
 const CELL = 64;
 const LABELS = 84;
 const HEAD = 24;

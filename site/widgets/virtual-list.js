@@ -94,7 +94,9 @@ export class VirtualList {
   /** @param {number} slack How far to reach past the box, in boxes. */
   #wanted(slack) {
     if (this.#whole) return { start: 0, end: this.#count };
-    const perBox = this.#scroller.clientHeight / this.#itemHeight;
+    // New content may be far taller than the last, and drawing too little is the cheaper mistake.
+    const height = Math.max(this.#itemHeight, this.#outdated ? this.#options.itemHeight : 0);
+    const perBox = this.#scroller.clientHeight / height;
     const fraction = this.#fraction;
     const position = fraction * this.#count;
     return {

@@ -6,6 +6,10 @@ from contextlib import contextmanager
 from playwright.sync_api import expect
 
 PATIENCE = 120_000
+SETTLED = """() => {
+    const { state } = document.querySelector("[data-testid=status]").dataset;
+    return ["ready", "error"].includes(state) && state;
+}"""
 expect.set_options(timeout=30_000)
 
 
@@ -35,9 +39,8 @@ class Page:
         return self.find(f"[data-notice={key}]")
 
     def settle(self, state="ready"):
-        done = "[data-testid=status]:is([data-state=ready], [data-state=error])"
-        self.browser_page.wait_for_selector(done)
-        found = self.hook("status").get_attribute("data-state")
+        # Waiting for a selector would back off to half a second between looks.
+        found = self.browser_page.wait_for_function(SETTLED, polling=10).json_value()
         assert found == state, self.hook("error").text_content()
 
     def visit(self, fragment="", state="ready"):
@@ -110,8 +113,13 @@ class Page:
         return [url for url in urls if not url.startswith(origin)]
 
     def reset(self):
-        self.find("#pasted-ids").fill("")
-        self.click("Forget them")
+        self.browser_page.evaluate(
+            """() => {
+                document.getElementById("pasted-ids").value = "";
+                document.getElementById("forget").click();
+            }"""
+        )
+        self.settle()
         self.browser_page.evaluate(
             """() => {
                 for (const close of document.querySelectorAll(".message .close")) close.click();

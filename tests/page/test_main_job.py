@@ -157,10 +157,10 @@ def test_text_and_tokens_are_never_markup(page, tmp_path):
     tokenizer.add_special_tokens([markup])
     tokenizer.save(str(tmp_path / "<img>.json"))
     page.open(tmp_path / "<img>.json")
-    page.type(f"<b>{markup}")
+    page.type(f"<marquee>{markup}")
     expect(page.find("#tokens .special").nth(1)).to_have_text(markup)
-    assert (page.name(), page.decoded()) == ("<img>.json", f"<b>{markup}")
-    expect(page.find("main :is(img, b)")).to_have_count(0)
+    assert (page.name(), page.decoded()) == ("<img>.json", f"<marquee>{markup}")
+    expect(page.find("main :is(img, marquee)")).to_have_count(0)
 
 
 def test_the_policy_binds_the_page_and_its_worker(page):

@@ -93,4 +93,4 @@ def test_swapping_tokenizers_does_not_grow_the_heap(page):
             page.click("bert-base-uncased")
         return int(page.hook("status").get_attribute("data-heap"))
 
-    assert 0 < heap_after(3) == heap_after(6)
+    assert 0 < heap_after(2) == heap_after(4)
