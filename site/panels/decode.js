@@ -16,9 +16,17 @@ export function mountDecode(bench) {
   const note = byId("pasted-note");
   const view = byId("pasted-text");
   const args = () => ({ ids: box.value, skip_special: skip.checked });
+  // Not a view of the result: ids decode even while the text cannot be encoded.
   const text = decodedText(view, (start, end) =>
-    bench.view("decode_blocks", { ...args(), start, end }),
+    bench.engine
+      .request("decode_blocks", { ...args(), start, end }, { key: "decode_blocks" })
+      .catch((error) => {
+        view.hidden = true;
+        say(error.message, true);
+        return null;
+      }),
   );
+  let latest = 0;
 
   /**
    * @param {string} message
@@ -30,6 +38,7 @@ export function mountDecode(bench) {
   }
 
   async function draw() {
+    const turn = ++latest;
     /** @type {Pasted | null} */
     let pasted = { count: 0, blocks: 0, unknown_count: 0, unknown: [] };
     let problem = "";
@@ -40,7 +49,7 @@ export function mountDecode(bench) {
       if (!(error instanceof RequestError)) throw error;
       problem = error.message;
     }
-    if (!pasted) return;
+    if (!pasted || turn !== latest) return;
     const { count, blocks, unknown, unknown_count } = pasted;
     const named = unknown.map(([at, id]) => `${id} at position ${at}`).join(", ");
     const more = unknown_count > unknown.length ? ", and more" : "";

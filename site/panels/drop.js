@@ -1,5 +1,5 @@
 /** @import { Workbench } from "../state/workbench.js" */
-import { droppedFiles, isText } from "../sources/dropped.js";
+import { droppedFiles, textAmong } from "../sources/dropped.js";
 import { byId } from "../widgets/dom.js";
 import { openText } from "./text.js";
 import { openFiles } from "./tokenizer.js";
@@ -11,6 +11,7 @@ import { openFiles } from "./tokenizer.js";
 export function mountDrop(bench) {
   const veil = byId("drop-veil");
   let depth = 0;
+  let routed = Promise.resolve();
   /** @param {DragEvent} event */
   const hasFiles = (event) => event.dataTransfer?.types.includes("Files") ?? false;
   /** @param {number} now */
@@ -27,7 +28,8 @@ export function mountDrop(bench) {
     const { dataTransfer, target } = event;
     if (event.defaultPrevented || !dataTransfer || !hasFiles(event)) return;
     event.preventDefault();
-    bench.track(route(droppedFiles(dataTransfer), target === byId("pair") ? "pair" : "text"));
+    const box = target === byId("pair") ? "pair" : "text";
+    routed = bench.track(route(droppedFiles(dataTransfer), box));
   });
 
   /**
@@ -35,8 +37,11 @@ export function mountDrop(bench) {
    * @param {"text" | "pair"} box
    */
   async function route(dropping, box) {
-    const files = await dropping;
-    if (files[0] && (await isText(files))) await openText(bench, files[0], box);
-    else await openFiles(bench, files);
+    // A folder is slow to list, and must not overtake the drop after it.
+    const [files] = await Promise.all([dropping, routed]);
+    const text = await textAmong(files);
+    const others = files.filter((file) => file !== text);
+    if (text) await openText(bench, text, box);
+    if (!text || others.length > 0) openFiles(bench, others);
   }
 }

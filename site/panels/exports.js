@@ -69,10 +69,4 @@ export function mountExports(bench) {
     history.replaceState(null, "", writeFragment(bench.inputs, bench.loaded.source));
     await copy(location.href, trigger);
   });
-
-  // A link that no longer says what is on the page would undo the user's edits on reload.
-  bench.inputsChanged.on(() => {
-    if (location.hash && bench.loaded && !bench.opening)
-      history.replaceState(null, "", location.pathname + location.search);
-  });
 }

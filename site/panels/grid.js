@@ -95,6 +95,10 @@ export function mountGrid(bench, pointer) {
     byId("grid-frame").style.height = `${HEAD + Math.min(MOST_ROWS, cut.rows) * ROW}px`;
     byId("grid-shape").textContent = `${grouped(summary.rows)} × ${grouped(cut.columns)}`;
     drawCuts(cut, bench.inputs.pair !== null);
+    if (summary.tokens - summary.padding > (bench.inputs.settings.max_length ?? Infinity)) {
+      const message = "This row is over Max length, which is too short for the template’s tokens.";
+      byId("cut").append(element("p", { class: "note warn" }, message));
+    }
     showPadding(summary);
     await draw();
   });

@@ -58,7 +58,7 @@ export function mountRoundTrip(bench) {
 function drawVerdict({ exact, changes, stages, pair_exact }) {
   const badge = byId("round-trip");
   badge.dataset.state = exact ? "exact" : "changed";
-  badge.className = `badge ${exact ? "good" : "warn"}`;
+  badge.className = `badge result ${exact ? "good" : "warn"}`;
   badge.textContent = exact ? "Exact" : "Changed";
   const causes = stages.map(([stage, count]) => `${stage} (${grouped(count)})`).join(", ");
   const sentences = [

@@ -23,6 +23,12 @@ export function mountSettings(bench) {
     bench.inputsChanged.on(({ settings }) => writeControl(control, settings[name]));
   }
 
+  // A fixed length wins over the longest line.
+  bench.inputsChanged.on(({ settings }) => {
+    const longest = document.querySelector("[data-setting=pad_longest]");
+    longest?.toggleAttribute("disabled", settings.pad_to !== null);
+  });
+
   bench.tokenizerChanged.on(({ info }) => {
     const options = info.pad_candidates.map((value) => element("option", { value }));
     byId("pad-candidates").replaceChildren(...options);

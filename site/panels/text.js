@@ -1,11 +1,17 @@
 /** @import { Pointer } from "../state/pointer.js" */
 /** @import { Workbench } from "../state/workbench.js" */
 import { LONGEST_TEXT, readText } from "../sources/text-file.js";
+import { SAMPLE } from "../state/sample.js";
 import { counted } from "../widgets/counts.js";
 import { byId } from "../widgets/dom.js";
 import { onPick } from "../widgets/file-input.js";
 import { TextBox } from "../widgets/text-box.js";
 import { clearNotice, showNotice } from "./messages.js";
+
+/** The file last chosen for each box. @type {Map<string, File>} */
+const chosen = new Map();
+/** What a file took the place of, until it is edited. @type {{box: "text" | "pair", own: string, text: string} | null} */
+let replaced = null;
 
 /**
  * @param {Workbench} bench
@@ -13,8 +19,16 @@ import { clearNotice, showNotice } from "./messages.js";
  * @param {"text" | "pair"} box
  */
 export async function openText(bench, file, box) {
+  chosen.set(box, file);
   const { text, damaged } = await readText(file);
+  if (chosen.get(box) !== file) return;
+  const own = replaced?.box === box ? replaced.own : (bench.inputs[box] ?? "");
   bench.edit({ [box]: text });
+  replaced = { box, own, text };
+  if (own !== "" && own !== text && own !== SAMPLE.text) {
+    const actions = { Undo: () => bench.edit({ [box]: own }) };
+    showNotice("replaced", `${file.name} has replaced your text.`, { actions });
+  }
   const message = `${file.name} is not valid UTF-8 or UTF-16. Its bad bytes became U+FFFD (�).`;
   if (damaged) showNotice("encoding", message, { warn: true });
   else clearNotice("encoding");
@@ -51,6 +65,10 @@ export function mountText(bench, pointer) {
     if (pair !== null) second.text = pair;
     paired.checked = pair !== null;
     byId("pair-field").hidden = pair === null;
+    if (replaced && replaced.text !== bench.inputs[replaced.box]) {
+      replaced = null;
+      clearNotice("replaced");
+    }
   });
   bench.painted.on(({ characters, bytes, rows, row }) => {
     const counts = [counted(characters, "character"), counted(bytes, "byte")];

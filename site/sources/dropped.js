@@ -6,8 +6,9 @@ const DEEPEST = 3;
 const MOST_FILES = 5000;
 const CONFIG = /(tokenizer_config|special_tokens_map)[^/]*\.json$/i;
 const TOKENIZER_NAME =
-  /\.(json|gguf|model|spm|tiktoken|zip|gz)$|^(vocab|merges)\b|tokenizer\.json/i;
-const TOKENIZER_START = /^\s*\{\s*"(version|added_tokens|model|truncation)"|^IQ== 0\s/;
+  /\.(json|gguf|model|spm|tiktoken|zip|gz)$|^(vocab|merges)\b|[-_](vocab|merges)\.txt$|tokenizer\.json/i;
+const TOKENIZER_START =
+  /^\s*\{\s*"(version|added_tokens|model|truncation)"|^IQ== 0\s|^#version: |^\[(PAD|UNK)\]\r?\n/;
 
 /** @type {WeakMap<File, string>} */
 const paths = new WeakMap();
@@ -93,11 +94,19 @@ function withConfigs(source, configs) {
 }
 
 /**
- * Whether a drop is one text to encode, and not a tokenizer.
+ * The text to encode in a drop: its only file, or one .txt beside nothing but tokenizer files.
  * @param {File[]} files
  */
-export async function isText([file, ...others]) {
-  if (!file || others.length > 0 || paths.has(file) || TOKENIZER_NAME.test(file.name)) return false;
+export async function textAmong(files) {
+  const verdicts = await Promise.all(files.map(isText));
+  const [text, ...more] = files.filter((_, at) => verdicts[at]);
+  if (!text || more.length > 0) return null;
+  return files.length === 1 || /\.txt$/i.test(text.name) ? text : null;
+}
+
+/** @param {File} file */
+async function isText(file) {
+  if (paths.has(file) || TOKENIZER_NAME.test(file.name)) return false;
   const head = new Uint8Array(await file.slice(0, 1024).arrayBuffer());
   const start = new TextDecoder(encodingOf(head)).decode(head);
   if (TOKENIZER_START.test(start)) return false;

@@ -21,6 +21,8 @@ export class Visit {
   #savedSource = null;
   #saving = false;
   #restoring = true;
+  /** How many of the start and the links are still setting the inputs. */
+  #arriving = 1;
   #slowTimer = 0;
   /** @type {unknown} */
   #timedJob = null;
@@ -29,6 +31,7 @@ export class Visit {
   constructor(bench) {
     this.#bench = bench;
     bench.inputsChanged.on(() => this.#saveInputs());
+    bench.inputsChanged.on(() => this.#arriving === 0 && leaveLink());
     bench.settled.on((drawn) => this.#saveTokenizer(drawn));
     bench.activity.on(() => this.#timeWork());
   }
@@ -43,7 +46,13 @@ export class Visit {
     // What was typed or chosen while the page started is newer than anything else.
     const { text, pair, settings } = shared?.inputs ?? inputs ?? SAMPLE;
     const typed = bench.inputs;
-    bench.restore({ text: typed.text || text, pair: typed.pair ?? pair, settings });
+    // The sample would end up in the middle of what is about to be typed.
+    const aboutToType = !shared && !inputs && document.activeElement?.id === "text";
+    bench.restore({
+      text: typed.text || (aboutToType ? "" : text),
+      pair: typed.pair ?? pair,
+      settings,
+    });
     this.#restoring = false;
     this.#saveInputs();
     addEventListener("hashchange", () => {
@@ -64,6 +73,7 @@ export class Visit {
     }
     await bench.whenOpened();
     if (!bench.loaded && bench.engine.alive) await bench.open(exampleSource, { recovering: true });
+    this.#arriving--;
   }
 
   async forget() {
@@ -73,7 +83,7 @@ export class Visit {
     await storage.forget().catch(() => {});
     this.#savedSource = null;
     this.#restoring = false;
-    history.replaceState(null, "", location.pathname + location.search);
+    leaveLink();
     clearNotice("link");
     clearNotice("unfinished");
     showNotice("forgotten", "Your text, settings and tokenizer are gone from this browser.");
@@ -101,6 +111,7 @@ export class Visit {
     const preset = kind === "preset" && site.presets.find((each) => each.name === name);
     const known = last?.kind === kind && last.name === name ? last : null;
     const available = known || preset || kind === "example";
+    this.#arriving++;
     bench.edit({ text: typed || inputs.text, pair: inputs.pair });
     const opened = bench.open(
       (transfer) => known ?? (preset ? presetSource(preset, transfer) : exampleSource()),
@@ -131,6 +142,9 @@ export class Visit {
       showNotice("link", "You opened a link.", { actions });
     }
     await opened;
+    this.#arriving--;
+    const { text, pair } = bench.inputs;
+    if (text !== inputs.text || pair !== inputs.pair) leaveLink();
   }
 
   /**
@@ -159,7 +173,10 @@ export class Visit {
     const write = async () => {
       while (this.#savedInputs !== bench.inputs && !this.#restoring) {
         this.#savedInputs = bench.inputs;
-        if (isSample(bench.inputs)) await storage.dropInputs().catch(() => {});
+        // Any other tokenizer would come back with the settings that its file stores.
+        const kind = (bench.loaded?.source ?? this.#savedSource)?.kind ?? "example";
+        if (kind === "example" && isSample(bench.inputs))
+          await storage.dropInputs().catch(() => {});
         else await storage.storeInputs(bench.inputs).catch((error) => unsaved("Your text", error));
       }
       this.#saving = false;
@@ -198,6 +215,11 @@ export class Visit {
     if (job.load && source.kind === "example") return;
     this.#slowTimer = setTimeout(() => storage.markUnfinished(true), SLOW_MILLISECONDS);
   }
+}
+
+/** A link that no longer says what is on the page would undo the user's changes on reload. */
+function leaveLink() {
+  if (location.hash) history.replaceState(null, "", location.pathname + location.search);
 }
 
 /**

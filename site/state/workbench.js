@@ -176,7 +176,8 @@ export class Workbench {
   open(fetcher, { settings, recovering = false, run = true } = {}) {
     this.#abortDownloads();
     const signal = this.downloadSignal;
-    if (this.loaded) this.#touched.clear();
+    // The visit's first tokenizer was asked for before anything was touched.
+    if (this.loaded || this.opening > 0) this.#touched.clear();
     this.opening++;
     this.#turn++;
     this.#opened = this.#opened.then(async () => {

@@ -171,3 +171,13 @@ def test_the_policy_binds_the_page_and_its_worker(page):
         assert scope.evaluate(attempt, page.url + "site.json") == "fetched"
         assert scope.evaluate(attempt, elsewhere) == "refused"
     page.requests[:] = [request for request in page.requests if request.url != elsewhere]
+
+
+def test_a_max_length_below_the_template_is_pointed_out(page, bert):
+    page.type("one two")
+    page.set(max_length=1)
+    bert.enable_truncation(1)
+    assert page.ids() == bert.encode("one two").ids
+    expect(page.find("#cut")).to_contain_text("over Max length")
+    page.set(max_length=3)
+    expect(page.find("#cut")).not_to_contain_text("over Max length")

@@ -17,19 +17,22 @@ _NOISE = re.compile(
     """,
     re.VERBOSE,
 )
-_ITEM = re.compile(r"""\]|[^\s,;()\[\]{}"']+""")
+# An empty row inside a batch, the end of a row, or a value.
+_ITEM = re.compile(r"""(?<=[\[,])\s*\[\s*\]|\]|[^\s,;()\[\]{}"']+""")
 _NUMBER = re.compile(r"([-+]?[0-9]{1,20}(?:\.[0-9]*)?(?:[eE][-+]?[0-9]{1,2})?)[nLu]?")
 
 
 def parse_rows(text: str) -> list[list[int]]:
     """One list for each bracketed row. Negative values, such as the label -100, are kept."""
-    rows: list[list[int]] = [[]]
-    for item in _ITEM.findall(_only_ids(text)):
-        if item == "]":
-            rows.append([])
-        else:
-            rows[-1].append(_number(item))
-    return [row for row in rows if row]
+    rows: list[list[int]] = []
+    row: list[int] = []
+    for item in (*_ITEM.findall(_only_ids(text)), "]"):
+        if not item.endswith("]"):
+            row.append(_number(item))
+        elif row or item != "]":
+            rows.append(row)
+            row = []
+    return rows
 
 
 def parse_ids(text: str) -> list[int]:
