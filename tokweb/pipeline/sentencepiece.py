@@ -6,12 +6,13 @@ from functools import lru_cache
 from itertools import chain, compress, count, groupby, islice, repeat
 from operator import add
 
+from tokweb.models.base import BYTE_TOKENS
 from tokweb.pipeline.memo import Memo
 from tokweb.spec import SentencePieceDecoder, SentencePieceNormalizer
 from tokweb.unicode.charsmap import Charsmap
 
 MARKER = "▁"
-BYTE_PIECES = {f"<0x{byte:02X}>": byte for byte in range(256)}
+BYTE_PIECES = {piece: byte for byte, piece in enumerate(BYTE_TOKENS)}
 
 # Spaces collapse between replacements but never inside one. Until they have, a space that follows
 # another in the same replacement is written as a surrogate, which valid text cannot hold.

@@ -48,7 +48,7 @@ class Session:
         if slot == MAIN:
             self._recased = None
         if self._slots.pop(slot, None) is not None:
-            # A tokenizer's caches point back at it, and WebAssembly memory never shrinks.
+            # WebAssembly memory never shrinks, so nothing may linger into the next load.
             gc.collect()
 
     def remember(self, key: str, compute: Callable[[], T]) -> T:
