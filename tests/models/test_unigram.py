@@ -6,6 +6,7 @@ from tests.support import real_files
 from tests.support.documents import BYTE_TOKENS, encode, pieces, unigram
 from tests.support.reference import both
 from tokweb import Tokenizer, TokwebError
+from tokweb.models.unigram_search import LONGEST_PIECE
 
 
 def test_the_longest_last_piece_wins_a_tie():
@@ -43,12 +44,22 @@ def test_byte_fallback_takes_a_fused_run_whole_or_not_at_all():
     assert encode("qé", model).ids == [0]
 
 
-def test_the_quick_search_finds_the_plain_searchs_path():
+@pytest.mark.parametrize("letters", ["abc", "ab▁", "aab▁▁"])
+def test_the_quick_search_finds_the_plain_searchs_path(letters):
     rng = random.Random(10)
     for _ in range(100):
-        pieces = ["".join(rng.choices("abc", k=rng.randint(1, 5))) for _ in range(40)]
+        pieces = ["".join(rng.choices(letters, k=rng.randint(1, 5))) for _ in range(40)]
         scores = [(piece, rng.choice([-1.0, -2.0, -1e308, -rng.random()])) for piece in pieces]
         model = both({"model": unigram(scores)})[0].engine.model
-        for size in range(1, 20):
-            word = "".join(rng.choices("abc", k=size))
-            assert list(model.ids(word)) == [token.id for token in model.tokenize(word)]
+        stems = ["".join(rng.choices(letters + "x", k=rng.randint(1, 12))) for _ in range(6)]
+        words = [stem + "".join(rng.choices(letters, k=n)) for stem in stems for n in range(5)]
+        rng.shuffle(words)
+        plain = [tuple(token.id for token in model.tokenize(word)) for word in words]
+        assert model.ids_of_each(words) == plain
+
+
+@pytest.mark.parametrize("size", [LONGEST_PIECE - 1, LONGEST_PIECE, LONGEST_PIECE + 1])
+@pytest.mark.parametrize("opening", ["▁", "b"])
+def test_a_piece_of_any_length_is_found(opening, size):
+    long = opening + "a" * (size - 1)
+    assert pieces(f"a{long}a", unigram([("a", -1.0), (long, -1.0)])) == f"a|{long}|a"

@@ -1,18 +1,24 @@
 """Each shortcut gives what the plain algorithm gives. Thresholds are lowered so that all fire."""
 
+import base64
 import json
 import random
+import unicodedata
 import warnings
 from functools import partial
+from itertools import product
 
 import pytest
 from tokenizers.pre_tokenizers import ByteLevel
 
 from tests.support import random_pipelines, real_files, texts
-from tests.support.documents import bpe
+from tests.support.documents import BYTE_TOKENS, bpe, characters
 from tests.support.reference import assert_same, both, fields, outcome
-from tokweb import Tokenizer
-from tokweb.pipeline import blocks, byte_alphabet, words
+from tests.unicode.reference import build_charsmap
+from tokweb import Tokenizer, spec
+from tokweb.models import bpe as bpe_module
+from tokweb.models import pair_ranks
+from tokweb.pipeline import blocks, byte_alphabet, byte_words, engine
 from tokweb.pipeline.byte_cuts import byte_cutter
 from tokweb.unicode.patterns import CL100K, GPT2, O200K
 from tokweb.unicode.regex import compile_pattern
@@ -95,6 +101,42 @@ def test_blocks_encode_as_the_whole_text_does(monkeypatch):
     assert in_blocks > 80
 
 
+def test_blocks_under_a_charsmap_encode_as_the_whole_text_does(monkeypatch):
+    monkeypatch.setattr(blocks, "BLOCK_SIZE", 0)
+    rng = random.Random(11)
+    # U+0600 joins the character after it into a cluster, and U+0301 the one before.
+    letters = "ab., \u0600\u0301\x01"
+    in_blocks = 0
+    for _ in range(200):
+        keys = ["".join(rng.choices(letters, k=rng.randint(1, 2))) for _ in range(3)]
+        rules = {key.encode(): rng.choice(["", "a", " ", "b.", "\u0600"]) for key in keys}
+        blob = base64.b64encode(build_charsmap(rules)).decode()
+        marks = {"type": "Metaspace", "replacement": "▁"}
+        marks["prepend_scheme"] = rng.choice(["always", "first"])
+        stages = [rng.choice(FIRST_STAGES[:3]), marks]
+        ours, theirs = both(
+            {
+                "normalizer": {"type": "Precompiled", "precompiled_charsmap": blob},
+                "pre_tokenizer": {"type": "Sequence", "pretokenizers": stages},
+                "model": characters(letters + "▁"),
+            }
+        )
+        in_blocks += ours.engine._allows_unaligned_blocks
+        for _ in range(10):
+            text = "".join(rng.choices([*letters, ". ", ", "], k=12))
+            expected = outcome(lambda theirs=theirs, text=text: fields(theirs.encode(text)))
+            if not isinstance(expected, BaseException):
+                assert fields(ours.encode(text)) == expected, (rules, text)
+    assert in_blocks > 100
+
+
+def test_text_longer_than_a_batch_is_encoded_whole(monkeypatch):
+    monkeypatch.setattr(engine, "BATCH_SIZE", 3000)
+    for name in ("gpt2", "t5-small"):
+        document = json.loads(real_files.tokenizer_json(name).read_bytes())
+        assert_same(*both(document), texts.english()[:20_000])
+
+
 def test_an_edit_changes_few_blocks():
     text = texts.english()
     edited = text[:5000] + "zorbling " + text[5000:]
@@ -104,7 +146,7 @@ def test_an_edit_changes_few_blocks():
 
 
 def test_words_cut_between_characters_merge_as_the_whole_does(monkeypatch):
-    monkeypatch.setattr(words, "WIDE_WORD", 0)
+    monkeypatch.setattr(byte_words, "WIDE_WORD", 0)
     rng = random.Random(9)
     letters, alphabet = "a é海鸥か😀", sorted(ByteLevel.alphabet())
     stage = {"type": "ByteLevel", "add_prefix_space": False, "trim_offsets": False}
@@ -126,8 +168,69 @@ def test_words_cut_between_characters_merge_as_the_whole_does(monkeypatch):
         for _ in range(10):
             word = "".join(rng.choices(letters, k=rng.randint(1, 10)))
             assert_same(*pair, word)
-            cuts += len(byte_cutter(model["vocab"])(word)) - 1
+            cuts += len(byte_cutter(model["vocab"])([word])[0]) - 1
     assert cuts > 2000
+
+
+def test_pairs_learned_on_demand_merge_as_in_the_reference(monkeypatch):
+    monkeypatch.setattr(bpe_module, "FEW_MERGES", 0)
+    monkeypatch.setattr(pair_ranks, "MOST_LEARNED", 20)
+    rng = random.Random(12)
+    on_demand = 0
+    for _ in range(200):
+        tokens, merges = list("abc"), []
+        for _ in range(rng.randint(1, 30)):
+            # Short tokens are often made in several ways, and a pair may be listed twice.
+            merges.append(tuple(rng.choices([t for t in tokens if len(t) < 4], k=2)))
+            tokens.append("".join(merges[-1]))
+        rng.shuffle(merges)
+        ours, theirs = both({"model": bpe("?abc", merges, unk_token="?")})
+        on_demand += not ours.engine.model._ranks.absent
+        for size in (2, 5, 20, 200):
+            assert_same(ours, theirs, "".join(rng.choices("aabbcx", k=size)))
+    assert on_demand == 200
+
+
+def test_words_cut_at_signs_merge_as_the_whole_does():
+    rng = random.Random(13)
+    letters, cuts = "ab▁.(1。", 0
+    for _ in range(300):
+        tokens, merges = rng.sample(letters, 6), []
+        for _ in range(rng.randrange(10)):
+            merges.append(tuple(rng.choices(tokens, k=2)))
+            tokens.append("".join(merges[-1]))
+        unknown = {"unk_token": rng.choice(["<u>", "1"]), "fuse_unk": rng.random() < 0.5}
+        unknown["byte_fallback"] = rng.random() < 0.5
+        model = bpe([unknown["unk_token"], *BYTE_TOKENS[:128], *tokens], merges, **unknown)
+        ours, theirs = both({"model": model})
+        scores = {token: -rng.randrange(4) for token in tokens if rng.random() < 0.9}
+        scored = Tokenizer(spec.Spec(model=spec.ScoredBpe(model["vocab"], scores, **unknown)))
+        for _ in range(10):
+            word = "".join(rng.choices(letters + "x海", k=rng.randint(1, 12)))
+            assert ours.encode(word).ids == theirs.encode(word).ids
+            whole = scored.engine.model.tokenize(word)
+            assert scored.encode(word).ids == [token.id for token in whole]
+            cuts += len(ours.engine.model.runs(word)) - 1
+    assert cuts > 2000
+
+
+@pytest.mark.parametrize("flags", list(product([False, True], repeat=4)))
+def test_berts_normalizer_in_one_pass_equals_the_references(flags):
+    names = ("clean_text", "handle_chinese_chars", "strip_accents", "lowercase")
+    normalizer = {"type": "BertNormalizer", **dict(zip(names, flags, strict=True))}
+    # The last four are marks that stripping keeps, so their order shows.
+    letters = "aÉİΣ \t\x01海한\u0301\u0323\u0f73\u1b44\u302e\U0001d16d\U0001e944"
+    shown = letters + unicodedata.normalize("NFD", letters + letters.lower())
+    pair = both({"normalizer": normalizer, "model": characters(shown)})
+    rng = random.Random(14)
+    for _ in range(150):
+        assert_same(*pair, "".join(rng.choices(letters[: rng.choice([12, 16])], k=8)))
+
+
+def test_berts_split_of_long_ascii_equals_the_references():
+    letters = "".join(map(chr, range(128)))
+    pair = both({"pre_tokenizer": {"type": "BertPreTokenizer"}, "model": characters(letters)})
+    assert_same(*pair, "".join(random.Random(15).choices(letters, k=3000)))
 
 
 @pytest.mark.parametrize("name", ["gpt2", "llama2", "bert-base-uncased", "t5-small"])

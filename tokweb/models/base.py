@@ -1,7 +1,7 @@
 """What every model offers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -28,13 +28,20 @@ class Model(ABC):
     def tokenize(self, word: str) -> list[Token]:
         """The tokens of a word that is not empty."""
 
-    def ids(self, word: str) -> Sequence[int]:
-        """The ids of `tokenize(word)`, with no work spent on the rest."""
-        return [token.id for token in self.tokenize(word)]
+    def ids_of_each(self, words: list[str]) -> list[tuple[int, ...]]:
+        """The ids that `tokenize` gives each word, with no work spent on the rest."""
+        return [tuple([token.id for token in self.tokenize(word)]) for word in words]
+
+    def ids(self, word: str) -> tuple[int, ...]:
+        return self.ids_of_each([word])[0]
 
     def parts(self, word: str) -> list[str]:
-        """`word` cut where no token can cross, so that each part can be cached alone."""
+        """`word` cut at spaces where no token can cross, so that each part can be cached alone."""
         return [word]
+
+    def runs(self, part: str) -> list[str]:
+        """One of `parts` cut further, around punctuation and digits."""
+        return [part]
 
     @property
     def size(self) -> int:

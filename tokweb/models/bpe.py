@@ -1,112 +1,130 @@
 """Byte-pair encoding with a ranked list of merges."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import accumulate, count, pairwise, repeat
+from operator import eq
 
 from tokweb import spec
 from tokweb.models.base import Model, Token
-from tokweb.models.merging import NO_MERGE, MergeStep, merge, space_cutter
+from tokweb.models.cuts import Cuts, find_cuts
+from tokweb.models.merging import NO_MERGE, MergeStep, merge
+from tokweb.models.pair_ranks import PairRanks, index_all, index_on_demand
 from tokweb.unicode.graphemes import graphemes
 
 # Up to here, scanning the ranks in C beats keeping a heap in Python.
 SHORT_WORD = 96
-# Ends a word, and by index -1 also precedes it. It merges with nothing, which spares two tests.
-_EDGE = -1
+# Up to here, indexing every merge at once costs less than learning the pairs of a long text.
+FEW_MERGES = 100_000
 
 
 class Bpe(Model):
     def __init__(self, description: spec.Bpe) -> None:
         self.spec = description
         self.vocab = description.vocab
-        self._starts_from_characters = not (
+        self.starts_from_characters = not (
             description.continuing_subword_prefix
             or description.end_of_word_suffix
             or description.start_from_graphemes
         )
 
     @cached_property
-    def _ranks(self) -> list[dict[int, int]] | dict[int, dict[int, int]]:
-        """`_ranks[left][right]`: two int look-ups cost less than building one tuple key."""
-        merges, size = self.spec.merges, max(self.vocab.values(), default=0) + 1
-        no_merges: dict[int, int] = {}
-        ranks: list[dict[int, int]] | dict[int, dict[int, int]]
-        if size <= 2 * len(self.vocab):
-            ranks = [no_merges] * (size + 1)
-        else:
-            ranks = dict.fromkeys([*self.vocab.values(), _EDGE], no_merges)
-        for left in set(merges.lefts):
-            ranks[left] = {}
-        for left, right, rank in zip(merges.lefts, merges.rights, count()):
-            ranks[left][right] = rank
-        return ranks
+    def _ranks(self) -> PairRanks:
+        merges = self.spec.merges
+        if len(merges.results) > FEW_MERGES and self.merges_spell_text and self._ids_count_up:
+            return index_on_demand(self.vocab, merges)
+        return index_all(self.vocab, merges)
+
+    @cached_property
+    def _ids_count_up(self) -> bool:
+        return all(map(eq, self.vocab.values(), count()))
 
     @cached_property
     def merges_spell_text(self) -> bool:
         """Whether a merged token is spelled as the text it covers, so spellings prove things."""
         # Merges join ids, so two spellings that share one could stand in for each other.
-        return self._starts_from_characters and len(set(self.vocab.values())) == len(self.vocab)
+        return self.starts_from_characters and (
+            self._ids_count_up or len(set(self.vocab.values())) == len(self.vocab)
+        )
 
     @cached_property
-    def _cut(self) -> Callable[[str], list[str]] | None:
+    def _cuts(self) -> Cuts | None:
         if self.spec.ignore_merges or not self.merges_spell_text:
             return None
-        return space_cutter(self.vocab, self.spec.unk_token, self.spec.byte_fallback)
+        return find_cuts(self.vocab, self.vocab, self.spec.unk_token, self.spec.byte_fallback)
 
     def parts(self, word: str) -> list[str]:
-        return self._cut(word) if self._cut else [word]
+        return self._cuts.at_spaces(word) if self._cuts else [word]
 
-    def ids(self, word: str) -> Sequence[int]:
-        if self.spec.ignore_merges and word in self.vocab:
-            return (self.vocab[word],)
-        return self.merged(word)
+    def runs(self, part: str) -> list[str]:
+        return self._cuts.at_signs(part) if self._cuts else [part]
 
-    def merged(self, word: str) -> list[int]:
-        """The ids that merging gives, even where `ignore_merges` would take the word whole."""
-        vocab = self.vocab
-        try:
-            symbols = [vocab[char] for char in word] if self._starts_from_characters else None
-        except KeyError:
-            symbols = None
-        if symbols is None:
-            symbols, _ = self._symbols(word)
-        if not 0 < len(symbols) <= SHORT_WORD:
-            return [symbols[at] for at in self._merge(symbols)]
-        # The same merges as `_merge`, found by scanning: `index` gives the leftmost of the best.
-        table, results = self._ranks, self.spec.merges.results
-        symbols.append(_EDGE)
-        ranks = [table[left].get(right, NO_MERGE) for left, right in pairwise(symbols)]
-        while (best := min(ranks)) != NO_MERGE:
-            at = ranks.index(best)
-            del ranks[at], symbols[at]
-            joined = symbols[at] = results[best]
-            ranks[at - 1] = table[symbols[at - 1]].get(joined, NO_MERGE)
-            ranks[at] = table[joined].get(symbols[at + 1], NO_MERGE)
-        symbols.pop()
-        return symbols
+    def ids_of_each(self, words: list[str]) -> list[tuple[int, ...]]:
+        return self.merge_each(self._starting_symbols(words))
+
+    def merge_each(self, words: Iterable[list[int]]) -> list[tuple[int, ...]]:
+        """The merges of `_merge`, found by scanning. Uses up the lists of symbols."""
+        (rows, absent, find), results = self._ranks, self.spec.merges.results
+        merged = []
+        for symbols in words:
+            size = len(symbols)
+            if not 0 < size <= SHORT_WORD:
+                merged.append(tuple([symbols[at] for at in self._merge(symbols)]))
+                continue
+            # `ranks[at]` is for joining `symbols[at]` to the one before it.
+            ranks = [NO_MERGE]
+            left = symbols[0]
+            for right in symbols[1:]:
+                ranks.append(rows[left].get(right, absent) or find(left, right))
+                left = right
+            while (best := min(ranks)) != NO_MERGE:
+                at = ranks.index(best)
+                del ranks[at], symbols[at]
+                size -= 1
+                joined = symbols[at - 1] = results[best]
+                if at > 1:
+                    left = symbols[at - 2]
+                    ranks[at - 1] = rows[left].get(joined, absent) or find(left, joined)
+                if at < size:
+                    right = symbols[at]
+                    ranks[at] = rows[joined].get(right, absent) or find(joined, right)
+            merged.append(tuple(symbols))
+        return merged
+
+    def _starting_symbols(self, words: list[str]) -> Iterator[list[int]]:
+        vocab, takes_whole_words = self.vocab, self.spec.ignore_merges
+        characters = vocab if self.starts_from_characters else {}
+        for word in words:
+            try:
+                if takes_whole_words and word in vocab:
+                    yield [vocab[word]]
+                else:
+                    yield [characters[char] for char in word]
+            except KeyError:
+                yield self.symbols(word)[0]
 
     def tokenize(self, word: str) -> list[Token]:
         if self.spec.ignore_merges and word in self.vocab:
             return [Token(self.vocab[word], word, 0, len(word))]
-        symbols, widths = self._symbols(word)
+        symbols, widths = self.symbols(word)
         return self._place(word, symbols, widths, self._merge(symbols))
 
     def trace(self, word: str) -> tuple[list[Token], list[MergeStep]]:
         """The symbols that `word` starts as, and the merges that lead from them to its ids."""
         if self.spec.ignore_merges and word in self.vocab:
             return self.tokenize(word), []
-        symbols, widths = self._symbols(word)
+        symbols, widths = self.symbols(word)
         start = self._place(word, symbols, widths, list(range(len(symbols))))
         steps: list[MergeStep] = []
         self._merge(symbols, steps)
         return start, steps
 
-    def _symbols(self, word: str) -> tuple[list[int], list[int]]:
+    def symbols(self, word: str) -> tuple[list[int], list[int]]:
         """The ids that merging starts from, and the width of each in bytes."""
         options, vocab = self.spec, self.vocab
         units = graphemes(word) if options.start_from_graphemes else list(word)
         spellings = units
-        if not self._starts_from_characters:
+        if not self.starts_from_characters:
             spellings = [units[0], *(options.continuing_subword_prefix + u for u in units[1:])]
             spellings[-1] += options.end_of_word_suffix
         symbols: list[int] = []
@@ -149,10 +167,10 @@ class Bpe(Model):
         ]
 
     def _merge(self, symbols: list[int], steps: list[MergeStep] | None = None) -> list[int]:
-        ranks, results = self._ranks, self.spec.merges.results
+        (rows, absent, find), results = self._ranks, self.spec.merges.results
         return merge(
             symbols,
-            lambda left, right: ranks[left].get(right, NO_MERGE),
+            lambda left, right: rows[left].get(right, absent) or find(left, right),
             lambda left, right, rank: results[rank],
             steps,
         )

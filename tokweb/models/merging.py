@@ -1,12 +1,9 @@
-"""The merge loop of BPE, and the places where it is safe to cut a word first."""
+"""The merge loop of BPE."""
 
-import re
 from bisect import bisect_right
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from heapq import heapify, heappop, heappush
 from typing import NamedTuple, TypeVar
-
-from tokweb.models.base import BYTE_TOKENS
 
 Symbol = TypeVar("Symbol")
 
@@ -114,28 +111,3 @@ def _merge_whole(
         positions.append(at)
         at = following[at]
     return positions
-
-
-def space_cutter(
-    vocab: Mapping[str, int], unk_token: str | None, byte_fallback: bool
-) -> Callable[[str], list[str]] | None:
-    """A function that cuts before each space marker which no merge can join to what precedes it.
-
-    A merge's result is a token that holds both its halves. So if no token has character `c`
-    followed by the marker, nothing ever crosses from a `c` to a marker. None if that reasoning
-    does not hold for this vocabulary.
-    """
-    marker = next((marker for marker in "▁ " if marker in vocab), None)
-    stand_ins = [token for token in BYTE_TOKENS if byte_fallback and token in vocab]
-    drops_characters = unk_token is None and len(stand_ins) < len(BYTE_TOKENS)
-    if marker is None or drops_characters:
-        return None
-    # Byte and unknown tokens stand in for other characters, so they must be in no longer token.
-    spelled = "\ud800".join(vocab)
-    if byte_fallback and len(re.findall("<0x[0-9A-F]{2}>", spelled)) != len(stand_ins):
-        return None
-    if unk_token is not None and spelled.count(unk_token) > 1:
-        return None
-    joiners = set(re.findall(f"{marker}(?<=([^\ud800]){marker})", spelled)) | {marker}
-    joined = f"(?<=[{''.join(map(re.escape, sorted(joiners)))}]){marker}"
-    return re.compile(f"(?s).[^{marker}]*+(?:{joined}[^{marker}]*+)*+").findall

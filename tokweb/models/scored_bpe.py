@@ -1,12 +1,12 @@
 """Byte-pair encoding that needs no merge list: SentencePiece's and tiktoken's."""
 
-from collections.abc import Callable
 from functools import cached_property
 from itertools import count, pairwise
 
 from tokweb import spec
 from tokweb.models.base import Model, Token
-from tokweb.models.merging import NO_MERGE, MergeStep, merge, space_cutter
+from tokweb.models.cuts import Cuts, find_cuts
+from tokweb.models.merging import NO_MERGE, MergeStep, merge
 
 
 class ScoredBpe(Model):
@@ -22,16 +22,17 @@ class ScoredBpe(Model):
         return dict(zip(scores, map(rank_of.__getitem__, scores.values()), strict=True))
 
     @cached_property
-    def _cut(self) -> Callable[[str], list[str]] | None:
+    def _cuts(self) -> Cuts | None:
         options = self.spec
-        # An unscored marker is unknown itself, and would fuse with an unknown before the cut.
-        markers_are_scored = all(m in options.scores for m in "▁ " if m in self.vocab)
-        if options.ignore_merges or not markers_are_scored:
+        if options.ignore_merges:
             return None
-        return space_cutter(self.vocab, options.unk_token, options.byte_fallback)
+        return find_cuts(self.vocab, options.scores, options.unk_token, options.byte_fallback)
 
     def parts(self, word: str) -> list[str]:
-        return self._cut(word) if self._cut else [word]
+        return self._cuts.at_spaces(word) if self._cuts else [word]
+
+    def runs(self, part: str) -> list[str]:
+        return self._cuts.at_signs(part) if self._cuts else [part]
 
     def tokenize(self, word: str) -> list[Token]:
         if self.spec.ignore_merges and word in self.spec.scores:

@@ -1,14 +1,15 @@
 """Unigram: the split whose scores sum highest."""
 
 from array import array
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cached_property
-from itertools import count, pairwise
+from itertools import accumulate, count, pairwise
 from math import inf
 
 from tokweb import spec
 from tokweb.errors import EncodeError
 from tokweb.models.base import BYTE_TOKENS, Model, Token
+from tokweb.models.unigram_search import LONGEST_PIECE, Search
 
 UNKNOWN_PENALTY = 10.0
 LARGEST_SINGLE_SUM = 100_000.0
@@ -57,11 +58,30 @@ class Unigram(Model):
     def _reach(self) -> int:
         return max(self._longest.values(), default=0) + 1
 
-    def ids(self, word: str) -> Sequence[int]:
-        ids = None if self.spec.single_precision else self._known_path(word)
-        if ids is None or self.spec.unk_id in ids:
-            return [token.id for token in self.tokenize(word)]
-        return ids
+    @cached_property
+    def _search(self) -> Search | None:
+        longest = max(map(len, self.vocab), default=0)
+        if self.spec.single_precision or longest > LONGEST_PIECE:
+            return None
+        return Search(self._matchable, self.spec.scores, self.unknown_score, longest)
+
+    def ids_of_each(self, words: list[str]) -> list[tuple[int, ...]]:
+        pieces, unk_id = self._matchable, self.spec.unk_id
+        # Without `unk_id`, an unknown character can be an error though it is off the best path.
+        if not self._search or (unk_id is None and not pieces.keys() >= set("".join(words))):
+            return super().ids_of_each(words)
+        found = {}
+        for word, path in self._search.paths(words):
+            try:
+                ids = tuple([pieces[piece] for piece in path])
+            except KeyError:
+                ids = ()
+            if not ids or unk_id in ids:
+                edges = list(accumulate(map(len, path), initial=0))
+                steps = [pieces[p] if p in pieces else self._unknown(p) for p in path]
+                ids = tuple([token.id for token in self._tokens(word, edges, steps)])
+            found[word] = ids
+        return [found[word] for word in words]
 
     def tokenize(self, word: str) -> list[Token]:
         return self._tokens(word, *self._best_path(word))
@@ -75,37 +95,6 @@ class Unigram(Model):
             score = self.spec.scores[id] if text in self._matchable else self.unknown_score
             path.append((Token(id, text, start, end), score))
         return path
-
-    def _known_path(self, word: str) -> list[int] | None:
-        """`_best_path` for the usual word, all of whose characters are pieces; otherwise None."""
-        pieces, longest, scores = self._matchable, self._longest, self.spec.scores
-        size = len(word)
-        best = [0.0] + [-inf] * size
-        last = [""] * (size + 1)
-        for start, text in enumerate(word):
-            if text not in pieces:
-                return None
-            so_far, end = best[start], start + 1
-            if (total := so_far + scores[pieces[text]]) > best[end]:
-                best[end], last[end] = total, text
-            if end == size or (text := text + word[end]) not in longest:
-                continue
-            stop = start + longest[text]
-            if stop > size:
-                stop = size
-            while True:
-                end += 1
-                if text in pieces and (total := so_far + scores[pieces[text]]) > best[end]:
-                    best[end], last[end] = total, text
-                if end == stop:
-                    break
-                text += word[end]
-        ids = []
-        while text := last[size]:
-            ids.append(pieces[text])
-            size -= len(text)
-        # Only a sum that overflows leaves a gap in the path.
-        return None if size else ids[::-1]
 
     def _best_path(self, word: str) -> tuple[list[int], list[int]]:
         """Viterbi search. Returns the edges between the pieces, and the pieces' ids."""

@@ -1,6 +1,5 @@
 """WordPiece: the longest known prefix, again and again."""
 
-from collections.abc import Sequence
 from functools import cached_property
 
 from tokweb import spec
@@ -24,8 +23,9 @@ class WordPiece(Model):
         ids = {token[skip:]: id for token, id in self.vocab.items() if token.startswith(prefix)}
         return ids, {token[:2]: len(token) for token in sorted(ids, key=len)}
 
-    def ids(self, word: str) -> Sequence[int]:
-        return self._match(word) or [self.unknown_id(self.spec.unk_token, word)]
+    def ids_of_each(self, words: list[str]) -> list[tuple[int, ...]]:
+        match, unk_token = self._match, self.spec.unk_token
+        return [tuple(match(word) or [self.unknown_id(unk_token, word)]) for word in words]
 
     def tokenize(self, word: str) -> list[Token]:
         ends: list[int] = []

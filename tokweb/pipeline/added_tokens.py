@@ -104,7 +104,7 @@ class Matcher:
             return re.compile(f"[{''.join(map(re.escape, seconds))}]")
         return re.compile(
             "|".join(
-                re.escape(first) + ("" if first in self.ids else f"[{second}]")
+                re.escape(first) + ("" if first in self.ids else f"(?=[{second}])")
                 for first, second in seconds.items()
             )
         )
@@ -113,9 +113,17 @@ class Matcher:
         """`text` as tokens and the plain stretches between them, none empty."""
         stretches: list[Stretch] = []
         done = resume = spaces_end = 0
-        while self.ids and (found := self._find(text, resume)):
-            id, start, end = found
-            resume = end
+        ids, lengths = self.ids, self._lengths
+        for start in map(re.Match.start, self._openings.finditer(text) if ids else ()):
+            if start < resume:
+                continue
+            for length in lengths.get(text[start : start + 2], (1,)):
+                if (candidate := text[start : start + length]) in ids:
+                    break
+            else:
+                continue
+            id = ids[candidate]
+            end = resume = start + len(candidate)
             token = self._tokens[id]
             if skip_special and token.content in self._special:
                 continue
@@ -142,16 +150,6 @@ class Matcher:
         if done < len(text):
             stretches.append((None, done, len(text)))
         return stretches
-
-    def _find(self, text: str, position: int) -> tuple[int, int, int] | None:
-        ids = self.ids
-        while found := self._openings.search(text, position):
-            start = found.start()
-            for length in self._lengths.get(text[start : start + 2], (1,)):
-                if (candidate := text[start : start + length]) in ids:
-                    return ids[candidate], start, start + len(candidate)
-            position = start + 1
-        return None
 
 
 def _touches_word(text: str, start: int, end: int) -> bool:

@@ -11,6 +11,7 @@ from tokweb import spec
 from tokweb.pipeline.added_tokens import AddedVocabulary
 from tokweb.pipeline.alignment import Span
 from tokweb.pipeline.patterns import compiled
+from tokweb.unicode.charsmap import Charsmap
 from tokweb.unicode.patterns import GPT2
 
 BLOCK_SIZE = 1000
@@ -50,6 +51,27 @@ def allows_blocks(
         )
         and bool(pre_tokenizers)
         and _cuts_at_seams(pre_tokenizers[0])
+    )
+
+
+def charsmap_allows_blocks(
+    normalizers: Sequence[spec.Normalizer],
+    added: AddedVocabulary,
+    pre_tokenizers: Sequence[spec.PreTokenizer],
+) -> bool:
+    """The same for a pipeline with one charsmap, where it holds for the words but not for offsets.
+
+    A charsmap rewrites one grapheme cluster at a time, and the space of a seam opens one. But the
+    reference slides every offset left if it deletes the first character of the text.
+    """
+    others = [stage for stage in normalizers if not isinstance(stage, _LOCAL_NORMALIZERS)]
+    return (
+        len(others) == 1
+        and isinstance(others[0], spec.Precompiled)
+        and not Charsmap(others[0].charsmap).has_prefix(" ")
+        and not added.normalized.ids
+        and bool(pre_tokenizers)
+        and isinstance(pre_tokenizers[0], _SPLITS_ON_SPACES)
     )
 
 

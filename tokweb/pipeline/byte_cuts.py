@@ -8,7 +8,7 @@ by the first bytes of the next, nothing ever crosses there, and each side merges
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from itertools import compress, count, filterfalse, pairwise
+from itertools import filterfalse, pairwise
 
 from tokweb.pipeline import byte_alphabet
 from tokweb.pipeline.memo import Memo
@@ -20,9 +20,12 @@ _CHARACTER = re.compile(rb"[^\x80-\xbf][\x80-\xbf]*")
 _ANY_ASCII = frozenset([b""])
 
 
-def byte_cutter(tokens: Iterable[str]) -> Callable[[str], list[str]]:
-    """`tokens` are spelled in the byte alphabet; the function cuts plain text."""
-    spelled = byte_alphabet.ALPHABET[_SEPARATOR[0]].join(tokens)
+def byte_cutter(tokens: Iterable[str]) -> Callable[[list[str]], list[list[str]]]:
+    """`tokens` are spelled in the byte alphabet; the function cuts each of some plain words."""
+    separator, space = byte_alphabet.ALPHABET[_SEPARATOR[0]], byte_alphabet.spell(" ")
+    # Most tokens are visible ASCII after a space, and go before the slow step back to bytes.
+    with_spaces = separator.join(tokens).replace(space, " ").split(separator)
+    spelled = separator.join(filterfalse(str.isascii, with_spaces)).replace(" ", space)
     wide = filterfalse(bytes.isascii, byte_alphabet.spelled_bytes(spelled).split(_SEPARATOR))
     followers: dict[bytes, set[bytes]] = defaultdict(set)
     for left, right in set(pairwise(_CHARACTER.findall(_SEPARATOR + _SEPARATOR.join(wide)))):
@@ -39,11 +42,25 @@ def byte_cutter(tokens: Iterable[str]) -> Callable[[str], list[str]]:
         found = [data[:stop] for stop in range(1, len(data) + 1)]
         return (_ANY_ASCII if char.isascii() else frozenset()).union(found)
 
-    after, starts = Memo(may_follow).__getitem__, Memo(beginnings).__getitem__
+    sides = Memo(lambda chars: [(beginnings(char), may_follow(char)) for char in chars])
 
-    def cut(word: str) -> list[str]:
-        apart = map(frozenset.isdisjoint, map(after, word), map(starts, word[1:]))
-        edges = [0, *compress(count(1), apart), len(word)]
-        return [word[start:end] for start, end in pairwise(edges)]
+    def cut(words: list[str]) -> list[list[str]]:
+        sides_of = sides.table(set("".join(words)))
+        groups = []
+        for word in words:
+            parts = []
+            part = word[0]
+            joinable = sides_of[part][1]
+            for char in word[1:]:
+                starts, after = sides_of[char]
+                if joinable.isdisjoint(starts):
+                    parts.append(part)
+                    part = char
+                else:
+                    part += char
+                joinable = after
+            parts.append(part)
+            groups.append(parts)
+        return groups
 
     return cut

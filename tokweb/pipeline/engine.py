@@ -12,11 +12,14 @@ from tokweb.pipeline import blocks, byte_alphabet
 from tokweb.pipeline.added_tokens import AddedVocabulary, Stretch
 from tokweb.pipeline.alignment import Origins, Span, follow, span_between
 from tokweb.pipeline.decoders import build_decoder
-from tokweb.pipeline.memo import Memo
+from tokweb.pipeline.memo import Memo, joined_ids
 from tokweb.pipeline.normalizers import Chain
 from tokweb.pipeline.pre_tokenizers import Mark, SpellBytes, Step, build_steps
 from tokweb.pipeline.reference_faults import guarded_normalizers, warn_of_ambiguous_tokens
-from tokweb.pipeline.words import Words, flat_ids
+from tokweb.pipeline.words import Words
+
+# In characters. The words of one batch are all in memory at once.
+BATCH_SIZE = 2**20
 
 
 class Segment(NamedTuple):
@@ -67,8 +70,7 @@ class Engine:
         # A proxy, so that dropping a tokenizer frees it at once and not at the next collection.
         this = proxy(self)
         self._stretch_ids = {
-            skip: Memo(partial(Engine._ids_of, this, start=1, skip_special=skip))
-            for skip in (False, True)
+            skip: Memo(partial(Engine._ids_of, this, skip_special=skip)) for skip in (False, True)
         }
 
         self._skipped = set(self.added.special)
@@ -83,16 +85,17 @@ class Engine:
         return self._segments(text, self.added.raw.split(text, skip_special), skip_special, aligned)
 
     def ids(self, text: str, skip_special: bool) -> list[int]:
+        stretches = self._stretches(text, skip_special, self._lead_needs_origins)
         ids: list[int] = []
+        if self._opening_differs and stretches and stretches[0][0] is None:
+            opening = text[: stretches.pop(0)[2]]
+            segments = self._normalized(opening, 0, skip_special, self._lead_needs_origins)
+            ids += self._segment_ids([list(segments)])[0]
         # Past offset 0, a stretch has the same ids wherever it stands.
-        known = self._stretch_ids[skip_special]
-        for id, start, end in self._stretches(text, skip_special):
-            if id is not None:
-                ids.append(id)
-            elif start or not self._opening_differs:
-                ids += known[text[start:end]]
-            else:
-                ids += self._ids_of(text[:end], 0, skip_special)
+        parts = [text[start:end] if id is None else id for id, start, end in stretches]
+        known = self._stretch_ids[skip_special].table([p for p in parts if isinstance(p, str)])
+        for part in parts:
+            ids += known[part] if isinstance(part, str) else (part,)
         return ids
 
     def tokens(self, text: str, skip_special: bool) -> list[str]:
@@ -118,7 +121,7 @@ class Engine:
         for segment in self._block_segments(text, skip_special, self._lead_needs_origins):
             if segment.id is None:
                 words = run_steps(self._steps, segment)[0]
-                sizes += map(len, map(self._words.ids.__getitem__, words))
+                sizes += map(len, self._words.ids.values(words))
             else:
                 sizes.append(1)
         return list(chain.from_iterable(map(repeat, count(), sizes)))
@@ -127,10 +130,17 @@ class Engine:
     def _allows_blocks(self) -> bool:
         return blocks.allows_blocks(self.normalizer_specs, self.added, self._pre_tokenizer_specs)
 
-    def _stretches(self, text: str, skip_special: bool) -> list[Stretch]:
+    @cached_property
+    def _allows_unaligned_blocks(self) -> bool:
+        stages = (self.normalizer_specs, self.added, self._pre_tokenizer_specs)
+        return self._allows_blocks or blocks.charsmap_allows_blocks(*stages)
+
+    def _stretches(self, text: str, skip_special: bool, aligned: bool) -> list[Stretch]:
         """Raw added tokens and the text between them, which is in blocks where that is sound."""
         stretches = self.added.raw.split(text, skip_special)
-        if len(text) <= blocks.BLOCK_SIZE or not self._allows_blocks:
+        if len(text) <= blocks.BLOCK_SIZE or not (
+            self._allows_blocks if aligned else self._allows_unaligned_blocks
+        ):
             return stretches
         return [
             (id, *span)
@@ -139,7 +149,8 @@ class Engine:
         ]
 
     def _block_segments(self, text: str, skip_special: bool, aligned: bool) -> Iterator[Segment]:
-        return self._segments(text, self._stretches(text, skip_special), skip_special, aligned)
+        stretches = self._stretches(text, skip_special, aligned)
+        return self._segments(text, stretches, skip_special, aligned)
 
     def _segments(
         self, text: str, stretches: list[Stretch], skip_special: bool, aligned: bool
@@ -160,21 +171,29 @@ class Engine:
         for id, left, right in self.added.normalized.split(stretch, skip_special):
             yield Segment(id, stretch[left:right], origins[left:right], not (start or left))
 
-    def _ids_of(self, stretch: str, start: int, skip_special: bool) -> Sequence[int]:
-        if start and not self.added.normalized.ids:
-            # The usual case, and worth its own few lines: Gemma comes here for each line of text.
-            pieces = [text] if (text := self.normalizer.normalize(stretch)) else []
+    def _ids_of(self, stretches: list[str], skip_special: bool) -> list[tuple[int, ...]]:
+        ids = []
+        for batch in _batches(stretches):
+            if self.added.normalized.ids:
+                groups = [list(self._normalized(text, 1, skip_special, False)) for text in batch]
+                ids += self._segment_ids(groups)
+                continue
+            # The usual case, and worth its own few lines: Gemma has a stretch for each line.
+            for normalizer in self.normalizer.steps:
+                batch = [normalizer.normalize(text) for text in batch]
+            words = [[text] if text else [] for text in batch]
             for step in self._steps:
-                pieces = step.split(pieces, 0)
-            return flat_ids(self._words.ids, pieces)
-        ids: list[int] = []
-        aligned = self._lead_needs_origins and not start
-        for segment in self._normalized(stretch, start, skip_special, aligned):
-            if segment.id is None:
-                ids += flat_ids(self._words.ids, run_steps(self._steps, segment)[0])
-            else:
-                ids.append(segment.id)
-        return tuple(ids)
+                words = [step.split(pieces, 0) for pieces in words]
+            ids += joined_ids(self._words.ids, words)
+        return ids
+
+    def _segment_ids(self, groups: list[list[Segment]]) -> list[tuple[int, ...]]:
+        words = [run_steps(self._steps, s)[0] for group in groups for s in group if s.id is None]
+        plain = iter(joined_ids(self._words.ids, words))
+        return [
+            tuple(chain.from_iterable([next(plain) if s.id is None else (s.id,) for s in group]))
+            for group in groups
+        ]
 
     def id_to_token(self, id: int) -> str | None:
         return self.added.text(id) if id in self.added.tokens else self.model.tokens_by_id.get(id)
@@ -209,6 +228,15 @@ def run_steps(steps: Sequence[Step], segment: Segment) -> tuple[list[str], Origi
             origins = step.realign(pieces, lead, origins)
         pieces = step.split(pieces, lead)
     return pieces, origins
+
+
+def _batches(texts: list[str]) -> Iterator[list[str]]:
+    start = size = 0
+    for end, text in enumerate(texts, start=1):
+        size += len(text)
+        if size >= BATCH_SIZE or end == len(texts):
+            yield texts[start:end]
+            start, size = end, 0
 
 
 def _pieces_at_offset_zero(pieces: list[str], origins: Origins) -> int:

@@ -1,35 +1,59 @@
-"""A bounded cache whose hits never leave C."""
+"""A bounded cache that computes all its misses in one call.
 
-from collections.abc import Callable
-from typing import TypeVar
+A call from C into Python costs about as much as tokenizing a short word, and a model that sees
+its words together can share work among them.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import chain, filterfalse
+from typing import Generic, TypeVar
 
 Value = TypeVar("Value")
 
 # In characters of keys. Values grow with their keys, so this bounds memory too.
 CAPACITY = 4_000_000
 ENTRY_COST = 16
-LONGEST_KEY = 20_000
 
 
-class Memo(dict[str, Value]):
-    """`memo[key]` is `compute(key)`. A full memo starts afresh, which needs no bookkeeping.
+class Memo(Generic[Value]):
+    """`compute` gives a value for each of a list of distinct keys.
 
-    Threads may share one: a race only computes a value twice.
+    A full memo starts afresh, which needs no bookkeeping. Threads may share one: a table is
+    replaced and never emptied, so a race only computes a value twice.
     """
 
-    __slots__ = ("_compute", "_room")
+    __slots__ = ("_compute", "_known", "_room")
 
-    def __init__(self, compute: Callable[[str], Value]) -> None:
+    def __init__(self, compute: Callable[[list[str]], Iterable[Value]]) -> None:
         self._compute = compute
+        self._known: dict[str, Value] = {}
         self._room = CAPACITY
 
-    def __missing__(self, key: str) -> Value:
-        value = self._compute(key)
-        size = len(key)
-        if size <= LONGEST_KEY:
+    def table(self, keys: Iterable[str]) -> Mapping[str, Value]:
+        """A mapping that holds at least `keys`."""
+        known = self._known
+        if missing := list(dict.fromkeys(filterfalse(known.__contains__, keys))):
+            self._room -= sum(map(len, missing)) + ENTRY_COST * len(missing)
             if self._room < 0:
-                self.clear()
-                self._room = CAPACITY
-            self._room -= size + ENTRY_COST
-            self[key] = value
-        return value
+                self._known, self._room = {}, CAPACITY
+            known.update(zip(missing, self._compute(missing), strict=True))
+        return known
+
+    def values(self, keys: list[str]) -> list[Value]:
+        known = self.table(keys)
+        return [known[key] for key in keys]
+
+
+Ids = Memo[tuple[int, ...]]
+
+
+def joined_ids(memo: Ids, groups: Sequence[list[str]]) -> list[tuple[int, ...]]:
+    """For each group of keys, their ids end to end."""
+    known = memo.table(chain.from_iterable(groups))
+    results = []
+    for group in groups:
+        ids: list[int] = []
+        for key in group:
+            ids += known[key]
+        results.append(tuple(ids))
+    return results

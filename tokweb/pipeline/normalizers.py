@@ -1,6 +1,6 @@
 """Normalizers: text in, text out."""
 
-import re
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
@@ -14,7 +14,7 @@ from tokweb.unicode.alignment import replacement_script, walk
 from tokweb.unicode.charsmap import Charsmap
 from tokweb.unicode.translation import LazyTable, translate
 
-_OTHER_WHITESPACE = re.compile(f"[{classes.WHITESPACE.replace(' ', '')}]")
+_MAY_REORDER = "\ud800"
 _NMT_DELETES = {*range(0x01, 0x09), 0x0B, *range(0x0E, 0x20), 0x7F, 0x8F, 0x9F}
 _NMT_SPACES = "\t\n\f\r\u1680\u200b\u200c\u200d\u200e\u200f\u2028\u2029\u2581\ufeff\ufffd"
 
@@ -72,6 +72,25 @@ class Chain:
                 text = self.steps[at - 1].normalize(text)
             origins = follow(origins, step.sources(text), 0)
         return origins
+
+
+@dataclass(frozen=True, slots=True)
+class OnePass:
+    """Steps that each see one character at a time, except where NFD puts marks in order.
+
+    That order shows only in marks that are kept, so `table` does it all unless it meets one.
+    """
+
+    table: CharacterMap
+    steps: Chain
+
+    def normalize(self, text: str) -> str:
+        normalized = self.table.normalize(text)
+        return self.steps.normalize(text) if _MAY_REORDER in normalized else normalized
+
+    def sources(self, text: str) -> Origins:
+        may_reorder = _MAY_REORDER in self.table.normalize(text)
+        return (self.steps if may_reorder else self.table).sources(text)
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,29 +159,33 @@ def _without(set_name: str) -> CharacterMap:
 
 
 @cache
-def _bert_spacing(clean_text: bool, handle_chinese_chars: bool) -> CharacterMap:
-    def rule(char: str) -> str:
-        if clean_text and classes.contains("control", char):
-            return ""
-        if clean_text and char in classes.WHITESPACE:
-            return " "
-        return f" {char} " if handle_chinese_chars and classes.contains("cjk", char) else char
-
-    def rewrite(text: str) -> str:
-        if clean_text:
-            text = _OTHER_WHITESPACE.sub(" ", patterns.any_of("control").replace(text, ""))
-        return " ".join(patterns.any_of("cjk").alternate(text)) if handle_chinese_chars else text
-
-    return CharacterMap(rule, rewrite)
-
-
 def _bert(options: spec.BertNormalizer) -> Normalizer:
-    steps: list[Normalizer] = [_bert_spacing(options.clean_text, options.handle_chinese_chars)]
-    if options.lowercase if options.strip_accents is None else options.strip_accents:
+    def space(char: str) -> str:
+        if options.clean_text and classes.contains("control", char):
+            return ""
+        if options.clean_text and char in classes.WHITESPACE:
+            return " "
+        is_apart = options.handle_chinese_chars and classes.contains("cjk", char)
+        return f" {char} " if is_apart else char
+
+    steps: list[Normalizer] = [CharacterMap(space)]
+    strips = options.lowercase if options.strip_accents is None else options.strip_accents
+    if strips:
         steps += [_unicode_form("NFD"), _without("nonspacing_mark")]
     if options.lowercase:
         steps.append(_LOWERCASE)
-    return Chain(tuple(steps))
+    plain = Chain(tuple(steps))
+
+    def rule(char: str) -> str:
+        result = space(char)
+        if strips:
+            decomposed = forms.normalize("NFD", result)
+            result = "".join([c for c in decomposed if not classes.contains("nonspacing_mark", c)])
+            if any(map(unicodedata.combining, result)):
+                return _MAY_REORDER
+        return case.lower(result) if options.lowercase else result
+
+    return OnePass(CharacterMap(rule), plain)
 
 
 def _nmt(char: str) -> str:

@@ -4,7 +4,7 @@ from functools import cache
 
 from tokweb import spec
 from tokweb.unicode import classes
-from tokweb.unicode.regex import Regex, compile_pattern
+from tokweb.unicode.regex import Regex, compile_pattern, one_of
 
 
 def compiled(pattern: spec.Pattern) -> Regex:
@@ -14,7 +14,7 @@ def compiled(pattern: spec.Pattern) -> Regex:
 @cache
 def any_of(set_name: str) -> Regex:
     """Matches one character of a set in `unicode.classes`."""
-    return compile_pattern(f"[{classes.bracket(set_name)}]")
+    return one_of(classes.ranges(set_name))
 
 
 def replace(description: spec.Replace, text: str) -> str:

@@ -5,6 +5,7 @@ one flat sequence for all their characters, which a step that only cuts leaves u
 """
 
 import re
+import string
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
@@ -26,6 +27,9 @@ _NOT_WHITESPACE_RUN = re.compile(f"[^{classes.WHITESPACE}]+")
 _IS_VISIBLE = LazyTable[int](lambda code: "\0" if chr(code) in classes.WHITESPACE else "\1")
 _NOT_TEXT = "\ud800"
 _ONLY_PYTHON_WHITESPACE = "\x1c\x1d\x1e\x1f"
+_SPACED_ASCII_SIGNS = [(sign, f" {sign} ") for sign in string.punctuation]
+# From here, a scan for each sign beats one scan by a regex.
+_LONG_TEXT = 300
 
 
 class Step(Protocol):
@@ -76,7 +80,6 @@ class Keep:
         return kept
 
 
-@dataclass(frozen=True, slots=True)
 class WhitespaceSplit:
     def split(self, pieces: list[str], lead: int) -> list[str]:
         text = " ".join(pieces)
@@ -88,6 +91,22 @@ class WhitespaceSplit:
         return list(compress(origins, translate("".join(pieces), _IS_VISIBLE).encode()))
 
 
+class BertSplit(WhitespaceSplit):
+    """Puts spaces around punctuation first. They are dropped again, so no origin moves."""
+
+    def __init__(self) -> None:
+        self._punctuation = patterns.any_of("punctuation")
+
+    def split(self, pieces: list[str], lead: int) -> list[str]:
+        text = " ".join(pieces)
+        if len(text) < _LONG_TEXT or not text.isascii():
+            return super().split([" ".join(self._punctuation.alternate(text))], lead)
+        for sign, spaced in _SPACED_ASCII_SIGNS:
+            if sign in text:
+                text = text.replace(sign, spaced)
+        return super().split([text], lead)
+
+
 @dataclass(frozen=True, slots=True)
 class Mark:
     """Turns spaces into `marker`, and with `prefix` makes pieces start with one."""
@@ -97,8 +116,11 @@ class Mark:
 
     def split(self, pieces: list[str], lead: int) -> list[str]:
         marker, count = self.marker, self._prefixed(pieces, lead)
-        if " " in "".join(pieces):
+        text = "".join(pieces)
+        if " " in text:
             pieces = [piece.replace(" ", marker) for piece in pieces]
+        elif count == len(pieces) and marker not in text:
+            return [marker + piece for piece in pieces]
         return [p if p[0] == marker else marker + p for p in pieces[:count]] + pieces[count:]
 
     def realign(self, pieces: list[str], lead: int, origins: Origins) -> Origins:
@@ -238,11 +260,7 @@ _PRE_TOKENIZERS: dict[type, Callable[[Any], list[Step]]] = {
     spec.PrefixSpace: lambda _: [Mark(" ")],
     spec.Whitespace: _whitespace,
     spec.WhitespaceSplit: lambda _: [WhitespaceSplit()],
-    # The two steps commute, and in this order each is one call for the whole text.
-    spec.BertPreTokenizer: lambda _: [
-        _split_on(patterns.any_of("punctuation"), "Isolated"),
-        WhitespaceSplit(),
-    ],
+    spec.BertPreTokenizer: lambda _: [BertSplit()],
     spec.Punctuation: lambda options: [_split_on(patterns.any_of("punctuation"), options.behavior)],
     spec.Digits: _digits,
     spec.CharDelimiterSplit: lambda options: [

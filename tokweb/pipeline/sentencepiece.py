@@ -30,17 +30,17 @@ class _Rules:
         self._protected = frozenset(protected)
         self._protected_lengths = sorted(set(map(len, protected)), reverse=True)
         self._protected_openings = {string[:2] for string in protected}
-        self._alone = Memo(lambda char: self._match(char, 0)[1])
-        self._opens_match = Memo(self._may_open)
+        self._alone = Memo(lambda chars: [self._match(char, 0)[1] for char in chars])
+        self._opens_match = Memo(lambda pairs: map(self._may_open, pairs))
         self.only_copies = not charsmap and not any("  " in string for string in protected)
 
     def apply(self, text: str) -> tuple[list[str], int]:
         """What each character becomes, and how many were absorbed by a match to their left."""
-        parts = list(map(self._alone.__getitem__, text))
+        parts = self._alone.values(list(text))
         # A longer match can only start where two neighbours open a rule or a protected string.
-        pairs = map(add, text, islice(text, 1, None))
+        pairs = list(map(add, text, islice(text, 1, None)))
         absorbed = end = 0
-        for start in compress(count(), map(self._opens_match.__getitem__, pairs)):
+        for start in compress(count(), self._opens_match.values(pairs)):
             if start >= end:
                 length, replacement = self._match(text, start)
                 end = start + length

@@ -4,23 +4,19 @@ The caches close over the model and never over their owner, so no cycle delays f
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, partial, reduce
+from functools import partial
 from itertools import accumulate, chain, pairwise
-from operator import iadd, itemgetter
+from operator import itemgetter
 
 from tokweb.models.base import Model
 from tokweb.models.bpe import Bpe
 from tokweb.pipeline import byte_alphabet
 from tokweb.pipeline.alignment import Origins, Span, per_byte, span_between
-from tokweb.pipeline.byte_cuts import byte_cutter
-from tokweb.pipeline.memo import Memo
+from tokweb.pipeline.byte_words import ByteWords
+from tokweb.pipeline.memo import Ids, Memo, joined_ids
 
-Ids = Memo[Sequence[int]]
 Layout = tuple[Sequence[str], Sequence[Span]]
 """A word's token strings, and their spans in the word."""
-
-# Cutting pays once a word has this many more bytes than characters.
-WIDE_WORD = 8
 
 
 class Words:
@@ -28,25 +24,21 @@ class Words:
 
     def __init__(self, model: Model, as_bytes: bool) -> None:
         self._parts: Callable[[str], list[str]] | None = None
-        if as_bytes:
-            self.ids = _byte_ids(model)
-            self._layouts = Memo(partial(_byte_layout, model, self.ids))
-            return
-        by_part: Ids = Memo(lambda part: tuple(model.ids(part)))
-        self.ids = by_part
-        self._layouts = Memo(lambda part: _layout(model, part, by_part[part]))
-        if type(model).parts is not Model.parts:
+        self.ids = by_part = _byte_ids(model) if as_bytes else Memo(model.ids_of_each)
+        if not as_bytes and type(model).parts is not Model.parts:
             self._parts = model.parts
-            self.ids = Memo(lambda word: flat_ids(by_part, model.parts(word)))
+            by_part = _cut_first(model.runs, by_part)
+            self.ids = _cut_first(model.parts, by_part)
+        lay_out = partial(_byte_layout if as_bytes else _layout, model)
+        self._layouts = Memo(lambda parts: map(lay_out, parts, by_part.values(parts)))
 
     def tokens(self, words: list[str]) -> Iterator[str]:
-        layouts = map(self._layouts.__getitem__, self._cut(words))
-        return chain.from_iterable(map(itemgetter(0), layouts))
+        return chain.from_iterable(map(itemgetter(0), self._layouts.values(self._cut(words))))
 
     def offsets(self, words: list[str], origins: Origins) -> list[Span]:
         """Each token's span, given the origins of all the words' characters."""
         parts = self._cut(words)
-        spans = map(itemgetter(1), map(self._layouts.__getitem__, parts))
+        spans = map(itemgetter(1), self._layouts.values(parts))
         sizes = map(len, parts)
         if isinstance(origins, range):
             placed = zip(spans, accumulate(sizes, initial=origins.start), strict=False)
@@ -69,34 +61,14 @@ class Words:
         return list(chain.from_iterable(map(self._parts, words))) if self._parts else words
 
 
-def flat_ids(memo: Ids, words: list[str]) -> Sequence[int]:
-    if len(words) < 2:
-        return memo[words[0]] if words else ()
-    # Twice as fast as `chain` and `map`, which call a method for each word and each id.
-    ids: list[int] = reduce(iadd, itemgetter(*words)(memo), [])
-    return tuple(ids)
+def _cut_first(cut: Callable[[str], list[str]], by_part: Ids) -> Ids:
+    return Memo(lambda words: joined_ids(by_part, [cut(word) for word in words]))
 
 
 def _byte_ids(model: Model) -> Ids:
-    spell = byte_alphabet.spell
-    if not isinstance(model, Bpe):
-        return Memo(lambda word: tuple(model.ids(spell(word))))
-    vocab = model.vocab
-    whole_words = vocab if model.spec.ignore_merges else {}
-    missing_bytes = frozenset(char for char in byte_alphabet.ALPHABET if char not in vocab)
-    by_part: Ids = Memo(lambda part: tuple(model.merged(spell(part))))
-    cutter = cache(lambda: byte_cutter(vocab) if model.merges_spell_text else None)
-
-    def ids(word: str) -> Sequence[int]:
-        spelled = spell(word)
-        if spelled in whole_words:
-            return (vocab[spelled],)
-        is_wide = len(spelled) - len(word) >= WIDE_WORD
-        if is_wide and missing_bytes.isdisjoint(spelled) and (cut := cutter()):
-            return flat_ids(by_part, cut(word))
-        return tuple(model.merged(spelled))
-
-    return Memo(ids)
+    if isinstance(model, Bpe) and model.starts_from_characters:
+        return Memo(ByteWords(model).ids_of_each)
+    return Memo(lambda words: model.ids_of_each(byte_alphabet.spell_each(words)))
 
 
 def _layout(model: Model, word: str, ids: Sequence[int]) -> Layout:
@@ -111,8 +83,8 @@ def _layout(model: Model, word: str, ids: Sequence[int]) -> Layout:
     return tuple([t.text for t in tokens]), tuple([(t.start, t.end) for t in tokens])
 
 
-def _byte_layout(model: Model, ids: Ids, word: str) -> Layout:
-    texts, spans = _layout(model, byte_alphabet.spell(word), ids[word])
+def _byte_layout(model: Model, word: str, ids: Sequence[int]) -> Layout:
+    texts, spans = _layout(model, byte_alphabet.spell(word), ids)
     if word.isascii():
         return texts, spans
     char_at = per_byte(range(len(word)), word)

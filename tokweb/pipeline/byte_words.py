@@ -1,0 +1,56 @@
+"""Byte-level BPE on plain text, whose bytes go straight to ids."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property, partial
+
+from tokweb.models.bpe import Bpe
+from tokweb.pipeline import byte_alphabet
+from tokweb.pipeline.byte_cuts import byte_cutter
+from tokweb.pipeline.memo import Memo, joined_ids
+
+# Cutting pays once a word has this many more bytes than characters.
+WIDE_WORD = 8
+
+
+class ByteWords:
+    def __init__(self, model: Bpe) -> None:
+        self._model = model
+        vocab = model.vocab
+        byte_ids = {b: vocab[c] for b, c in enumerate(byte_alphabet.ALPHABET) if c in vocab}
+        self._missing_bytes = frozenset(range(256)).difference(byte_ids)
+        self._merged = partial(_merged, model, byte_ids)
+        self._by_part = Memo(self._merged)
+
+    def ids_of_each(self, words: list[str]) -> list[tuple[int, ...]]:
+        """`words` are distinct."""
+        found: dict[str, tuple[int, ...]] = dict.fromkeys(words, ())
+        if self._model.spec.ignore_merges:
+            vocab = self._model.vocab
+            for word, spelled in zip(words, byte_alphabet.spell_each(words), strict=True):
+                if spelled in vocab:
+                    found[word] = (vocab[spelled],)
+            words = [word for word in words if not found[word]]
+        wide = [word for word in words if len(word.encode()) - len(word) >= WIDE_WORD]
+        if self._missing_bytes:
+            # What stands in for a missing byte, or drops it, is not in the proof of the cuts.
+            wide = [word for word in wide if self._missing_bytes.isdisjoint(word.encode())]
+        if wide and self._cut:
+            found.update(zip(wide, joined_ids(self._by_part, self._cut(wide)), strict=True))
+            words = [word for word in words if not found[word]]
+        found.update(zip(words, self._merged(words), strict=True))
+        return list(found.values())
+
+    @cached_property
+    def _cut(self) -> Callable[[list[str]], list[list[str]]] | None:
+        return byte_cutter(self._model.vocab) if self._model.merges_spell_text else None
+
+
+def _merged(model: Bpe, byte_ids: dict[int, int], words: list[str]) -> list[tuple[int, ...]]:
+    def symbols() -> Iterator[list[int]]:
+        for word in words:
+            try:
+                yield [byte_ids[byte] for byte in word.encode()]
+            except KeyError:
+                yield model.symbols(byte_alphabet.spell(word))[0]
+
+    return model.merge_each(symbols())
