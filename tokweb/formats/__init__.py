@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 
+from tokweb.formats import checkpoint, files
 from tokweb.formats.files import Content
 from tokweb.spec import Spec
 
@@ -18,8 +19,6 @@ def read_spec(
     special_tokens: Mapping[str, int] | None = None,
 ) -> Spec:
     """The tokenizer in a path, a folder, bytes, a binary file or a `{name: bytes}` mapping."""
-    from tokweb.formats import checkpoint, files
-
     options = checkpoint.RankOptions(split, special_tokens)
     if isinstance(source, Mapping):
         if isinstance(source.get("model"), Mapping):

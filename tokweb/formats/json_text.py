@@ -21,6 +21,7 @@ _NOT_SYNTAX = _all_bytes_but(b'[]{}"\\/bfnrtu0dD')
 _NOT_BRACKET_OR_QUOTE = _all_bytes_but(b'[]{}"')
 _SQUARE = bytes.maketrans(b"{}", b"[]")
 _STEP = {ord("["): 1, ord("]"): -1}
+_SURROGATE_ESCAPE = re.compile(rb"\\u[dD]")
 _LONE_SURROGATE = rb"(?i)\\ud(?:[89ab]..(?!\\ud[c-f])|(?<!\\ud[89ab]..\\ud)[c-f]..)"
 
 
@@ -30,7 +31,21 @@ def parse(data: bytes, name: str, *, lenient: bool = False) -> Any:
     `lenient` is for files that Python wrote: such numbers are floats, and may be `Infinity`.
     """
     _check_before_parsing(data, name)
+    return _parse_checked(data, name, lenient)
 
+
+def parse_rows(data: bytes, separator: bytes) -> list[Any]:
+    """Arrays with commas between them. `separator` is how one usually ends and the next opens."""
+    data = b"[%s]" % data
+    # A separator closes as much as it opens, in a string or out, so only other brackets can nest.
+    deepest = data.count(b"[") + data.count(b"{") - data.count(separator)
+    if deepest > DEPTH_LIMIT or _SURROGATE_ESCAPE.search(data):
+        _check_before_parsing(data, "")
+    rows: list[Any] = _parse_checked(data, "", lenient=False)
+    return rows
+
+
+def _parse_checked(data: bytes, name: str, lenient: bool) -> Any:
     def refuse_constant(word: str) -> NoReturn:
         found = re.search(rb"[:,\[]\s*+(?=%s\s*[,\]}])" % word.encode(), data)
         line = data.count(b"\n", 0, found.end() if found else 0) + 1

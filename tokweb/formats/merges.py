@@ -1,6 +1,6 @@
 """BPE merges: from token strings to checked ids."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import repeat
 from operator import add, itemgetter
 
@@ -32,6 +32,19 @@ def link(
                     "which is not in the vocabulary"
                 )
     raise AssertionError("a look-up failed, so a token is missing")
+
+
+def link_quickly(vocab: Mapping[str, int], pairs: Iterable[Sequence[str]]) -> Merges | None:
+    """`link` with no prefix, or None at any fault. Each pair can be freed as soon as it is read."""
+    lefts, rights, results = [], [], []
+    try:
+        for left, right in pairs:
+            lefts.append(vocab[left])
+            rights.append(vocab[right])
+            results.append(vocab[left + right])
+    except (KeyError, TypeError, ValueError):
+        return None
+    return Merges(lefts, rights, results)
 
 
 def split_lines(lines: Sequence[str], *, where: str) -> tuple[list[str], list[str]]:

@@ -49,7 +49,8 @@ _IMPOSTORS = (
 
 def to_utf8(data: bytes, name: str, *, partial: bool = False) -> bytes:
     """UTF-16 and UTF-32 as UTF-8, with no byte order mark. Other bytes stay as they are."""
-    for start, encoding in _WIDE_STARTS:
+    could_be_wide = b"\0" in data[:4] or data.startswith((b"\xff", b"\xfe"))
+    for start, encoding in _WIDE_STARTS if could_be_wide else ():
         if re.match(start, data):
             try:
                 data = data.decode(encoding, "ignore" if partial else "strict").encode()
@@ -85,6 +86,9 @@ def refuse_impostor(head: bytes, name: str) -> None:
     """Say what a file is, given its start as UTF-8, if it is a common stand-in for a tokenizer."""
     if not head:
         raise LoadError(f"{name} is empty: download it again")
+    # Compiling the patterns would be a tenth of a small file's load.
+    if head[:64].lstrip().startswith(b"{") and b"\0" not in head[:512]:
+        return
     for start, problem in _IMPOSTORS:
         if re.match(start, head):
             raise LoadError(f"{name} {problem}")

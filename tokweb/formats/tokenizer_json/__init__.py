@@ -6,7 +6,7 @@ import re
 from tokweb.collector import collector_paused
 from tokweb.errors import LoadError
 from tokweb.formats import archives, files, json_text, text
-from tokweb.formats.tokenizer_json import merge_blocks
+from tokweb.formats.tokenizer_json import row_blocks
 from tokweb.formats.tokenizer_json.reader import read_document
 from tokweb.spec import Spec
 
@@ -37,7 +37,7 @@ def read_utf8(data: bytes, name: str, *, hint: str = "") -> Spec:
         raise text.unrecognised(data, name, "JSON" + hint)
     with collector_paused():
         try:
-            if (document := merge_blocks.parse_around(data, name)) is not None:
+            if (document := row_blocks.parse_around(data, name)) is not None:
                 return read_document(document, name)
         except LoadError:
             pass  # The plain way finds the same fault, and knows its line or its rank.

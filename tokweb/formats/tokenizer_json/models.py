@@ -2,15 +2,18 @@
 
 import math
 import warnings
-from collections.abc import Callable
-from itertools import repeat
+from array import array
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from itertools import chain, repeat
 from operator import itemgetter
 from typing import Any
 
 from tokweb import spec
 from tokweb.formats import merges
 from tokweb.formats.node import Node
-from tokweb.formats.tokenizer_json import merge_blocks, scores
+from tokweb.formats.tokenizer_json import scores
+from tokweb.formats.tokenizer_json.row_blocks import Rows
 
 
 def read(node: Node) -> spec.Model:
@@ -18,11 +21,20 @@ def read(node: Node) -> spec.Model:
 
 
 def read_vocab(node: Node) -> dict[str, int]:
-    ids = node.members().values()
-    if ids and (set(map(type, ids)) != {int} or min(ids) < 0 or max(ids) >= spec.ID_LIMIT):
+    ids = list(node.members().values())
+    if not _are_ids(ids):
         for token in node.members():
             node.entry(token).id()
     return node.members()
+
+
+def _are_ids(values: list[Any]) -> bool:
+    try:
+        # This takes whole numbers from 0 and below 2**32, and with them booleans.
+        array("I", values)
+    except (TypeError, OverflowError):
+        return False
+    return bool not in set(map(type, values))
 
 
 def _type_by_shape(node: Node) -> str:
@@ -60,9 +72,25 @@ def _merge_sides(node: Node) -> tuple[list[str], list[str]]:
     return list(lefts), list(rights)
 
 
+def _likely_pairs(node: Node) -> Iterable[list[str]]:
+    """The merges, as far as they are written in one of the two usual ways."""
+    blocks = node.value.blocks() if isinstance(node.value, Rows) else [node.elements()]
+    return chain.from_iterable(map(_pairs_in, blocks))
+
+
+def _pairs_in(rows: list[Any]) -> Iterable[list[str]]:
+    if set(map(type, rows)) <= {list}:
+        return rows
+    if "#version" in "".join(rows):
+        raise ValueError("a comment may be among the merges")
+    return map(str.split, rows, repeat(" "))
+
+
 def _merges(node: Node, vocab: dict[str, int], prefix: str) -> spec.Merges:
-    if isinstance(node.value, merge_blocks.Blocks):
-        return node.value.link(vocab, prefix)
+    if not prefix and (linked := merges.link_quickly(vocab, _likely_pairs(node))) is not None:
+        return linked
+    if isinstance(node.value, Rows):
+        node = replace(node, value=list(chain.from_iterable(node.value.blocks())))
     lefts, rights = _merge_sides(node)
     # The parsed rows are the largest thing in memory, and are no longer needed.
     node.elements().clear()
@@ -122,6 +150,9 @@ def _wordpiece(node: Node) -> spec.WordPiece:
 
 
 def _scored_pieces(node: Node) -> tuple[list[str], list[float]]:
+    if isinstance(node.value, Rows):
+        blocks = [_scored_pieces(replace(node, value=rows)) for rows in node.value.blocks()]
+        return [p for block, _ in blocks for p in block], [s for _, block in blocks for s in block]
     columns = _columns(node.elements())
     if columns and set(map(type, columns[0])) <= {str}:
         pieces, numbers = columns
