@@ -210,7 +210,8 @@ def test_words_cut_at_signs_merge_as_the_whole_does():
             assert ours.encode(word).ids == theirs.encode(word).ids
             whole = scored.engine.model.tokenize(word)
             assert scored.encode(word).ids == [token.id for token in whole]
-            cuts += len(ours.engine.model.runs(word)) - 1
+            if ours.engine.model.cuts:
+                cuts += len(ours.engine.model.cuts.at_signs(word)) - 1
     assert cuts > 2000
 
 

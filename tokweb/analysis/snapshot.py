@@ -72,4 +72,4 @@ def _is_ink(text: str) -> bytes:
 
 
 def _places(is_ink: bytes) -> "array[int]":
-    return array("i", list(compress(count(), is_ink)))
+    return array("i", compress(count(), is_ink))

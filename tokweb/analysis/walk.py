@@ -1,5 +1,6 @@
 """The engine's stages run one at a time, so that the text between them can be seen."""
 
+from array import array
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -35,16 +36,24 @@ def normalized(raw: list[Stretch], steps: Sequence[Normalizer]) -> Iterator[list
 
 def segments(tok: Tokenizer, text: str) -> list[Segment]:
     """What the pre-tokenizers start from."""
-    return list(tok.engine.segments(text, tok.encode_special_tokens, aligned=True))
+    found = tok.engine.segments(text, tok.encode_special_tokens, aligned=True)
+    return [segment._replace(origins=_packed(segment.origins)) for segment in found]
 
 
 def pre_tokenized(parts: list[Segment], stages: Sequence[spec.PreTokenizer]) -> list[Stretch]:
     steps: list[Step] = [step for stage in stages for step in build_steps(stage)]
-    return [Stretch(part.id, *run_steps(steps if part.id is None else (), part)) for part in parts]
+    cut = ((part.id, *run_steps(steps if part.id is None else (), part)) for part in parts)
+    return [Stretch(id, pieces, _packed(origins)) for id, pieces, origins in cut]
 
 
 def _normalize(step: Normalizer, stretch: Stretch, start: int) -> Stretch:
     if stretch.id is not None:
         return stretch
     (text,) = stretch.pieces
-    return Stretch(None, [step.normalize(text)], follow(stretch.origins, step.sources(text), start))
+    origins = _packed(follow(stretch.origins, step.sources(text), start))
+    return Stretch(None, [step.normalize(text)], origins)
+
+
+def _packed(origins: Origins) -> Origins:
+    """A list takes six times the memory, and each stage of a long text has one."""
+    return array("i", origins) if isinstance(origins, list) else origins

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from tokweb.errors import EncodeError
+from tokweb.models.cuts import Cuts
 
 BYTE_TOKENS = tuple(f"<0x{byte:02X}>" for byte in range(256))
 
@@ -35,13 +36,14 @@ class Model(ABC):
     def ids(self, word: str) -> tuple[int, ...]:
         return self.ids_of_each([word])[0]
 
-    def parts(self, word: str) -> list[str]:
-        """`word` cut at spaces where no token can cross, so that each part can be cached alone."""
-        return [word]
+    @property
+    def cuts(self) -> Cuts | None:
+        """Where no token can cross, so that the parts of a word can be cached alone."""
+        return None
 
-    def runs(self, part: str) -> list[str]:
-        """One of `parts` cut further, around punctuation and digits."""
-        return [part]
+    def parts(self, word: str) -> list[str]:
+        """`word` cut before spaces, where that changes no token."""
+        return self.cuts.at_spaces([word])[0] if self.cuts else [word]
 
     @property
     def size(self) -> int:

@@ -48,16 +48,10 @@ class Bpe(Model):
         )
 
     @cached_property
-    def _cuts(self) -> Cuts | None:
+    def cuts(self) -> Cuts | None:
         if self.spec.ignore_merges or not self.merges_spell_text:
             return None
         return find_cuts(self.vocab, self.vocab, self.spec.unk_token, self.spec.byte_fallback)
-
-    def parts(self, word: str) -> list[str]:
-        return self._cuts.at_spaces(word) if self._cuts else [word]
-
-    def runs(self, part: str) -> list[str]:
-        return self._cuts.at_signs(part) if self._cuts else [part]
 
     def ids_of_each(self, words: list[str]) -> list[tuple[int, ...]]:
         return self.merge_each(self._starting_symbols(words))

@@ -8,9 +8,8 @@ import re
 from collections.abc import Callable, Container, Mapping
 from functools import cached_property
 
-from tokweb.models.base import BYTE_TOKENS
-
 _NOT_TEXT = "\ud800"
+_BETWEEN_WORDS = "\ud801"
 # ASCII signs and digits, and the usual dashes, quotes and CJK stops. Any choice is sound.
 _SIGNS = "!\"#$%&'()*+,-./0123456789:;<=>?@[\\]^_`{|}~–—‘’“”…、。「」（），：；！？"
 
@@ -22,16 +21,20 @@ class Cuts:
         self._spelled = spelled
         self._marker = marker
         self._signs = re.escape("".join(sign for sign in _SIGNS if sign in known))
-        joiners = set(re.findall(f"{marker}(?<=([^{_NOT_TEXT}]){marker})", spelled)) | {marker}
-        joined = f"(?<=[{re.escape(''.join(sorted(joiners)))}]){marker}"
-        self.at_spaces: Callable[[str], list[str]] = re.compile(
-            f"(?s).[^{marker}]*+(?:{joined}[^{marker}]*+)*+"
-        ).findall
-        """Cuts before each space marker which no merge can join to what precedes it."""
+        joiners = re.findall(f"{marker}(?<=([^{_NOT_TEXT}{marker}]){marker})", spelled)
+        before = re.escape("".join(sorted({*joiners, _BETWEEN_WORDS})))
+        self._needless_cut = re.compile(f"{_NOT_TEXT}(?<=[{before}]{_NOT_TEXT})")
+
+    def at_spaces(self, words: list[str]) -> list[list[str]]:
+        """Cuts each word before every run of space markers that no merge can join to its left."""
+        marker = self._marker
+        text = _BETWEEN_WORDS.join(["", *words]).replace(marker, _NOT_TEXT + marker)
+        text = self._needless_cut.sub("", text.replace(marker + _NOT_TEXT, marker))
+        return [word.split(_NOT_TEXT) for word in text.split(_BETWEEN_WORDS)[1:]]
 
     def at_signs(self, word: str) -> list[str]:
         """Cuts before and after each run of signs, where no merge can cross."""
-        if word[1:].isalpha() or not self._signs:
+        if not self._signs:
             return [word]
         crossings = self._crossings
         parts = []
@@ -61,8 +64,9 @@ def find_cuts(
 ) -> Cuts | None:
     """None if spellings prove nothing here. `known` holds the characters that are symbols."""
     marker = next((marker for marker in "▁ " if marker in vocab), None)
-    stand_ins = [token for token in BYTE_TOKENS if byte_fallback and token in vocab]
-    drops_characters = unk_token is None and len(stand_ins) < len(BYTE_TOKENS)
+    byte_tokens = [f"<0x{byte:02X}>" for byte in range(256)] if byte_fallback else []
+    stand_ins = [token for token in byte_tokens if token in vocab]
+    drops_characters = unk_token is None and len(stand_ins) < 256
     if marker is None or marker not in known or drops_characters:
         return None
     # Byte and unknown tokens stand in for other characters, so they must be in no longer token.

@@ -22,17 +22,11 @@ class ScoredBpe(Model):
         return dict(zip(scores, map(rank_of.__getitem__, scores.values()), strict=True))
 
     @cached_property
-    def _cuts(self) -> Cuts | None:
+    def cuts(self) -> Cuts | None:
         options = self.spec
         if options.ignore_merges:
             return None
         return find_cuts(self.vocab, options.scores, options.unk_token, options.byte_fallback)
-
-    def parts(self, word: str) -> list[str]:
-        return self._cuts.at_spaces(word) if self._cuts else [word]
-
-    def runs(self, part: str) -> list[str]:
-        return self._cuts.at_signs(part) if self._cuts else [part]
 
     def tokenize(self, word: str) -> list[Token]:
         if self.spec.ignore_merges and word in self.spec.scores:

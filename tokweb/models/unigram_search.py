@@ -47,12 +47,13 @@ class Search:
                 end += 1
             del best[end + 1 :], last[end + 1 :]
             anchor = max(0, word.rfind(_MARKER, 0, end))
+            top = best[end]
             for text in word[end:]:
                 start = end
                 if text == _MARKER:
                     anchor = end
                 end += 1
-                top, piece = best[start] + tails.get(text, unknown), text
+                top, piece = top + tails.get(text, unknown), text
                 while start:
                     start -= 1
                     if (text := word[start] + text) not in tails:

@@ -24,8 +24,14 @@ class WordPiece(Model):
         return ids, {token[:2]: len(token) for token in sorted(ids, key=len)}
 
     def ids_of_each(self, words: list[str]) -> list[tuple[int, ...]]:
-        match, unk_token = self._match, self.spec.unk_token
-        return [tuple(match(word) or [self.unknown_id(unk_token, word)]) for word in words]
+        vocab, match, unk_token = self.vocab, self._match, self.spec.unk_token
+        limit = self.spec.max_input_chars_per_word
+        return [
+            (vocab[word],)
+            if word in vocab and (limit is None or len(word) <= limit)
+            else tuple(match(word) or [self.unknown_id(unk_token, word)])
+            for word in words
+        ]
 
     def tokenize(self, word: str) -> list[Token]:
         ends: list[int] = []
@@ -37,6 +43,11 @@ class WordPiece(Model):
             Token(id, (prefix if start else "") + word[start:end], start, end)
             for id, start, end in zip(ids, [0, *ends], ends, strict=False)
         ]
+
+    def without_prefixes(self, tokens: tuple[str, ...]) -> tuple[str, ...]:
+        """The text that each of a word's tokens stands for, if the word could be spelled."""
+        skip = len(self.spec.continuing_subword_prefix)
+        return tokens if len(tokens) < 2 else (tokens[0], *[token[skip:] for token in tokens[1:]])
 
     def _match(self, word: str, ends: list[int] | None = None) -> list[int] | None:
         """The pieces' ids, or None if the word cannot be spelled. Their ends go into `ends`."""

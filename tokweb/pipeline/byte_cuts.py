@@ -10,35 +10,33 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from itertools import filterfalse, pairwise
 
-from tokweb.pipeline import byte_alphabet
+from tokweb.pipeline.byte_alphabet import ALPHABET, spell
 from tokweb.pipeline.memo import Memo
 
 # UTF-8 never uses this byte. As a separator, it also marks a token that starts mid-character.
-_SEPARATOR = b"\xff"
-_CHARACTER = re.compile(rb"[^\x80-\xbf][\x80-\xbf]*")
+_SEPARATOR = ALPHABET[0xFF]
+_SPACE = ALPHABET[ord(" ")]
+_CHARACTER = re.compile(f"(?s).[{ALPHABET[0x80:0xC0]}]*")
 # Every ASCII character may precede and follow this, so that ASCII tokens need no scanning.
-_ANY_ASCII = frozenset([b""])
+_ANY_ASCII = frozenset([""])
 
 
 def byte_cutter(tokens: Iterable[str]) -> Callable[[list[str]], list[list[str]]]:
     """`tokens` are spelled in the byte alphabet; the function cuts each of some plain words."""
-    separator, space = byte_alphabet.ALPHABET[_SEPARATOR[0]], byte_alphabet.spell(" ")
-    # Most tokens are visible ASCII after a space, and go before the slow step back to bytes.
-    with_spaces = separator.join(tokens).replace(space, " ").split(separator)
-    spelled = separator.join(filterfalse(str.isascii, with_spaces)).replace(" ", space)
-    wide = filterfalse(bytes.isascii, byte_alphabet.spelled_bytes(spelled).split(_SEPARATOR))
-    followers: dict[bytes, set[bytes]] = defaultdict(set)
-    for left, right in set(pairwise(_CHARACTER.findall(_SEPARATOR + _SEPARATOR.join(wide)))):
+    with_spaces = _SEPARATOR.join(tokens).replace(_SPACE, " ").split(_SEPARATOR)
+    wide = _SEPARATOR.join(filterfalse(str.isascii, with_spaces)).replace(" ", _SPACE)
+    followers: dict[str, set[str]] = defaultdict(set)
+    for left, right in pairwise(_CHARACTER.findall(_SEPARATOR + wide)):
         followers[left].add(right)
 
-    def may_follow(char: str) -> frozenset[bytes]:
-        data = char.encode()
+    def may_follow(char: str) -> frozenset[str]:
+        data = spell(char)
         endings = [data, *(_SEPARATOR + data[start:] for start in range(1, len(data)))]
         found = (followers.get(ending, ()) for ending in endings)
         return (_ANY_ASCII if char.isascii() else frozenset()).union(*found)
 
-    def beginnings(char: str) -> frozenset[bytes]:
-        data = char.encode()
+    def beginnings(char: str) -> frozenset[str]:
+        data = spell(char)
         found = [data[:stop] for stop in range(1, len(data) + 1)]
         return (_ANY_ASCII if char.isascii() else frozenset()).union(found)
 

@@ -51,7 +51,7 @@ def _byte_level(_: spec.ByteLevelDecoder, tokens: list[str]) -> list[str]:
 
 
 def _metaspace(options: spec.MetaspaceDecoder, tokens: list[str]) -> list[str]:
-    decoded = [token.replace(options.replacement, " ") for token in tokens]
+    decoded = _each(lambda token: token.replace(options.replacement, " "), tokens)
     if tokens and options.prepend != "never":
         # Every marker of the first token goes, not only a leading one.
         decoded[0] = tokens[0].replace(options.replacement, "")

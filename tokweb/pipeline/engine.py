@@ -12,7 +12,7 @@ from tokweb.pipeline import blocks, byte_alphabet
 from tokweb.pipeline.added_tokens import AddedVocabulary, Stretch
 from tokweb.pipeline.alignment import Origins, Span, follow, span_between
 from tokweb.pipeline.decoders import build_decoder
-from tokweb.pipeline.memo import Memo, joined_ids
+from tokweb.pipeline.memo import Memo
 from tokweb.pipeline.normalizers import Chain
 from tokweb.pipeline.pre_tokenizers import Mark, SpellBytes, Step, build_steps
 from tokweb.pipeline.reference_faults import guarded_normalizers, warn_of_ambiguous_tokens
@@ -120,8 +120,7 @@ class Engine:
         sizes: list[int] = []
         for segment in self._block_segments(text, skip_special, self._lead_needs_origins):
             if segment.id is None:
-                words = run_steps(self._steps, segment)[0]
-                sizes += map(len, self._words.ids.values(words))
+                sizes += self._words.sizes(run_steps(self._steps, segment)[0])
             else:
                 sizes.append(1)
         return list(chain.from_iterable(map(repeat, count(), sizes)))
@@ -184,12 +183,12 @@ class Engine:
             words = [[text] if text else [] for text in batch]
             for step in self._steps:
                 words = [step.split(pieces, 0) for pieces in words]
-            ids += joined_ids(self._words.ids, words)
+            ids += self._words.ids(words)
         return ids
 
     def _segment_ids(self, groups: list[list[Segment]]) -> list[tuple[int, ...]]:
         words = [run_steps(self._steps, s)[0] for group in groups for s in group if s.id is None]
-        plain = iter(joined_ids(self._words.ids, words))
+        plain = iter(self._words.ids(words))
         return [
             tuple(chain.from_iterable([next(plain) if s.id is None else (s.id,) for s in group]))
             for group in groups

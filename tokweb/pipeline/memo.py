@@ -5,7 +5,7 @@ its words together can share work among them.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import chain, filterfalse
+from itertools import chain
 from typing import Generic, TypeVar
 
 Value = TypeVar("Value")
@@ -32,7 +32,7 @@ class Memo(Generic[Value]):
     def table(self, keys: Iterable[str]) -> Mapping[str, Value]:
         """A mapping that holds at least `keys`."""
         known = self._known
-        if missing := list(dict.fromkeys(filterfalse(known.__contains__, keys))):
+        if missing := [key for key in dict.fromkeys(keys) if key not in known]:
             self._room -= sum(map(len, missing)) + ENTRY_COST * len(missing)
             if self._room < 0:
                 self._known, self._room = {}, CAPACITY

@@ -74,23 +74,29 @@ class Chain:
         return origins
 
 
-@dataclass(frozen=True, slots=True)
 class OnePass:
     """Steps that each see one character at a time, except where NFD puts marks in order.
 
-    That order shows only in marks that are kept, so `table` does it all unless it meets one.
+    That order shows only in marks that are kept. `rule` does all the steps for one character, or
+    gives `_MAY_REORDER` for such a mark, and then the text takes the steps in turn.
     """
 
-    table: CharacterMap
-    steps: Chain
+    def __init__(self, rule: Callable[[str], str], steps: Chain) -> None:
+        self._steps = steps
+        self._table = table = LazyTable[int](lambda code: rule(chr(code)))
+        self._scripts = LazyTable[int](
+            lambda code: (
+                new if (new := table[code]) == _MAY_REORDER else replacement_script(1, len(new))
+            )
+        )
 
     def normalize(self, text: str) -> str:
-        normalized = self.table.normalize(text)
-        return self.steps.normalize(text) if _MAY_REORDER in normalized else normalized
+        normalized = translate(text, self._table)
+        return self._steps.normalize(text) if _MAY_REORDER in normalized else normalized
 
     def sources(self, text: str) -> Origins:
-        may_reorder = _MAY_REORDER in self.table.normalize(text)
-        return (self.steps if may_reorder else self.table).sources(text)
+        script = translate(text, self._scripts)
+        return self._steps.sources(text) if _MAY_REORDER in script else walk(script)
 
 
 @dataclass(frozen=True, slots=True)
@@ -185,7 +191,7 @@ def _bert(options: spec.BertNormalizer) -> Normalizer:
                 return _MAY_REORDER
         return case.lower(result) if options.lowercase else result
 
-    return OnePass(CharacterMap(rule), plain)
+    return OnePass(rule, plain)
 
 
 def _nmt(char: str) -> str:

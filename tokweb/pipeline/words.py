@@ -3,13 +3,14 @@
 The caches close over the model and never over their owner, so no cycle delays freeing them.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, chain, islice, pairwise
 from operator import itemgetter
 
 from tokweb.models.base import Model
 from tokweb.models.bpe import Bpe
+from tokweb.models.wordpiece import WordPiece
 from tokweb.pipeline import byte_alphabet
 from tokweb.pipeline.alignment import Origins, Span, per_byte, span_between
 from tokweb.pipeline.byte_words import ByteWords
@@ -23,21 +24,28 @@ class Words:
     """With `as_bytes`, words arrive as plain text and only a cache miss is spelled as bytes."""
 
     def __init__(self, model: Model, as_bytes: bool) -> None:
-        self._parts: Callable[[str], list[str]] | None = None
-        self.ids = by_part = _byte_ids(model) if as_bytes else Memo(model.ids_of_each)
-        if not as_bytes and type(model).parts is not Model.parts:
-            self._parts = model.parts
-            by_part = _cut_first(model.runs, by_part)
-            self.ids = _cut_first(model.parts, by_part)
+        self._model = None if as_bytes else model
+        self._ids = ids = _byte_ids(model) if as_bytes else _plain_ids(model)
         lay_out = partial(_byte_layout if as_bytes else _layout, model)
-        self._layouts = Memo(lambda parts: map(lay_out, parts, by_part.values(parts)))
+        self._layouts = Memo(lambda parts: map(lay_out, parts, ids.values(parts)))
+
+    def ids(self, groups: list[list[str]]) -> list[tuple[int, ...]]:
+        """For each group of words, their ids end to end."""
+        return joined_ids(self._ids, self._cut(groups))
+
+    def sizes(self, words: list[str]) -> Iterator[int]:
+        """How many tokens each word has."""
+        if self._model and self._model.cuts:
+            return map(len, self.ids([[word] for word in words]))
+        return map(len, self._ids.values(words))
 
     def tokens(self, words: list[str]) -> Iterator[str]:
-        return chain.from_iterable(map(itemgetter(0), self._layouts.values(self._cut(words))))
+        [parts] = self._cut([words])
+        return chain.from_iterable(map(itemgetter(0), self._layouts.values(parts)))
 
     def offsets(self, words: list[str], origins: Origins) -> list[Span]:
         """Each token's span, given the origins of all the words' characters."""
-        parts = self._cut(words)
+        [parts] = self._cut([words])
         spans = map(itemgetter(1), self._layouts.values(parts))
         sizes = map(len, parts)
         if isinstance(origins, range):
@@ -57,12 +65,27 @@ class Words:
             for start, end in word
         ]
 
-    def _cut(self, words: list[str]) -> list[str]:
-        return list(chain.from_iterable(map(self._parts, words))) if self._parts else words
+    def _cut(self, groups: list[list[str]]) -> list[list[str]]:
+        cuts = self._model and self._model.cuts
+        if not cuts:
+            return groups
+        parts = iter(cuts.at_spaces([word for words in groups for word in words]))
+        return [
+            next(parts) if len(words) == 1 else [*chain.from_iterable(islice(parts, len(words)))]
+            for words in groups
+        ]
 
 
-def _cut_first(cut: Callable[[str], list[str]], by_part: Ids) -> Ids:
-    return Memo(lambda words: joined_ids(by_part, [cut(word) for word in words]))
+def _plain_ids(model: Model) -> Ids:
+    by_run = Memo(model.ids_of_each)
+
+    def ids_of_each(words: list[str]) -> list[tuple[int, ...]]:
+        if not model.cuts:
+            return model.ids_of_each(words)
+        cut = model.cuts.at_signs
+        return joined_ids(by_run, [[word] if word[1:].isalpha() else cut(word) for word in words])
+
+    return Memo(ids_of_each)
 
 
 def _byte_ids(model: Model) -> Ids:
@@ -77,8 +100,9 @@ def _layout(model: Model, word: str, ids: Sequence[int]) -> Layout:
     # Tokens that spell the word lie end to end, and the model need not run again. An affix, a byte
     # token or a shared id could spell it by chance.
     is_literal = model.merges_spell_text if isinstance(model, Bpe) else len(names) >= model.size
-    if is_literal and "".join(texts) == word and "<0x" not in word:
-        return texts, tuple(pairwise(accumulate(map(len, texts), initial=0)))
+    covered = model.without_prefixes(texts) if isinstance(model, WordPiece) else texts
+    if is_literal and "".join(covered) == word and "<0x" not in word:
+        return texts, tuple(pairwise(accumulate(map(len, covered), initial=0)))
     tokens = model.tokenize(word)
     return tuple([t.text for t in tokens]), tuple([(t.start, t.end) for t in tokens])
 

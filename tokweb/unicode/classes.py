@@ -12,9 +12,10 @@
 | `cjk` | what BertNormalizer puts spaces around | |
 """
 
+from bisect import bisect_right
 from functools import cache
 
-from tokweb.unicode.codepoints import Ranges, decode, includes, spell_for_oniguruma
+from tokweb.unicode.codepoints import Ranges, decode, spell_for_oniguruma
 
 WHITESPACE = (
     "\t\n\x0b\x0c\r \x85\xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009"
@@ -31,7 +32,13 @@ def ranges(name: str) -> Ranges:
 
 
 def contains(name: str, char: str) -> bool:
-    return includes(ranges(name), ord(char))
+    return bisect_right(_bounds(name), ord(char)) % 2 == 1
+
+
+@cache
+def _bounds(name: str) -> list[int]:
+    """Where membership flips. Plain ints compare much faster than ranges."""
+    return [bound for first, last in ranges(name) for bound in (first, last + 1)]
 
 
 @cache

@@ -1,17 +1,16 @@
 """Tokens as the page draws them: the text and the stray bytes that each one stands for."""
 
-import re
-from functools import cache
 from itertools import groupby
 from typing import Literal, TypedDict
 
 from tokweb import spec as s
+from tokweb.pipeline.byte_alphabet import spelled_bytes
+from tokweb.pipeline.decoders import byte_value
 from tokweb.tokenizer import Tokenizer
 
 Kind = Literal["text", "special", "padding", "unknown"]
 
 _LONGEST_LABEL = 80
-_BYTE_TOKEN = re.compile(r"<0x([0-9A-Fa-f]{2})>")
 
 
 class Piece(TypedDict):
@@ -53,12 +52,12 @@ class Speller:
         return Piece(id=token_id, token=token, kind=kind, parts=parts)
 
     def _parts(self, token: str, *, added: bool) -> list[str | int]:
-        if self._byte_fallback and (match := _BYTE_TOKEN.fullmatch(token)):
-            return _text_and_bytes(bytes.fromhex(match[1]))
+        if self._byte_fallback and (byte := byte_value(token)) is not None:
+            return _text_and_bytes(bytes([byte]))
         if self._byte_level and not added:
-            values = _byte_values()
-            if all(character in values for character in token):
-                return _text_and_bytes(bytes(values[character] for character in token))
+            data = spelled_bytes(token)
+            if len(data) == len(token):
+                return _text_and_bytes(data)
         return [token.replace(self._space, " ")]
 
 
@@ -82,14 +81,6 @@ def _unknown_token(model: s.Model) -> str | None:
     if isinstance(model, s.Unigram):
         return None if model.unk_id is None else model.pieces[model.unk_id]
     return model.unk_token
-
-
-@cache
-def _byte_values() -> dict[str, int]:
-    printable = [*range(0x21, 0x7F), *range(0xA1, 0xAD), *range(0xAE, 0x100)]
-    others = sorted(set(range(256)).difference(printable))
-    moved = {chr(0x100 + place): value for place, value in enumerate(others)}
-    return {chr(value): value for value in printable} | moved
 
 
 def _text_and_bytes(data: bytes) -> list[str | int]:
