@@ -4,15 +4,17 @@ import os
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, replace
+from itertools import islice
 from typing import Any, Self, get_args
 
 from tokweb import added_token, arguments
 from tokweb.added_token import AddedToken
+from tokweb.collector import collector_paused
 from tokweb.encoding import Encoding
 from tokweb.errors import EncodeError, LoadError, SettingError
 from tokweb.formats import atomic, read_spec, tokenizer_json
 from tokweb.models import build_model
-from tokweb.pipeline.encoded_text import EncodedText
+from tokweb.pipeline.encoded_text import EncodedText, encode_each
 from tokweb.pipeline.engine import Engine
 from tokweb.pipeline.padding import pad
 from tokweb.pipeline.rows import Row
@@ -93,7 +95,8 @@ class Tokenizer:
         add_special_tokens: bool = True,
     ) -> Encoding:
         texts = [sequence] if pair is None else [sequence, pair]
-        return Encoding(*self._lay_out(self.spec, texts, is_pretokenized, add_special_tokens))
+        sources = self._encode_each(texts, is_pretokenized)
+        return Encoding(sources, _lay_out(self.spec, sources, add_special_tokens))
 
     def encode_batch(
         self,
@@ -106,27 +109,15 @@ class Tokenizer:
             raise TypeError("encode_batch takes a list of texts; for one text, use encode")
         spec = self.spec
         items = [arguments.batch_item(item, is_pretokenized) for item in input]
-        results = [self._lay_out(spec, item, is_pretokenized, add_special_tokens) for item in items]
-        rows = pad([row for _, row in results], spec.padding)
-        return [Encoding(sources, row) for (sources, _), row in zip(results, rows, strict=True)]
+        found = iter(self._encode_each([text for item in items for text in item], is_pretokenized))
+        with collector_paused():
+            groups = [list(islice(found, len(item))) for item in items]
+            rows = [_lay_out(spec, sources, add_special_tokens) for sources in groups]
+            return list(map(Encoding, groups, pad(rows, spec.padding)))
 
-    def _lay_out(
-        self, spec: Spec, texts: list[Text], is_pretokenized: bool, add_special: bool
-    ) -> tuple[list[EncodedText], Row]:
-        engine, skip_special = self.engine, self.encode_special_tokens
-        sources = [
-            EncodedText(engine, arguments.text(text, is_pretokenized), skip_special)
-            for text in texts
-        ]
-        reserved = 0
-        if add_special and spec.truncation:
-            reserved = added_count(spec.post_processors, len(texts) == 2)
-            if spec.truncates_below_template:
-                reserved = min(reserved, spec.truncation.max_length)
-        rows = truncate([len(source.ids) for source in sources], spec.truncation, reserved)
-        return sources, pad([post_process(rows, spec.post_processors, add_special)], spec.padding)[
-            0
-        ]
+    def _encode_each(self, texts: list[Text], is_pretokenized: bool) -> list[EncodedText]:
+        checked = [arguments.text(text, is_pretokenized) for text in texts]
+        return encode_each(self.engine, checked, self.encode_special_tokens)
 
     def decode(self, ids: Iterable[Any], skip_special_tokens: bool = True) -> str:
         """Text from a list, array or tensor of ids. Ids with no token are left out."""
@@ -257,3 +248,14 @@ class Tokenizer:
         # A new engine, because earlier results still read their details from the old one.
         self.engine = Engine(spec, self.engine.model)
         self.spec = spec
+
+
+def _lay_out(spec: Spec, sources: list[EncodedText], add_special: bool) -> Row:
+    reserved = 0
+    if add_special and spec.truncation:
+        reserved = added_count(spec.post_processors, len(sources) == 2)
+        if spec.truncates_below_template:
+            reserved = min(reserved, spec.truncation.max_length)
+    rows = truncate([len(source.ids) for source in sources], spec.truncation, reserved)
+    [row] = pad([post_process(rows, spec.post_processors, add_special)], spec.padding)
+    return row

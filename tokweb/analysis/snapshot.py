@@ -8,13 +8,13 @@ import re
 from array import array
 from bisect import bisect_left
 from collections.abc import Iterable
-from itertools import compress, count
+from itertools import compress, count, islice
+from operator import gt
 from typing import NamedTuple
 
 from tokweb.analysis.resync import resync
 from tokweb.unicode.classes import WHITESPACE
 
-_SPACES = re.compile(f"[{WHITESPACE}]+")
 _WIDE_SPACE = re.compile(f"[{''.join(char for char in WHITESPACE if ord(char) > 0xFF)}]")
 _IS_INK = bytes(chr(byte) not in WHITESPACE for byte in range(256))
 
@@ -51,20 +51,25 @@ def traced(stage: str, component: str, text: str, origins: Iterable[int]) -> Sna
     places = _places(is_ink)
     if origins == range(len(text)):
         return Snapshot(stage, component, text, places, places)
-    kept = list(compress(origins, is_ink))
-    if kept and min(kept) < 0:
-        kept = [origin if origin >= 0 else ~origin for origin in kept]
-    kept.sort()
-    return Snapshot(stage, component, text, places, array("i", kept))
+    kept = array("i", compress(origins, is_ink))
+    if (kept and kept[0] < 0) or any(map(gt, kept, islice(kept, 1, None))):
+        kept = array("i", sorted(origin if origin >= 0 else ~origin for origin in kept))
+    return Snapshot(stage, component, text, places, kept)
 
 
 def matched(stage: str, component: str, text: str, before: Snapshot) -> Snapshot:
     """From a stage that does not, by lining its ink up with that of the stage before."""
-    old, new = _SPACES.sub("", before.text), _SPACES.sub("", text)
+    old, new = _without_spaces(before.text), _without_spaces(text)
     origins = before.origins
     if old != new:
         origins = array("i", map((origins or [0]).__getitem__, resync(old, new)))
     return Snapshot(stage, component, text, _places(_is_ink(text)), origins)
+
+
+def _without_spaces(text: str) -> str:
+    for space in WHITESPACE:
+        text = text.replace(space, "")
+    return text
 
 
 def _is_ink(text: str) -> bytes:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from tokweb import arguments
-from tokweb.pipeline.encoded_text import EncodedText
+from tokweb.pipeline.encoded_text import EncodedText, encode_each
 from tokweb.pipeline.engine import Engine
 from tokweb.tokenizer import Tokenizer
 
@@ -26,4 +26,4 @@ def twin(tok: Tokenizer, **changes: Any) -> Tokenizer:
 
 def own_encoding(tok: Tokenizer, text: str) -> EncodedText:
     """The text's own tokens: no template, truncation or padding, and offsets untrimmed."""
-    return EncodedText(tok.engine, arguments.one_text(text), tok.encode_special_tokens)
+    return encode_each(tok.engine, [arguments.one_text(text)], tok.encode_special_tokens)[0]

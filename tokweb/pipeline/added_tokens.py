@@ -109,12 +109,19 @@ class Matcher:
             )
         )
 
+    def first_chance(self, text: str) -> re.Match[str] | None:
+        """No token starts before this."""
+        return self._openings.search(text) if self.ids else None
+
     def split(self, text: str, skip_special: bool) -> list[Stretch]:
         """`text` as tokens and the plain stretches between them, none empty."""
+        first = self.first_chance(text)
+        if first is None:
+            return [(None, 0, len(text))] if text else []
         stretches: list[Stretch] = []
         done = resume = spaces_end = 0
         ids, lengths = self.ids, self._lengths
-        for start in map(re.Match.start, self._openings.finditer(text) if ids else ()):
+        for start in map(re.Match.start, self._openings.finditer(text, first.start())):
             if start < resume:
                 continue
             for length in lengths.get(text[start : start + 2], (1,)):

@@ -5,11 +5,17 @@ They are a `range` for as long as nothing has moved. A negative origin `~n` mark
 that came from nowhere and sits at position n.
 """
 
-from collections.abc import Sequence
+from array import array
+from collections.abc import Iterable, Sequence
 from itertools import chain, repeat
 
 Origins = Sequence[int]
 Span = tuple[int, int]
+
+
+def collected(like: Origins, origins: Iterable[int]) -> "list[int] | array[int]":
+    """A list is quicker, and an array a sixth of the size. A caller's choice is kept."""
+    return array("i", origins) if isinstance(like, array) else list(origins)
 
 
 def follow(origins: Origins, sources: Origins, start: int) -> Origins:

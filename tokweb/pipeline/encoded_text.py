@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from itertools import chain, islice
 from typing import TypeVar
 
 from tokweb.collector import collector_paused
@@ -10,18 +11,17 @@ from tokweb.pipeline.alignment import Span
 from tokweb.pipeline.engine import Engine
 
 Item = TypeVar("Item")
+Text = str | tuple[str, ...]
 
 
 class EncodedText:
     """`text` is a string, or the words of a pre-tokenized one, which are encoded one by one."""
 
-    def __init__(self, engine: Engine, text: str | tuple[str, ...], skip_special: bool) -> None:
+    def __init__(self, engine: Engine, text: Text, ids: list[int], skip_special: bool) -> None:
         self.text = text
+        self.ids = ids
         self._engine = engine
         self._skip_special = skip_special
-        for part in (text,) if isinstance(text, str) else text:
-            refuse_surrogates(part)
-        self.ids = self._gather(engine.ids)
 
     @cached_property
     def tokens(self) -> list[str]:
@@ -35,14 +35,30 @@ class EncodedText:
     def word_ids(self) -> list[int]:
         if isinstance(self.text, str):
             return self._gather(self._engine.word_ids)
-        ids = self._engine.ids
-        return [at for at, word in enumerate(self.text) for _ in ids(word, self._skip_special)]
+        by_word = self._engine.ids_of_each(self.text, self._skip_special)
+        return [at for at, ids in enumerate(by_word) for _ in ids]
 
     def _gather(self, compute: Callable[[str, bool], list[Item]]) -> list[Item]:
         if isinstance(self.text, str):
             with collector_paused():
                 return compute(self.text, self._skip_special)
         return [item for word in self.text for item in compute(word, self._skip_special)]
+
+
+def encode_each(engine: Engine, texts: list[Text], skip_special: bool) -> list[EncodedText]:
+    """The texts go to the engine together, so that their new words reach the model together."""
+    parts: list[str] = []
+    for text in texts:
+        parts += (text,) if isinstance(text, str) else text
+    for part in parts:
+        refuse_surrogates(part)
+    with collector_paused():
+        found = iter(engine.ids_of_each(parts, skip_special))
+        encoded = []
+        for text in texts:
+            ids = next(found) if isinstance(text, str) else [*chain(*islice(found, len(text)))]
+            encoded.append(EncodedText(engine, text, ids, skip_special))
+    return encoded
 
 
 def refuse_surrogates(text: str) -> None:

@@ -85,18 +85,34 @@ class Engine:
         return self._segments(text, self.added.raw.split(text, skip_special), skip_special, aligned)
 
     def ids(self, text: str, skip_special: bool) -> list[int]:
-        stretches = self._stretches(text, skip_special, self._lead_needs_origins)
-        ids: list[int] = []
-        if self._opening_differs and stretches and stretches[0][0] is None:
-            opening = text[: stretches.pop(0)[2]]
-            segments = self._normalized(opening, 0, skip_special, self._lead_needs_origins)
-            ids += self._segment_ids([list(segments)])[0]
-        # Past offset 0, a stretch has the same ids wherever it stands.
-        parts = [text[start:end] if id is None else id for id, start, end in stretches]
-        known = self._stretch_ids[skip_special].table([p for p in parts if isinstance(p, str)])
-        for part in parts:
-            ids += known[part] if isinstance(part, str) else (part,)
-        return ids
+        return self.ids_of_each([text], skip_special)[0]
+
+    def ids_of_each(self, texts: Sequence[str], skip_special: bool) -> list[list[int]]:
+        aligned = self._lead_needs_origins
+        # Each text as its added tokens and its plain stretches, which may already have their ids.
+        layouts = []
+        plain = []
+        for text in texts:
+            layout: list[str | tuple[int, ...]] = []
+            layouts.append(layout)
+            for id, start, end in self._stretches(text, skip_special, aligned):
+                if id is not None:
+                    layout.append((id,))
+                elif start or not self._opening_differs:
+                    # Past offset 0, a stretch has the same ids wherever it stands.
+                    layout.append(stretch := text[start:end])
+                    plain.append(stretch)
+                else:
+                    opening = self._normalized(text[:end], 0, skip_special, aligned)
+                    layout += self._segment_ids([list(opening)])
+        known = self._stretch_ids[skip_special].table(plain)
+        results = []
+        for layout in layouts:
+            ids: list[int] = []
+            for part in layout:
+                ids += known[part] if isinstance(part, str) else part
+            results.append(ids)
+        return results
 
     def tokens(self, text: str, skip_special: bool) -> list[str]:
         tokens: list[str] = []
@@ -173,14 +189,15 @@ class Engine:
     def _ids_of(self, stretches: list[str], skip_special: bool) -> list[tuple[int, ...]]:
         ids = []
         for batch in _batches(stretches):
-            if self.added.normalized.ids:
+            texts = batch
+            for normalizer in self.normalizer.steps:
+                texts = [normalizer.normalize(text) for text in texts]
+            if self.added.normalized.ids and any(map(self.added.normalized.first_chance, texts)):
                 groups = [list(self._normalized(text, 1, skip_special, False)) for text in batch]
                 ids += self._segment_ids(groups)
                 continue
             # The usual case, and worth its own few lines: Gemma has a stretch for each line.
-            for normalizer in self.normalizer.steps:
-                batch = [normalizer.normalize(text) for text in batch]
-            words = [[text] if text else [] for text in batch]
+            words = [[text] if text else [] for text in texts]
             for step in self._steps:
                 words = [step.split(pieces, 0) for pieces in words]
             ids += self._words.ids(words)

@@ -14,7 +14,7 @@ from typing import Any, Protocol
 
 from tokweb import spec
 from tokweb.pipeline import byte_alphabet, patterns
-from tokweb.pipeline.alignment import Origins, Span, per_byte
+from tokweb.pipeline.alignment import Origins, Span, collected, per_byte
 from tokweb.pipeline.splitting import piece_spans
 from tokweb.unicode import classes
 from tokweb.unicode.graphemes import graphemes
@@ -88,7 +88,8 @@ class WhitespaceSplit:
         return text.split()
 
     def realign(self, pieces: list[str], lead: int, origins: Origins) -> Origins:
-        return list(compress(origins, translate("".join(pieces), _IS_VISIBLE).encode()))
+        is_visible = translate("".join(pieces), _IS_VISIBLE).encode()
+        return collected(origins, compress(origins, is_visible))
 
 
 class BertSplit(WhitespaceSplit):
@@ -124,14 +125,17 @@ class Mark:
         return [p if p[0] == marker else marker + p for p in pieces[:count]] + pieces[count:]
 
     def realign(self, pieces: list[str], lead: int, origins: Origins) -> Origins:
-        realigned: list[int] = []
+        realigned = collected(origins, ())
         start, marked = 0, " " + self.marker
         for piece in pieces[: self._prefixed(pieces, lead)]:
             if piece[0] not in marked:
                 realigned.append(origins[start])
-            realigned += origins[start : start + len(piece)]
+            realigned.extend(origins[start : start + len(piece)])
             start += len(piece)
-        return [*realigned, *origins[start:]] if start else origins
+        if not start:
+            return origins
+        realigned.extend(origins[start:])
+        return realigned
 
     def _prefixed(self, pieces: list[str], lead: int) -> int:
         if self.prefix == "always":
