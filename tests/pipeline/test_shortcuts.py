@@ -12,13 +12,13 @@ import pytest
 from tokenizers.pre_tokenizers import ByteLevel
 
 from tests.support import random_pipelines, real_files, texts
-from tests.support.documents import BYTE_TOKENS, bpe, characters
+from tests.support.documents import BYTE_TOKENS, added, bpe, characters
 from tests.support.reference import assert_same, both, fields, outcome
 from tests.unicode.reference import build_charsmap
 from tokweb import Tokenizer, spec
 from tokweb.models import bpe as bpe_module
 from tokweb.models import pair_ranks
-from tokweb.pipeline import blocks, byte_alphabet, byte_words, engine
+from tokweb.pipeline import added_tokens, blocks, byte_alphabet, byte_words, engine
 from tokweb.pipeline.byte_cuts import byte_cutter
 from tokweb.unicode.patterns import CL100K, GPT2, O200K
 from tokweb.unicode.regex import compile_pattern
@@ -170,6 +170,41 @@ def test_words_cut_between_characters_merge_as_the_whole_does(monkeypatch):
             assert_same(*pair, word)
             cuts += len(byte_cutter(model["vocab"])([word])[0]) - 1
     assert cuts > 2000
+
+
+def test_added_tokens_found_by_one_regex_are_the_references(monkeypatch):
+    monkeypatch.setattr(added_tokens, "REGEX_COST_PER_CHARACTER", 0)
+    rng = random.Random(16)
+    letters, by_regex = "a\n|(\\", 0
+    for _ in range(200):
+        contents = {"".join(rng.choices(letters, k=rng.randint(1, 4))) for _ in range(5)}
+        tokens = [
+            added(content, normalized=rng.random() < 0.3, special=rng.random() < 0.3)
+            for content in sorted(contents)
+        ]
+        ours, theirs = both({"model": characters(letters), "added_tokens": tokens})
+        ours.encode_special_tokens = theirs.encode_special_tokens = rng.random() < 0.2
+        for _ in range(10):
+            assert_same(ours, theirs, "".join(rng.choices(letters, k=20)))
+        by_regex += "_whole_tokens" in vars(ours.engine.added.raw)
+    assert by_regex > 100
+
+
+def test_a_batch_encodes_as_its_texts_do_alone():
+    batches = 0
+    for seed in range(150):
+        rng = random.Random(seed)
+        document = json.dumps(random_pipelines.document(rng) | {"padding": None})
+        inputs = [random_pipelines.text(rng) for _ in range(6)]
+        inputs += [(inputs[0], inputs[1]), inputs[2]]
+        with warnings.catch_warnings(action="ignore"):
+            load = partial(Tokenizer.from_str, document)
+            pairs = [item if isinstance(item, tuple) else (item,) for item in inputs]
+            alone = [outcome(lambda p=p, load=load: fields(load().encode(*p))) for p in pairs]
+            if not any(isinstance(result, Exception) for result in alone):
+                assert list(map(fields, load().encode_batch(inputs))) == alone, seed
+                batches += 1
+    assert batches > 80
 
 
 def test_pairs_learned_on_demand_merge_as_in_the_reference(monkeypatch):

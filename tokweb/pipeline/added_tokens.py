@@ -4,11 +4,15 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
+from itertools import accumulate
+from math import inf
 
 from tokweb.errors import EncodeError
 from tokweb.models.base import Model
 from tokweb.spec import Added
 from tokweb.unicode import classes
+
+REGEX_COST_PER_CHARACTER = 2
 
 _WHITESPACE_RUN = re.compile(f"[{classes.WHITESPACE}]*")
 
@@ -96,7 +100,7 @@ class Matcher:
 
     @cached_property
     def _openings(self) -> re.Pattern[str]:
-        """Finds where a token may start. A regex of all the tokens takes far longer to compile."""
+        """Finds where a token may start. `_whole_tokens` takes far longer to compile."""
         seconds: dict[str, str] = {}
         for opening in self._lengths:
             seconds[opening[0]] = seconds.get(opening[0], "") + re.escape(opening[1:])
@@ -109,6 +113,22 @@ class Matcher:
             )
         )
 
+    @cached_property
+    def _whole_tokens(self) -> re.Pattern[str]:
+        endings: dict[str, list[str]] = {}
+        for text in sorted(self.ids, key=len, reverse=True):
+            endings.setdefault(re.escape(text[0]), []).append(re.escape(text[1:]))
+        options = (f"{first}(?:{'|'.join(rest)})" for first, rest in endings.items())
+        return re.compile(f"({'|'.join(options)})")
+
+    @cached_property
+    def _regex_cost(self) -> float:
+        """Compiling `_whole_tokens`, in matches found without it. It cannot apply any flag."""
+        tokens = [self._tokens[id] for id in self.ids.values()]
+        if any(token.lstrip or token.rstrip or token.single_word for token in tokens):
+            return inf
+        return REGEX_COST_PER_CHARACTER * sum(map(len, self.ids))
+
     def first_chance(self, text: str) -> re.Match[str] | None:
         """No token starts before this."""
         return self._openings.search(text) if self.ids else None
@@ -118,10 +138,19 @@ class Matcher:
         first = self.first_chance(text)
         if first is None:
             return [(None, 0, len(text))] if text else []
+        cost = inf if skip_special else self._regex_cost
+        # Gemma's line ends are added tokens, so a long text has tens of thousands.
+        if len(text) > cost and len(self._openings.findall(text)) > cost:
+            parts = list(filter(None, self._whole_tokens.split(text)))
+            edges = list(accumulate(map(len, parts), initial=0))
+            return list(zip(map(self.ids.get, parts), edges, edges[1:], strict=False))
+        return self._split_from(first.start(), text, skip_special)
+
+    def _split_from(self, first: int, text: str, skip_special: bool) -> list[Stretch]:
         stretches: list[Stretch] = []
         done = resume = spaces_end = 0
         ids, lengths = self.ids, self._lengths
-        for start in map(re.Match.start, self._openings.finditer(text, first.start())):
+        for start in map(re.Match.start, self._openings.finditer(text, first)):
             if start < resume:
                 continue
             for length in lengths.get(text[start : start + 2], (1,)):
