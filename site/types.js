@@ -114,6 +114,7 @@
  * @property {Preset[]} presets
  * @property {(listener: () => void) => void} onChange After the inputs or the main tokenizer have
  *   changed, and the first screen has been drawn.
+ * @property {(listener: () => void) => void} onForget
  * @property {(listener: (token: Pointed) => void) => void} onTokenClick
  * @property {(listener: (slot: string) => void) => void} onSlotLost An extra tokenizer was dropped
  *   because work on it hung or ran out of memory.

@@ -58,6 +58,10 @@ export function checkTab(context) {
     }
   }
   input.addEventListener("input", refresh);
+  context.onForget(() => {
+    input.value = "";
+    result.hidden = true;
+  });
 
   const field = element("div", { class: "stack" }, label, input);
   return {

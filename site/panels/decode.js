@@ -63,5 +63,8 @@ export function mountDecode(bench) {
 
   box.addEventListener("input", () => bench.track(draw()));
   skip.addEventListener("input", () => bench.track(draw()));
+  bench.forgetting.on(() => {
+    box.value = "";
+  });
   bench.settled.on(draw);
 }

@@ -43,6 +43,7 @@ export async function mountInspect(bench, pointer, site, slotLost) {
     tokenizer: () => bench.loaded,
     presets: site.presets,
     onChange: (listener) => listeners.push(listener),
+    onForget: (listener) => bench.forgetting.on(listener),
     onTokenClick: (listener) => pointer.clicked.on(listener),
     onSlotLost: (listener) => slotLost.on(listener),
     request: (name, args, options) => engine.request(name, args, { ...options, guest: true }),

@@ -70,6 +70,9 @@ export function mountText(bench, pointer) {
       clearNotice("replaced");
     }
   });
+  bench.forgetting.on(() => {
+    second.text = "";
+  });
   bench.painted.on(({ characters, bytes, rows, row }) => {
     const counts = [counted(characters, "character"), counted(bytes, "byte")];
     if (rows > 1) counts[0] = `Line ${row + 1}: ${counts[0]}`;

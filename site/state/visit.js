@@ -78,6 +78,7 @@ export class Visit {
 
   async forget() {
     this.#restoring = true;
+    this.#bench.forgetting.emit();
     this.#bench.edit(SAMPLE);
     await this.#bench.open(exampleSource);
     await storage.forget().catch(() => {});

@@ -46,6 +46,8 @@ export class Workbench {
   painted = new Signal();
   /** The first screen is drawn (true), or these inputs cannot be encoded. @type {Signal<boolean>} */
   settled = new Signal();
+  /** The user's words must go, also from boxes that are hidden. @type {Signal<void>} */
+  forgetting = new Signal();
   /** @type {Signal<void>} */
   activity = new Signal();
   /** @type {Signal<{label: string, fraction: number | null}>} */

@@ -2,11 +2,7 @@ import { grouped } from "./counts.js";
 import { sharedEnds } from "./difference.js";
 import { button, element } from "./dom.js";
 import { characterAt, lightUp, scrollWithin } from "./text-marks.js";
-
-// Laying out a megabyte in a textarea would freeze the page, so a long text is shown in parts.
-const WHOLE_UP_TO = 100_000;
-const PART = 12_000;
-const PART_LINES = 400;
+import { fitsOnePart, fitsWhole, reach } from "./text-parts.js";
 
 /** @param {string} text */
 const asShown = (text) => text.replace(/\r\n?/g, "\n");
@@ -46,7 +42,9 @@ export class TextBox {
     this.#end = area.value.length;
     area.before(this.#mirror);
     this.#pager.append(
-      button("Earlier", () => this.#show(this.#reach(this.#start, -1), this.#start || undefined)),
+      button("Earlier", () =>
+        this.#show(reach(this.#text, this.#start, -1), this.#start || undefined),
+      ),
       button("Later", () => this.#show(this.#end < this.#text.length ? this.#end : this.#start)),
       this.#slider,
       this.#place,
@@ -113,8 +111,8 @@ export class TextBox {
    * @param {number} start
    * @param {number} [end]
    */
-  #show(start, end = this.#reach(start, 1)) {
-    const short = this.#text.length <= WHOLE_UP_TO;
+  #show(start, end = reach(this.#text, start, 1)) {
+    const short = fitsWhole(this.#text);
     this.#start = short ? 0 : this.#boundary(start);
     this.#end = short ? this.#text.length : this.#boundary(Math.min(end, this.#text.length));
     this.#shown = asShown(this.#text.slice(this.#start, this.#end));
@@ -125,22 +123,7 @@ export class TextBox {
 
   /** @param {number} at */
   #showAround(at) {
-    this.#show(this.#reach(at, -0.5), this.#reach(at, 0.5));
-  }
-
-  /**
-   * The place so many parts on or back. Lines cost layout too, so a part has a limit of each.
-   * @param {number} from
-   * @param {number} parts
-   */
-  #reach(from, parts) {
-    const limit = Math.max(0, Math.min(this.#text.length, from + parts * PART));
-    let at = from;
-    for (let lines = Math.abs(parts) * PART_LINES; at !== limit && lines > 0; ) {
-      at += Math.sign(parts);
-      if (this.#text[at - 1] === "\n") lines--;
-    }
-    return at;
+    this.#show(reach(this.#text, at, -0.5), reach(this.#text, at, 0.5));
   }
 
   /**
@@ -157,7 +140,7 @@ export class TextBox {
     this.#marks.replaceChildren();
     this.#pager.hidden = this.#whole;
     if (this.#whole) return;
-    this.#slider.max = String(this.#reach(this.#text.length, -1));
+    this.#slider.max = String(reach(this.#text, this.#text.length, -1));
     this.#slider.valueAsNumber = this.#start;
     const percent = Math.round((100 * this.#start) / this.#text.length);
     this.#place.textContent = `${grouped(this.#shown.length)} characters shown, from ${percent}%`;
@@ -198,7 +181,7 @@ export class TextBox {
    * @param {string} inserted
    */
   #insertLong(event, inserted) {
-    if (inserted.length <= PART || this.#shown.length + inserted.length <= WHOLE_UP_TO) return;
+    if (fitsOnePart(inserted) || fitsWhole(this.#shown + inserted)) return;
     event.preventDefault();
     const { selectionStart, selectionEnd } = this.#area;
     if (this.#allSelected) this.#splice(0, this.#text.length, inserted);

@@ -113,12 +113,7 @@ class Page:
         return [url for url in urls if not url.startswith(origin)]
 
     def reset(self):
-        self.browser_page.evaluate(
-            """() => {
-                document.getElementById("pasted-ids").value = "";
-                document.getElementById("forget").click();
-            }"""
-        )
+        self.browser_page.evaluate("() => document.getElementById('forget').click()")
         self.settle()
         self.browser_page.evaluate(
             """() => {

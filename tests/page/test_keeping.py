@@ -149,3 +149,18 @@ def test_a_link_says_what_it_cannot_bring(page):
     follow(page, "#v=2&text=later")
     expect(page.notice("link")).to_contain_text("newer version")
     expect(page.hook("text")).to_have_value("hello")
+
+
+def test_forgetting_also_empties_the_boxes_that_are_not_stored(page):
+    page.find("#paired").check()
+    page.find("#pair").fill("private")
+    page.find("#paired").uncheck()
+    page.find("#pasted-ids").fill("1, 2")
+    page.find("#tab-check").click()
+    page.find("#check-ids").fill("3, 4")
+    page.settle()
+    page.find("#inspect").get_by_role("button", name="Close").click()
+    page.click("Forget them")
+    assert [page.find(box).input_value() for box in ("#pair", "#pasted-ids", "#check-ids")] == [
+        ""
+    ] * 3

@@ -103,6 +103,16 @@ def test_an_edit_to_the_part_shown_is_an_edit_to_the_whole_text(page, long_text)
     assert copied_text(page) == edited
 
 
+def test_text_that_is_slow_to_lay_out_is_shown_in_smaller_parts(page, tmp_path):
+    text = "".join(chr(0x4E00 + at * 7 % 3000) for at in range(20_000))
+    (tmp_path / "han.txt").write_text(text, encoding="utf-8")
+    page.hook("text-file").set_input_files(tmp_path / "han.txt")
+    expect(page.button("Later")).to_be_visible()
+    page.settle()
+    assert 1000 < len(page.hook("text").input_value()) < 2000
+    assert copied_text(page) == text
+
+
 def test_selecting_all_means_the_whole_text(page, long_text):
     assert copied_text(page) == long_text
     page.type("short")
