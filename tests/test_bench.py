@@ -7,6 +7,7 @@ import tokenizers
 
 from scripts.benchmark import rounds, tables
 from scripts.benchmark.cpython import CPython
+from scripts.benchmark.errors import TrialError
 from scripts.benchmark.jobs import JAVASCRIPT, KITOKEN, REFERENCE, TOKWEB, Job, Outcome
 from scripts.benchmark.report import Report
 from scripts.benchmark.samples import Sample, Samples
@@ -130,3 +131,13 @@ def test_a_peer_that_misses_the_edit_is_marked(workspace):
             return Outcome({}, dict.fromkeys(job.texts, fingerprint([1, 2, 1])))
 
     assert [sample.wrong for sample in measured(Stale(), workspace, KITOKEN)] == [("edited",)]
+
+
+def test_a_job_that_failed_is_not_run_again(workspace):
+    class Silent:
+        def run(self, job):
+            raise TrialError("no answer")
+
+    cell = rounds.Cell("", "", "", [Job(KITOKEN, "small.json", {"cold": "first.txt"})])
+    samples = rounds.measure(Silent(), workspace, [cell], 3, 0)
+    assert [sample.error for sample in samples] == ["no answer"]

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from time import monotonic
 
@@ -22,6 +22,7 @@ class Cell:
     jobs: Sequence[Job]
     runs: int = 0
     seconds: float = 0
+    failed: list[Job] = field(default_factory=list)
 
 
 def measure(
@@ -32,6 +33,9 @@ def measure(
         # Whoever goes first meets another state of the machine, so they take turns at it.
         first = cell.runs % len(cell.jobs)
         for job in (*cell.jobs[first:], *cell.jobs[:first]):
+            # A time-out would cost minutes in each run.
+            if job in cell.failed:
+                continue
             expected = {
                 step: expected_ids(workspace / job.tokenizer, workspace / path)
                 for step, path in job.texts.items()
@@ -43,6 +47,7 @@ def measure(
                 sample = Sample(*names, outcome.figures, wrong_steps(outcome, expected))
             except TrialError as error:
                 sample = Sample(*names, error=str(error))
+                cell.failed.append(job)
             cell.seconds += monotonic() - start
             yield announced(sample)
         cell.runs += 1
