@@ -4,10 +4,12 @@ import random
 import pytest
 
 from tests.support import random_pipelines
-from tests.support.documents import BYTE_TOKENS, bpe, encode, pieces
+from tests.support.documents import BYTE_TOKENS, bpe, encode, numbered, pieces
 from tests.support.reference import assert_same, both
 from tokweb import Tokenizer, TokwebError
 from tokweb.models.bpe import SHORT_WORD
+from tokweb.models.pair_ranks import index_on_demand
+from tokweb.spec import Merges
 
 
 def test_one_merge_is_applied_at_a_time():
@@ -100,3 +102,19 @@ def test_cutting_scanning_and_the_heap_all_give_the_same_ids():
                 ids[left] = model.spec.merges.results[rank]
             assert [id for part in parts for id in model.ids(part)] == list(ids.values())
     assert cut_words > 50
+
+
+def test_the_first_merge_is_learned_once_like_any_other():
+    class Counted(list):
+        reads = 0
+
+        def __getitem__(self, at):
+            self.reads += 1
+            return super().__getitem__(at)
+
+    # a + bc, then ab + c a thousand times: all make abc.
+    lefts = Counted([0, *[3] * 1000])
+    merges = Merges(lefts, [4, *[2] * 1000], [5] * 1001)
+    ranks = index_on_demand(numbered(["a", "b", "c", "ab", "bc", "abc"]), merges)
+    assert [ranks.find(0, 4) for _ in range(50)] == [0] * 50
+    assert lefts.reads <= len(lefts)

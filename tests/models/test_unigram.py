@@ -1,4 +1,5 @@
 import random
+import tracemalloc
 
 import pytest
 
@@ -63,3 +64,15 @@ def test_the_quick_search_finds_the_plain_searchs_path(letters):
 def test_a_piece_of_any_length_is_found(opening, size):
     long = opening + "a" * (size - 1)
     assert pieces(f"a{long}a", unigram([("a", -1.0), (long, -1.0)])) == f"a|{long}|a"
+
+
+def test_many_long_pieces_cost_no_table_of_their_tails():
+    rng = random.Random(17)
+    long = ["".join(rng.choices("abcdefgh", k=LONGEST_PIECE)) for _ in range(3000)]
+    ours, theirs = both({"model": unigram([(piece, -1.0) for piece in [*"abcdefgh", *long]])})
+    tracemalloc.start()
+    ids = ours.encode(f"a{long[5]}b").ids
+    held, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert ids == theirs.encode(f"a{long[5]}b").ids
+    assert held < sum(map(len, long))

@@ -23,6 +23,14 @@ def test_a_memo_is_bounded(monkeypatch):
     assert huge not in lengths.table([])
 
 
+def test_a_huge_key_is_answered_but_not_kept_and_costs_the_others_nothing():
+    lengths = memo.Memo(lambda keys: map(len, keys))
+    huge = "a" * (memo.LONGEST_KEY + 1)
+    lengths.values(["old"])
+    assert lengths.values([huge, "b", "old"]) == [len(huge), 1, 3]
+    assert list(lengths.table([])) == ["old", "b"]
+
+
 def test_a_table_in_use_survives_the_memo_starting_afresh(monkeypatch):
     monkeypatch.setattr(memo, "CAPACITY", 100)
     lengths = memo.Memo(lambda keys: map(len, keys))
@@ -31,7 +39,7 @@ def test_a_table_in_use_survives_the_memo_starting_afresh(monkeypatch):
     assert table["ab"] == 2
 
 
-def test_what_a_failed_call_left_behind_counts_towards_the_bound(monkeypatch):
+def test_failed_calls_do_not_get_past_the_bound(monkeypatch):
     monkeypatch.setattr(memo, "CAPACITY", 1000)
     inverses = memo.Memo(lambda keys: (1 / int(key) for key in keys))
     for number in range(1, 500):

@@ -35,7 +35,7 @@ def link(
 
 
 def link_quickly(vocab: Mapping[str, int], pairs: Iterable[Sequence[str]]) -> Merges | None:
-    """`link` with no prefix, or None at any fault. Each pair can be freed as soon as it is read."""
+    """`link` with no prefix, or None at any fault. It holds no list of the strings."""
     lefts, rights, results = [], [], []
     try:
         for left, right in pairs:

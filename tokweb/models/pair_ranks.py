@@ -15,7 +15,8 @@ Row = dict[int, int]
 class PairRanks(NamedTuple):
     """A pair's rank is `rows[left].get(right, absent) or find(left, right)`.
 
-    Two int look-ups cost less than building one tuple key.
+    `absent` is NO_MERGE if the rows are complete, and 0 if `find` must be asked. The pair of rank 0
+    always goes to `find`. Two int look-ups cost less than building one tuple key.
     """
 
     rows: list[Row] | dict[int, Row]
@@ -35,7 +36,6 @@ def index_all(vocab: Mapping[str, int], merges: Merges) -> PairRanks:
         rows[left] = {}
     for left, right, rank in zip(merges.lefts, merges.rights, count()):
         rows[left][right] = rank
-    # Only the first merge, whose rank is 0, gets as far as `find`.
     return PairRanks(rows, NO_MERGE, lambda left, right: 0)
 
 
@@ -58,6 +58,8 @@ def index_on_demand(vocab: Mapping[str, int], merges: Merges) -> PairRanks:
 
     def find(left: int, right: int) -> int:
         nonlocal room
+        if right in (row := rows[left]):
+            return row[right]
         spelled = spellings[left] + spellings[right]
         rank = last_to_make[vocab[spelled]] if spelled in vocab else -1
         while rank >= 0 and lefts[rank] != left:

@@ -9,7 +9,7 @@ from math import inf
 from tokweb import spec
 from tokweb.errors import EncodeError
 from tokweb.models.base import BYTE_TOKENS, Model, Token
-from tokweb.models.unigram_search import LONGEST_PIECE, Search
+from tokweb.models.unigram_search import Search, search_for
 
 UNKNOWN_PENALTY = 10.0
 LARGEST_SINGLE_SUM = 100_000.0
@@ -60,10 +60,9 @@ class Unigram(Model):
 
     @cached_property
     def _search(self) -> Search | None:
-        longest = max(map(len, self.vocab), default=0)
-        if self.spec.single_precision or longest > LONGEST_PIECE:
+        if self.spec.single_precision:
             return None
-        return Search(self._matchable, self.spec.scores, self.unknown_score, longest)
+        return search_for(self._matchable, self.spec.scores, self.unknown_score)
 
     def ids_of_each(self, words: list[str]) -> list[tuple[int, ...]]:
         pieces, unk_id = self._matchable, self.spec.unk_id

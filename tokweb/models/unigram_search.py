@@ -8,9 +8,20 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import compress, repeat
 from math import nan
 
-# The table holds every tail of a piece, which is too much for pieces past this length.
+# The table holds every tail of a piece, which is too much for longer pieces than these.
 LONGEST_PIECE = 64
+LONGEST_AVERAGE = 10
+SPARE_CHARACTERS = 100_000
 _MARKER = "▁"
+
+
+def search_for(ids: Mapping[str, int], scores: Sequence[float], unknown: float) -> "Search | None":
+    """None if the pieces are too long for it."""
+    sizes = list(map(len, ids))
+    longest = max(sizes, default=0)
+    if longest > LONGEST_PIECE or sum(sizes) > LONGEST_AVERAGE * len(sizes) + SPARE_CHARACTERS:
+        return None
+    return Search(ids, scores, unknown, longest)
 
 
 class Search:
@@ -24,9 +35,12 @@ class Search:
         self, ids: Mapping[str, int], scores: Sequence[float], unknown: float, longest: int
     ) -> None:
         self._ids, self._scores, self._unknown, self._longest = ids, scores, unknown, longest
-        is_inner = map(str.rfind, ids, repeat(_MARKER))
-        self._tails = tails = {piece: scores[id] for piece, id in compress(ids.items(), is_inner)}
-        """Every tail of the other pieces, with its score. NaN, which never wins, if no piece."""
+        # 0 just for the pieces that open with their only marker.
+        last_markers = map(str.rfind, ids, repeat(_MARKER))
+        tails = {piece: scores[id] for piece, id in compress(ids.items(), last_markers)}
+        self._tails = tails
+        """The other pieces, and their tails down to two characters. NaN, which never wins, is the
+        score of a tail that is no piece."""
         if _MARKER in ids:
             tails[_MARKER] = scores[ids[_MARKER]]
         for tail in list(tails):

@@ -62,7 +62,8 @@ def charsmap_allows_blocks(
     """The same for a pipeline with one charsmap, where it holds for the words but not for offsets.
 
     A charsmap rewrites one grapheme cluster at a time, and the space of a seam opens one. But the
-    reference slides every offset left if it deletes the first character of the text.
+    reference slides every offset left if it deletes the first character of the text. A step that
+    marks the text's opening is safe, since only format 2.0 has one, and puts it first.
     """
     others = [stage for stage in normalizers if not isinstance(stage, _LOCAL_NORMALIZERS)]
     return (

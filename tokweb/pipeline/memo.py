@@ -13,6 +13,7 @@ Value = TypeVar("Value")
 # In characters of keys. Values grow with their keys, so this bounds memory too.
 CAPACITY = 4_000_000
 ENTRY_COST = 16
+LONGEST_KEY = 20_000
 
 
 class Memo(Generic[Value]):
@@ -31,13 +32,22 @@ class Memo(Generic[Value]):
 
     def table(self, keys: Iterable[str]) -> Mapping[str, Value]:
         """A mapping that holds at least `keys`."""
-        known = self._known
-        if missing := [key for key in dict.fromkeys(keys) if key not in known]:
-            self._room -= sum(map(len, missing)) + ENTRY_COST * len(missing)
-            if self._room < 0:
-                self._known, self._room = {}, CAPACITY
-            known.update(zip(missing, self._compute(missing), strict=True))
-        return known
+        known, wanted = self._known, dict.fromkeys(keys)
+        missing = [key for key in wanted if key not in known]
+        if not missing:
+            return known
+        values = list(self._compute(missing))
+        found: Iterable[tuple[str, Value]] = zip(missing, values, strict=True)
+        table, sizes = known, list(map(len, missing))
+        if max(sizes) > LONGEST_KEY:
+            table = {key: known[key] for key in wanted if key in known} | dict(found)
+            found = [(key, table[key]) for key in missing if len(key) <= LONGEST_KEY]
+            sizes = [size for size in sizes if size <= LONGEST_KEY]
+        known.update(found)
+        self._room -= sum(sizes) + ENTRY_COST * len(sizes)
+        if self._room < 0:
+            self._known, self._room = {}, CAPACITY
+        return table
 
     def values(self, keys: list[str]) -> list[Value]:
         known = self.table(keys)

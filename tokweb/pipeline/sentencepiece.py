@@ -19,6 +19,7 @@ BYTE_PIECES = {piece: byte for byte, piece in enumerate(BYTE_TOKENS)}
 _BOUND_SPACE = "\ud800"
 _EXTRA_SPACE = re.compile(f" (?<![^ {_BOUND_SPACE}] ){_BOUND_SPACE}*")
 _REPEATED_SPACE = re.compile("(?<= ) ")
+_PAIRS_AT_ONCE = 2**14
 _ESCAPED_BYTES = dict.fromkeys(range(0xDC80, 0xDD00), "\ufffd")
 
 
@@ -36,11 +37,13 @@ class _Rules:
 
     def apply(self, text: str) -> tuple[list[str], int]:
         """What each character becomes, and how many were absorbed by a match to their left."""
-        parts = self._alone.values(list(text))
+        alone = self._alone.table(text)
+        parts = [alone[char] for char in text]
         # A longer match can only start where two neighbours open a rule or a protected string.
-        pairs = list(map(add, text, islice(text, 1, None)))
+        pairs = map(add, text, islice(text, 1, None))
+        opens = iter(lambda: self._opens_match.values(list(islice(pairs, _PAIRS_AT_ONCE))), [])
         absorbed = end = 0
-        for start in compress(count(), self._opens_match.values(pairs)):
+        for start in compress(count(), chain.from_iterable(opens)):
             if start >= end:
                 length, replacement = self._match(text, start)
                 end = start + length

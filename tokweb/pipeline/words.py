@@ -24,6 +24,7 @@ class Words:
     """With `as_bytes`, words arrive as plain text and only a cache miss is spelled as bytes."""
 
     def __init__(self, model: Model, as_bytes: bool) -> None:
+        # Spelled as bytes, a word is not what the model's cuts were proved for.
         self._model = None if as_bytes else model
         self._ids = ids = _byte_ids(model) if as_bytes else _plain_ids(model)
         lay_out = partial(_byte_layout if as_bytes else _layout, model)

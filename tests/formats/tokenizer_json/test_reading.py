@@ -223,6 +223,17 @@ def test_a_bad_row_in_a_block_is_refused_as_it_is_plainly(monkeypatch, opening, 
     assert str(in_blocks.value) == str(plainly.value)
 
 
+@pytest.mark.parametrize("space", ["\f", "\v"])
+def test_only_jsons_own_spaces_may_stand_between_rows(monkeypatch, space):
+    monkeypatch.setattr(row_blocks, "_BLOCK_SIZE", 1)
+    text = '{"model":{"vocab":{"a":0,"aa":1},"merges": [ [ "a","a"], [ "a","a"] ] }}'
+    assert loads(tokenizer_json.read, text) is True
+    for at in (at for at, char in enumerate(text) if char == " "):
+        changed = text[:at] + space + text[at + 1 :]
+        assert not loads(tokenizers.Tokenizer.from_str, changed)
+        assert "not valid JSON" in loads(tokenizer_json.read, changed)
+
+
 def test_nesting_is_measured_outside_strings_only():
     rng = random.Random(3)
     for depth in (99, 100, 101, 102) * 10:

@@ -92,8 +92,6 @@ def _merges(node: Node, vocab: dict[str, int], prefix: str) -> spec.Merges:
     if isinstance(node.value, Rows):
         node = replace(node, value=list(chain.from_iterable(node.value.blocks())))
     lefts, rights = _merge_sides(node)
-    # The parsed rows are the largest thing in memory, and are no longer needed.
-    node.elements().clear()
     return merges.link(vocab, lefts, rights, prefix=prefix, where=node.where)
 
 

@@ -15,10 +15,12 @@ from typing import Any
 
 from tokweb.formats import json_text
 
-_OPEN = re.compile(rb'(\[\s*+)\[\s*+"')
+# These spaces never reach the parser, so they must be JSON's own four.
+_SPACES = rb"[ \t\n\r]*+"
+_OPEN = re.compile(rb'(\[%s)\[%s"' % (_SPACES, _SPACES))
 _KEY = re.compile(rb'"(merges|vocab)": ?\Z')
-_BETWEEN_ROWS = re.compile(rb'\],\s*+\[(?=\s*+")')
-_CLOSE = re.compile(rb"(?s).*\](\s*+\])")
+_BETWEEN_ROWS = re.compile(rb'\],%s\[(?=%s")' % (_SPACES, _SPACES))
+_CLOSE = re.compile(rb"(?s).*\](%s\])" % _SPACES)
 _TYPES = {"merges": "BPE", "vocab": "Unigram"}
 _BLOCK_SIZE = 2**16
 # The reference writes the rows last but for a flag or two.
