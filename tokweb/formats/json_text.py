@@ -10,6 +10,8 @@ from tokweb.formats import text
 from tokweb.formats.node import quote
 
 DEPTH_LIMIT = 100
+_FEW_BRACKETS = 2000
+_LOOKBACK = 8
 
 
 def _all_bytes_but(kept: bytes) -> bytes:
@@ -67,6 +69,8 @@ def _parse_checked(data: bytes, name: str, lenient: bool) -> Any:
 
 def _check_before_parsing(data: bytes, name: str) -> None:
     """Nesting is measured first, because overflowing the stack is fatal in a browser."""
+    if _is_plainly_shallow(data) and not _SURROGATE_ESCAPE.search(data):
+        return
     syntax = data.translate(None, _NOT_SYNTAX).replace(b"\\\\", b"")
     if b"\\ud" in syntax or b"\\uD" in syntax:
         _check_surrogates(data, name)
@@ -75,6 +79,23 @@ def _check_before_parsing(data: bytes, name: str) -> None:
     brackets = b"".join(marks.replace(b'""', b"").split(b'"')[::2]).replace(b"][", b"")
     if any(map(DEPTH_LIMIT.__lt__, accumulate(map(_STEP.__getitem__, brackets)))):
         raise LoadError(f"{name} is nested deeper than the limit of {DEPTH_LIMIT} levels")
+
+
+def _is_plainly_shallow(data: bytes) -> bool:
+    """Whether too few brackets stand where JSON allows one. Most are inside tokens."""
+    nesting = 0
+    for bracket in (b"[", b"{"):
+        at = -1
+        for _ in range(_FEW_BRACKETS):
+            if (at := data.find(bracket, at + 1)) < 0:
+                break
+            before = data[max(0, at - _LOOKBACK) : at].rstrip()
+            nesting += not before or before[-1] in b":,["
+            if nesting > DEPTH_LIMIT:
+                return False
+        else:
+            return False
+    return True
 
 
 def _check_surrogates(data: bytes, name: str) -> None:

@@ -34,7 +34,7 @@ def link(
     raise AssertionError("a look-up failed, so a token is missing")
 
 
-def link_quickly(vocab: Mapping[str, int], pairs: Iterable[Sequence[str]]) -> Merges | None:
+def link_pairs(vocab: Mapping[str, int], pairs: Iterable[Sequence[str]]) -> Merges | None:
     """`link` with no prefix, or None at any fault. It holds no list of the strings."""
     lefts, rights, results = [], [], []
     try:
@@ -43,6 +43,27 @@ def link_quickly(vocab: Mapping[str, int], pairs: Iterable[Sequence[str]]) -> Me
             rights.append(vocab[right])
             results.append(vocab[left + right])
     except (KeyError, TypeError, ValueError):
+        return None
+    return Merges(lefts, rights, results)
+
+
+def link_lines(vocab: Mapping[str, int], lines: Sequence[str]) -> Merges | None:
+    """`link_pairs` for merges that are written as `left right`, with no comment among them."""
+    try:
+        joined = "".join(lines)
+    except TypeError:
+        return None
+    # A line with no space has an empty side, so this count leaves exactly one in each.
+    if "" in vocab or joined.count(" ") != len(lines) or "#version" in joined:
+        return None
+    lefts, rights, results = [], [], []
+    try:
+        for line in lines:
+            left, _, right = line.partition(" ")
+            lefts.append(vocab[left])
+            rights.append(vocab[right])
+            results.append(vocab[left + right])
+    except KeyError:
         return None
     return Merges(lefts, rights, results)
 

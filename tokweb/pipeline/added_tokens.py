@@ -12,7 +12,7 @@ from tokweb.models.base import Model
 from tokweb.spec import Added
 from tokweb.unicode import classes
 
-REGEX_COST_PER_CHARACTER = 2
+REGEX_COST_PER_CHARACTER = 1
 
 _WHITESPACE_RUN = re.compile(f"[{classes.WHITESPACE}]*")
 
@@ -140,7 +140,8 @@ class Matcher:
             return [(None, 0, len(text))] if text else []
         cost = inf if skip_special else self._regex_cost
         # Gemma's line ends are added tokens, so a long text has tens of thousands.
-        if len(text) > cost and len(self._openings.findall(text)) > cost:
+        if not cost or (len(text) > cost and len(self._openings.findall(text)) > cost):
+            self._regex_cost = 0
             parts = list(filter(None, self._whole_tokens.split(text)))
             edges = list(accumulate(map(len, parts), initial=0))
             return list(zip(map(self.ids.get, parts), edges, edges[1:], strict=False))

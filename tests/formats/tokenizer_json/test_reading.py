@@ -234,6 +234,18 @@ def test_only_jsons_own_spaces_may_stand_between_rows(monkeypatch, space):
         assert "not valid JSON" in loads(tokenizer_json.read, changed)
 
 
+@pytest.mark.parametrize("extra", [[], [""], ["a b", "aa b"], ["#version:", "#version:a"]])
+@pytest.mark.parametrize("line", ["a b", "a", "a a b", "a ", "#version: a", ["a", "b"]])
+def test_merges_written_as_lines_load_where_the_reference_loads_them(extra, line):
+    vocab = {token: id for id, token in enumerate(["a", "b", "ab", *extra])}
+    for lines in (["a b", line], ["a", "a a b", line]):
+        text = json.dumps({"model": {"type": "BPE", "vocab": vocab, "merges": lines}})
+        loaded = loads(tokenizer_json.read, text) is True
+        assert loaded == loads(tokenizers.Tokenizer.from_str, text)
+        if loaded:
+            assert_same(*both(json.loads(text)), "abab")
+
+
 def test_nesting_is_measured_outside_strings_only():
     rng = random.Random(3)
     for depth in (99, 100, 101, 102) * 10:

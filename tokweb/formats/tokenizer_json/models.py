@@ -3,7 +3,7 @@
 import math
 import warnings
 from array import array
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import chain, repeat
 from operator import itemgetter
@@ -72,22 +72,23 @@ def _merge_sides(node: Node) -> tuple[list[str], list[str]]:
     return list(lefts), list(rights)
 
 
-def _likely_pairs(node: Node) -> Iterable[list[str]]:
-    """The merges, as far as they are written in one of the two usual ways."""
-    blocks = node.value.blocks() if isinstance(node.value, Rows) else [node.elements()]
-    return chain.from_iterable(map(_pairs_in, blocks))
+def _link_quickly(node: Node, vocab: dict[str, int]) -> spec.Merges | None:
+    """None at any fault, which the slow way then locates."""
+    if isinstance(node.value, Rows):
+        return merges.link_pairs(vocab, chain.from_iterable(map(_pairs, node.value.blocks())))
+    rows = node.elements()
+    if rows and isinstance(rows[0], str):
+        return merges.link_lines(vocab, rows)
+    return merges.link_pairs(vocab, _pairs(rows))
 
 
-def _pairs_in(rows: list[Any]) -> Iterable[list[str]]:
-    if set(map(type, rows)) <= {list}:
-        return rows
-    if "#version" in "".join(rows):
-        raise ValueError("a comment may be among the merges")
-    return map(str.split, rows, repeat(" "))
+def _pairs(rows: list[Any]) -> list[Any]:
+    # A string or an object of two would unpack too, so they give way to a pair that cannot.
+    return rows if set(map(type, rows)) <= {list} else [()]
 
 
 def _merges(node: Node, vocab: dict[str, int], prefix: str) -> spec.Merges:
-    if not prefix and (linked := merges.link_quickly(vocab, _likely_pairs(node))) is not None:
+    if not prefix and (linked := _link_quickly(node, vocab)) is not None:
         return linked
     if isinstance(node.value, Rows):
         node = replace(node, value=list(chain.from_iterable(node.value.blocks())))
