@@ -3,10 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from tokweb.errors import EncodeError
-from tokweb.models.cuts import Cuts
+
+if TYPE_CHECKING:
+    from tokweb.models.cuts import Cuts
 
 BYTE_TOKENS = tuple(f"<0x{byte:02X}>" for byte in range(256))
 
@@ -37,7 +39,7 @@ class Model(ABC):
         return self.ids_of_each([word])[0]
 
     @property
-    def cuts(self) -> Cuts | None:
+    def cuts(self) -> "Cuts | None":
         """Where no token can cross, so that the parts of a word can be cached alone."""
         return None
 

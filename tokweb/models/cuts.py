@@ -8,6 +8,8 @@ import re
 from collections.abc import Callable, Container, Mapping
 from functools import cached_property
 
+from tokweb.models.base import BYTE_TOKENS
+
 _NOT_TEXT = "\ud800"
 _BETWEEN_WORDS = "\ud801"
 # ASCII signs and digits, and the usual dashes, quotes and CJK stops. Any choice is sound.
@@ -17,10 +19,10 @@ _SIGNS = "!\"#$%&'()*+,-./0123456789:;<=>?@[\\]^_`{|}~–—‘’“”…、�
 class Cuts:
     """Made by `find_cuts`. Each cut has a known character on one side, so no unknowns fuse."""
 
-    def __init__(self, spelled: str, marker: str, known: Container[str]) -> None:
+    def __init__(self, spelled: str, marker: str, signs: str) -> None:
         self._spelled = spelled
         self._marker = marker
-        self._signs = re.escape("".join(sign for sign in _SIGNS if sign in known))
+        self._signs = re.escape(signs)
         joiners = re.findall(f"{marker}(?<=([^{_NOT_TEXT}{marker}]){marker})", spelled)
         before = re.escape("".join(sorted({*joiners, _BETWEEN_WORDS})))
         self._needless_cut = re.compile(f"{_NOT_TEXT}(?<=[{before}]{_NOT_TEXT})")
@@ -64,9 +66,8 @@ def find_cuts(
 ) -> Cuts | None:
     """None if spellings prove nothing here. `known` holds the characters that are symbols."""
     marker = next((marker for marker in "▁ " if marker in vocab), None)
-    byte_tokens = [f"<0x{byte:02X}>" for byte in range(256)] if byte_fallback else []
-    stand_ins = [token for token in byte_tokens if token in vocab]
-    drops_characters = unk_token is None and len(stand_ins) < 256
+    stand_ins = [token for token in BYTE_TOKENS if byte_fallback and token in vocab]
+    drops_characters = unk_token is None and len(stand_ins) < len(BYTE_TOKENS)
     if marker is None or marker not in known or drops_characters:
         return None
     # Byte and unknown tokens stand in for other characters, so they must be in no longer token.
@@ -75,4 +76,5 @@ def find_cuts(
         return None
     if unk_token is not None and spelled.count(unk_token) > 1:
         return None
-    return Cuts(spelled, marker, {char for char in _SIGNS if char in known} - {unk_token})
+    signs = "".join(sign for sign in _SIGNS if sign in known and sign != unk_token)
+    return Cuts(spelled, marker, signs)
