@@ -101,8 +101,7 @@ def _read_as(form: Form | None, file: File, options: RankOptions, configs: Confi
         from tokweb.formats import vocab_files
 
         return vocab_files.read_wordpiece(*_text(file), configs)
-    name, data = _text(file)
-    return tokenizer_json.read_utf8(data, name)
+    return tokenizer_json.read_unpacked(file)
 
 
 def _text(file: File) -> tuple[str, bytes]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import repeat
-from operator import add, itemgetter
+from operator import add, contains, itemgetter
 
 from tokweb.errors import LoadError
 from tokweb.formats.node import quote
@@ -47,38 +47,17 @@ def link_pairs(vocab: Mapping[str, int], pairs: Iterable[Sequence[str]]) -> Merg
     return Merges(lefts, rights, results)
 
 
-def link_lines(vocab: Mapping[str, int], lines: Sequence[str]) -> Merges | None:
-    """`link_pairs` for merges that are written as `left right`, with no comment among them."""
-    try:
-        joined = "".join(lines)
-    except TypeError:
-        return None
-    # A line with no space has an empty side, so this count leaves exactly one in each.
-    if "" in vocab or joined.count(" ") != len(lines) or "#version" in joined:
-        return None
-    lefts, rights, results = [], [], []
-    try:
-        for line in lines:
-            left, _, right = line.partition(" ")
-            lefts.append(vocab[left])
-            rights.append(vocab[right])
-            results.append(vocab[left + right])
-    except KeyError:
-        return None
-    return Merges(lefts, rights, results)
-
-
 def split_lines(lines: Sequence[str], *, where: str) -> tuple[list[str], list[str]]:
     """The two sides of merges that are written as `left right`."""
     if not lines:
         return [], []
-    if set(map(str.count, lines, repeat(" "))) != {1}:
+    sides = " ".join(lines).split(" ")
+    if len(sides) != 2 * len(lines) or not all(map(contains, lines, repeat(" "))):
         rank = next(rank for rank, line in enumerate(lines) if line.count(" ") != 1)
         raise LoadError(
             f"{where}[{rank}]: expected two tokens with one space between them, "
             f"found {quote(lines[rank])}"
         )
-    sides = " ".join(lines).split(" ")
     return sides[::2], sides[1::2]
 
 

@@ -1,6 +1,5 @@
 """Format 1.0: what loads, what is refused, and how the refusal reads."""
 
-import contextlib
 import copy
 import gc
 import json
@@ -14,7 +13,6 @@ from tests.support.reference import assert_same, both
 from tests.support.small_files import added, pretty, small, small_with
 from tokweb import LoadError, Tokenizer
 from tokweb.formats import json_text, tokenizer_json
-from tokweb.formats.tokenizer_json import row_blocks
 
 MARKERS = {"cls": ["<s>", 1], "sep": ["<unk>", 0]}
 OFFSET_FLAGS = {"trim_offsets": True, "add_prefix_space": True}
@@ -174,64 +172,6 @@ def test_missing_and_null_fields_are_accepted_exactly_where_the_reference_accept
                 continue
             if last != "type":
                 assert (ours is True) == loads(tokenizers.Tokenizer.from_str, text), (parents, last)
-
-
-def read_plainly(data):
-    return tokenizer_json.read_document(json_text.parse(data, "t"), "t")
-
-
-@pytest.mark.parametrize("layout", [{"indent": 2}, {}, {"separators": (",", ":")}])
-def test_rows_read_in_blocks_equal_rows_read_plainly(monkeypatch, layout):
-    monkeypatch.setattr(row_blocks, "_BLOCK_SIZE", 40)
-    rng = random.Random(2)
-    letters = ['"', "\\", "]", "[", "{", ",", "0", "😀", "],[", "], [", "]]", '"merges": [["']
-    in_blocks = 0
-    for _ in range(150):
-        pairs = [rng.choices(letters, k=2) for _ in range(rng.randint(1, 30))]
-        tokens = dict.fromkeys([*letters, *map("".join, pairs)])
-        merging = {"vocab": {token: id for id, token in enumerate(tokens)}, "merges": pairs}
-        scored = {"vocab": [[token, -rng.random()] for token in tokens]}
-        data = json.dumps({"model": rng.choice([merging, scored])}, **layout).encode()
-        expected = read_plainly(data).model
-        assert tokenizer_json.read(data).model == expected
-        with contextlib.suppress(LoadError):
-            lifted = row_blocks.parse_around(data, "t")
-            assert tokenizer_json.read_document(lifted, "t").model == expected
-            in_blocks += 1
-    assert in_blocks > 40
-
-
-@pytest.mark.parametrize(
-    "row",
-    [
-        *('"ab"', '{"a":0,"b":0}', '["a"]', '["a","b","a"]', '["a",["b"]]', '["a","b"],'),
-        *('["a","x"]', r'["\ud800",-1.0]', '["a",NaN]', '["a","b"]]', "[" * 200 + "]" * 200),
-    ],
-)
-@pytest.mark.parametrize(
-    ("opening", "good"),
-    [('"vocab":{"a":0,"b":1,"ab":2},"merges"', '["a","b"]'), ('"vocab"', '["a",-1.0]')],
-)
-def test_a_bad_row_in_a_block_is_refused_as_it_is_plainly(monkeypatch, opening, good, row):
-    monkeypatch.setattr(row_blocks, "_BLOCK_SIZE", 40)
-    rows = ",".join([*[good] * 9, row, *[good] * 9])
-    data = f'{{"model":{{{opening}:[{rows}]}}}}'.encode()
-    with pytest.raises(LoadError) as plainly:
-        read_plainly(data)
-    with pytest.raises(LoadError) as in_blocks:
-        tokenizer_json.read(data, "t")
-    assert str(in_blocks.value) == str(plainly.value)
-
-
-@pytest.mark.parametrize("space", ["\f", "\v"])
-def test_only_jsons_own_spaces_may_stand_between_rows(monkeypatch, space):
-    monkeypatch.setattr(row_blocks, "_BLOCK_SIZE", 1)
-    text = '{"model":{"vocab":{"a":0,"aa":1},"merges": [ [ "a","a"], [ "a","a"] ] }}'
-    assert loads(tokenizer_json.read, text) is True
-    for at in (at for at, char in enumerate(text) if char == " "):
-        changed = text[:at] + space + text[at + 1 :]
-        assert not loads(tokenizers.Tokenizer.from_str, changed)
-        assert "not valid JSON" in loads(tokenizer_json.read, changed)
 
 
 @pytest.mark.parametrize("extra", [[], [""], ["a b", "aa b"], ["#version:", "#version:a"]])

@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 
 from tokweb.collector import collector_paused
 from tokweb.errors import LoadError
@@ -9,6 +10,8 @@ from tokweb.formats import archives, files, json_text, text
 from tokweb.formats.tokenizer_json import row_blocks
 from tokweb.formats.tokenizer_json.reader import read_document
 from tokweb.spec import Spec
+
+_ENCODING_SIGN_SIZE = 8
 
 
 def read(data: bytes | str, name: str = "tokenizer.json") -> Spec:
@@ -22,25 +25,28 @@ def read_path(path: str | os.PathLike[str]) -> Spec:
 
 
 def _read(file: files.File) -> Spec:
-    file, name = archives.gunzipped(file), file.name
+    file = archives.gunzipped(file)
     if file.head(4) in archives.ZIP_MAGICS:
         from tokweb.formats import checkpoint
 
         return checkpoint.read_file(file, checkpoint.RankOptions())
-    content = text.to_utf8(file.read(), name)
-    text.refuse_impostor(content, name)
-    return read_utf8(content, name, hint=" (tokweb.load reads the other formats)")
+    return read_unpacked(file, hint=" (tokweb.load reads the other formats)")
 
 
-def read_utf8(data: bytes, name: str, *, hint: str = "") -> Spec:
-    if not re.match(rb"\s*(\{|\[(?![A-Za-z]))", data):
-        raise text.unrecognised(data, name, "JSON" + hint)
+def read_unpacked(file: files.File, *, hint: str = "") -> Spec:
+    """A file that is no archive. `hint` ends the error for one that is not JSON."""
+    name, head = file.name, file.head(_ENCODING_SIGN_SIZE)
+    if file.compressed or text.to_utf8(head, name, partial=True) != head:
+        file = files.in_memory(name, text.to_utf8(file.read(), name))
     with collector_paused():
-        try:
-            if (document := row_blocks.parse_around(data, name)) is not None:
+        # The plain way finds the same fault, and knows its line or its rank.
+        with suppress(LoadError), file.open() as stream:
+            if (document := row_blocks.parse_around(stream, name)) is not None:
                 return read_document(document, name)
-        except LoadError:
-            pass  # The plain way finds the same fault, and knows its line or its rank.
+        data = file.read()
+        text.refuse_impostor(data, name)
+        if not re.match(rb"\s*(\{|\[(?![A-Za-z]))", data):
+            raise text.unrecognised(data, name, "JSON" + hint)
         return read_document(json_text.parse(data, name), name)
 
 

@@ -3,10 +3,11 @@
 import math
 import warnings
 from array import array
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
-from itertools import chain, repeat
-from operator import itemgetter
+from functools import reduce
+from itertools import chain
+from operator import iadd
 from typing import Any
 
 from tokweb import spec
@@ -51,35 +52,38 @@ def _type_by_shape(node: Node) -> str:
 def _columns(rows: list[Any]) -> tuple[list[Any], list[Any]] | None:
     """The two columns of a list of pairs; None if it is something else."""
     if set(map(type, rows)) <= {list} and set(map(len, rows)) <= {2}:
-        return list(map(itemgetter(0), rows)), list(map(itemgetter(1), rows))
+        cells: list[Any] = reduce(iadd, rows, [])
+        return cells[::2], cells[1::2]
     return None
+
+
+def _joined(values: list[Any]) -> str | None:
+    """None unless all are strings. Joining them is the quickest way to learn that."""
+    try:
+        return "".join(values)
+    except TypeError:
+        return None
 
 
 def _merge_sides(node: Node) -> tuple[list[str], list[str]]:
     rows = node.elements()
     if rows and isinstance(rows[0], str):
-        if set(map(type, rows)) != {str}:
-            for item in node.items():
-                item.text()
-        if any(map(str.startswith, rows, repeat("#version"))):
+        if "#version" in (_joined(rows) or "".join(item.text() for item in node.items())):
             rows = [row for row in rows if not row.startswith("#version")]
         return merges.split_lines(rows, where=node.where)
     columns = _columns(rows)
-    if columns and {*map(type, columns[0]), *map(type, columns[1])} <= {str}:
+    if columns and None not in map(_joined, columns):
         return columns
     pairs = (item.pair("a pair of tokens") for item in node.items())
     lefts, rights = zip(*((left.text(), right.text()) for left, right in pairs), strict=True)
     return list(lefts), list(rights)
 
 
-def _link_quickly(node: Node, vocab: dict[str, int]) -> spec.Merges | None:
-    """None at any fault, which the slow way then locates."""
+def _blocks(node: Node) -> Iterable[Node]:
+    """A list, whole or in parts. An error in a part gives the wrong rank, and is not shown."""
     if isinstance(node.value, Rows):
-        return merges.link_pairs(vocab, chain.from_iterable(map(_pairs, node.value.blocks())))
-    rows = node.elements()
-    if rows and isinstance(rows[0], str):
-        return merges.link_lines(vocab, rows)
-    return merges.link_pairs(vocab, _pairs(rows))
+        return (replace(node, value=rows) for rows in node.value.blocks())
+    return [node]
 
 
 def _pairs(rows: list[Any]) -> list[Any]:
@@ -88,12 +92,19 @@ def _pairs(rows: list[Any]) -> list[Any]:
 
 
 def _merges(node: Node, vocab: dict[str, int], prefix: str) -> spec.Merges:
-    if not prefix and (linked := _link_quickly(node, vocab)) is not None:
-        return linked
-    if isinstance(node.value, Rows):
-        node = replace(node, value=list(chain.from_iterable(node.value.blocks())))
-    lefts, rights = _merge_sides(node)
-    return merges.link(vocab, lefts, rights, prefix=prefix, where=node.where)
+    if isinstance(node.value, Rows) and node.value.are_pairs and not prefix:
+        pairs = chain.from_iterable(map(_pairs, node.value.blocks()))
+        if (linked := merges.link_pairs(vocab, pairs)) is not None:
+            return linked
+    lefts: list[int] = []
+    rights: list[int] = []
+    results: list[int] = []
+    for block in _blocks(node):
+        linked = merges.link(vocab, *_merge_sides(block), prefix=prefix, where=node.where)
+        lefts += linked.lefts
+        rights += linked.rights
+        results += linked.results
+    return spec.Merges(lefts, rights, results)
 
 
 def _number(node: Node) -> float:
@@ -149,11 +160,8 @@ def _wordpiece(node: Node) -> spec.WordPiece:
 
 
 def _scored_pieces(node: Node) -> tuple[list[str], list[float]]:
-    if isinstance(node.value, Rows):
-        blocks = [_scored_pieces(replace(node, value=rows)) for rows in node.value.blocks()]
-        return [p for block, _ in blocks for p in block], [s for _, block in blocks for s in block]
     columns = _columns(node.elements())
-    if columns and set(map(type, columns[0])) <= {str}:
+    if columns and _joined(columns[0]) is not None:
         pieces, numbers = columns
         kinds = set(map(type, numbers))
         if kinds <= {bytes, int}:
@@ -168,7 +176,11 @@ def _scored_pieces(node: Node) -> tuple[list[str], list[float]]:
 
 
 def _unigram(node: Node) -> spec.Unigram:
-    pieces, values = _scored_pieces(node.field("vocab"))
+    pieces: list[str] = []
+    values: list[float] = []
+    for more_pieces, more_values in map(_scored_pieces, _blocks(node.field("vocab"))):
+        pieces += more_pieces
+        values += more_values
     unk_id = node.optional("unk_id")
     if unk_id and unk_id.size() >= len(pieces):
         raise unk_id.error(f"{unk_id.size()} is past the vocabulary's {len(pieces)} pieces")

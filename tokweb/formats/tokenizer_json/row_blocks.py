@@ -1,67 +1,143 @@
-"""A shortcut for a model's long list of rows: its merges, or its pieces with their scores.
+"""A shortcut for a model's long tables: its vocabulary, its merges, or its scored pieces.
 
-Half a million two-item lists, and their text at four bytes a character, are most of a plain
-parse's time and memory. So the list is lifted out and read a block at a time.
+The file's bytes, their text at four bytes a character, and half a million two-item lists are most
+of a plain parse's time and memory. So the tables are lifted out and read a block at a time. That
+also asks for no huge allocation, for which a used WebAssembly heap would have to grow.
 
-Where it starts, ends and can be cut are guesses. They are sound because a wrong one leaves JSON
-that does not parse, and the caller then reads the file the plain way.
+Where a table starts, ends and can be cut are guesses. They are sound because a wrong one leaves
+JSON that does not parse, and the caller then reads the file the plain way.
 """
 
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from functools import reduce
+from operator import ior
+from typing import Any, BinaryIO
 
-from tokweb.formats import json_text
+from tokweb.errors import LoadError
+from tokweb.formats import files, json_text
 
-# These spaces never reach the parser, so they must be JSON's own four.
+# Spaces at a cut never reach the parser, so they must be JSON's own four.
 _SPACES = rb"[ \t\n\r]*+"
-_OPEN = re.compile(rb'(\[%s)\[%s"' % (_SPACES, _SPACES))
-_KEY = re.compile(rb'"(merges|vocab)": ?\Z')
-_BETWEEN_ROWS = re.compile(rb'\],%s\[(?=%s")' % (_SPACES, _SPACES))
-_CLOSE = re.compile(rb"(?s).*\](%s\])" % _SPACES)
+_ROWS_KEY = re.compile(rb'"(merges|vocab)": ?\Z')
+_ROWS_START = re.compile(rb'\[(?:(?<=":\[)|(?<=": \[))(?=%s(\[%s)?")' % (_SPACES, _SPACES))
+_ROWS_END = re.compile(rb'(?s).*["\]]%s\]' % _SPACES)
+_VOCAB_START = re.compile(rb'"vocab": ?\{')
+_VOCAB_END = re.compile(rb"\},%s\Z" % _SPACES)
+# Each finds the last comma between two items, and captures that comma.
+_BETWEEN_ROWS = re.compile(rb'(?s).*\](,%s)\[%s"' % (_SPACES, _SPACES))
+_BETWEEN_STRINGS = re.compile(rb'(?s).*"(?<!\\")(,%s)"' % _SPACES)
+_BETWEEN_MEMBERS = re.compile(rb'(?s).*"(?<!\\"): ?\d++(,%s)"' % _SPACES)
 _TYPES = {"merges": "BPE", "vocab": "Unigram"}
 _BLOCK_SIZE = 2**16
-# The reference writes the rows last but for a flag or two.
-_TAIL_SIZE = 200
+# Joining dictionaries takes time, so a small vocabulary stays in one block.
+_VOCAB_BLOCK_SIZE = 2**20
+# Room for a key with its indentation, or for the flags that the reference writes after the rows.
+_MARGIN = 200
+
+
+@dataclass(frozen=True, slots=True)
+class _Part:
+    """Some bytes of a file that stay unread until they are asked for."""
+
+    stream: BinaryIO
+    start: int
+    end: int
+
+    def read(self, start: int, end: int) -> bytes:
+        size = min(end, self.end) - start
+        self.stream.seek(start)
+        data = files.read_up_to(self.stream, size, step=size)
+        if len(data) != size:
+            raise LoadError("the file changed while it was read")
+        return data
+
+    def matches(self, pattern: re.Pattern[bytes]) -> Iterator[tuple[int, re.Match[bytes]]]:
+        """Where in the file each short match ends. One at the edge of a block may come twice."""
+        for base in range(self.start, self.end, _BLOCK_SIZE):
+            for found in pattern.finditer(self.read(base, base + _BLOCK_SIZE + _MARGIN)):
+                yield base + found.end(), found
+
+    def blocks(self, between: re.Pattern[bytes], least: int) -> Iterator[tuple[bytes, bytes]]:
+        """Runs of whole items, each with the comma and spaces that follow it."""
+        at, pending = self.start, b""
+        while at < self.end:
+            # Doubling keeps the time linear when there is nowhere to cut.
+            size = max(least, len(pending))
+            pending += self.read(at, at + size)
+            at += size
+            if at < self.end and (cut := between.match(pending)):
+                yield pending[: cut.start(1)], cut[1]
+                pending = pending[cut.end(1) :]
+        yield pending, b","
 
 
 @dataclass(frozen=True, slots=True)
 class Rows:
-    """Stands for the list: the file, from its first row to its last."""
+    """Stands for a list of pairs or of strings, while its file is open."""
 
-    data: bytes
-    start: int
-    end: int
+    part: _Part
+    are_pairs: bool
 
     def blocks(self) -> Iterator[list[Any]]:
         """The rows, some hundreds at a time. A LoadError here has no useful detail."""
-        start = self.start
-        while cut := _BETWEEN_ROWS.search(self.data, start + _BLOCK_SIZE, self.end):
-            yield json_text.parse_rows(self.data[start : cut.start() + 1], cut[0])
-            start = cut.end() - 1
-        yield json_text.parse(b"[%s]" % self.data[start : self.end], "")
+        between = _BETWEEN_ROWS if self.are_pairs else _BETWEEN_STRINGS
+        for rows, comma in self.part.blocks(between, _BLOCK_SIZE):
+            data, seam = b"[%s]" % rows, b"]%s[" % comma
+            yield json_text.parse_rows(data, seam) if self.are_pairs else json_text.parse(data, "")
 
 
-def parse_around(data: bytes, name: str) -> dict[str, Any] | None:
+def parse_around(stream: BinaryIO, name: str) -> dict[str, Any] | None:
     """The document with `Rows` in its model; None if the file is laid out in another way."""
-    close = _CLOSE.match(data, max(0, len(data) - _TAIL_SIZE))
-    if close is None:
+    whole = _Part(stream, 0, stream.seek(0, os.SEEK_END))
+    if whole.end > files.SIZE_LIMIT or not (found := _find_rows(whole)):
         return None
-    for opening in _OPEN.finditer(data, 0, close.start(1)):
-        if named := _KEY.search(data, max(0, opening.start() - 10), opening.start()):
-            break
-    else:
-        return None
-    marker, key = os.urandom(16).hex(), named[1].decode()
-    rest = b'%s"%s"%s' % (data[: opening.start()], marker.encode(), data[close.end() :])
-    document = json_text.parse(rest, name)
+    key, key_start, rows = found
+    lifted = {key: rows.part}
+    if key == "merges" and (vocab := _find_vocab(replace(whole, end=key_start))):
+        lifted = {"vocab": vocab, **lifted}
+
+    # A string that no file could hold stands for each table, and shows where the table belongs.
+    marker, rest, done = os.urandom(16).hex(), b"", 0
+    for part in lifted.values():
+        rest += b'%s"%s"' % (whole.read(done, part.start - 1), marker.encode())
+        done = part.end + 1
+    document = json_text.parse(rest + whole.read(done, whole.end), name)
     model = document.get("model") if isinstance(document, dict) else None
-    if not isinstance(model, dict) or model.get(key) != marker:
+    if not isinstance(model, dict) or any(model.get(table) != marker for table in lifted):
         return None
     # Another kind of model would not read the rows, and so would not check them.
     if model.setdefault("type", "BPE" if "merges" in model else "Unigram") != _TYPES[key]:
         return None
-    model[key] = Rows(data, opening.end(1), close.start(1))
+    model |= {table: rows if table == key else _members(part) for table, part in lifted.items()}
     return dict(document)
+
+
+def _find_rows(whole: _Part) -> tuple[str, int, Rows] | None:
+    """The list that ends the file: its key, where that key starts, and what is in its brackets."""
+    tail = max(0, whole.end - _MARGIN)
+    if not (close := _ROWS_END.match(whole.read(tail, whole.end))):
+        return None
+    end = tail + close.end() - 1
+    for start, opening in replace(whole, end=end).matches(_ROWS_START):
+        before = max(0, start - _MARGIN)
+        if key := _ROWS_KEY.search(whole.read(before, start - 1)):
+            inside = replace(whole, start=start, end=end)
+            return key[1].decode(), before + key.start(), Rows(inside, bool(opening[1]))
+    return None
+
+
+def _find_vocab(head: _Part) -> _Part | None:
+    """What is in the braces of a vocabulary that ends `head`."""
+    start, _ = next(head.matches(_VOCAB_START), (head.end, None))
+    tail = max(start, head.end - _MARGIN)
+    close = _VOCAB_END.search(head.read(tail, head.end))
+    return _Part(head.stream, start, tail + close.start()) if close else None
+
+
+def _members(part: _Part) -> dict[str, Any]:
+    blocks = part.blocks(_BETWEEN_MEMBERS, _VOCAB_BLOCK_SIZE)
+    members: dict[str, Any] = reduce(ior, (json_text.parse(b"{%s}" % b, "") for b, _ in blocks))
+    return members
