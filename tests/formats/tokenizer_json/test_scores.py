@@ -36,6 +36,15 @@ def test_scores_are_the_references(number):
     assert Tokenizer.from_str(text).spec.model.scores == reference_scores(text)
 
 
+def test_plain_decimals_of_every_length_are_the_references_to_the_sign_of_zero():
+    rng = random.Random(3)
+    for size in range(1, 23):
+        wholes = rng.choices(["1", "-9", "-18", "0"], k=200)
+        numbers = [f"{whole}.{rng.randrange(10**size):0{size}}" for whole in wholes]
+        for text in (document([*numbers, "0.0"]), document([*numbers, "-0.0"])):
+            assert repr(Tokenizer.from_str(text).spec.model.scores) == repr(reference_scores(text))
+
+
 def test_the_reference_reads_saved_scores_back_unchanged():
     rng = random.Random(1)
     text = document([repr(-20 * rng.random() ** 4) for _ in range(5000)])

@@ -32,10 +32,12 @@ def parse_all(numbers: Sequence[bytes]) -> list[float]:
     joined = b" ".join(numbers)
     digits = joined.replace(b".", b"").split()
     plain = joined.count(b".") == len(numbers) and b"e" not in joined and b"E" not in joined
-    if plain and max(map(len, digits), default=0) < len(_POWERS):
-        significands = list(map(float, digits))
-        if max(map(abs, significands), default=0) < 10**_SAFE_DIGITS:
-            decimals = map(sub, map(len, digits), map(bytes.find, numbers, repeat(b".")))
+    sizes = list(map(len, digits))
+    if plain and (longest := max(sizes, default=0)) < len(_POWERS):
+        # `int` is quicker, and the division rounds it as `float` does; but it loses a zero's sign.
+        significands = list(map(float if b"-0." in joined else int, digits))
+        if longest <= _SAFE_DIGITS or max(map(abs, significands)) < 10**_SAFE_DIGITS:
+            decimals = map(sub, sizes, map(bytes.find, numbers, repeat(b".")))
             return list(map(truediv, significands, map(_POWERS.__getitem__, decimals)))
     return list(map(parse, numbers))
 
