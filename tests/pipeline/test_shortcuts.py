@@ -16,9 +16,10 @@ from tests.support.documents import BYTE_TOKENS, added, bpe, characters
 from tests.support.reference import assert_same, both, fields, outcome
 from tests.unicode.reference import build_charsmap
 from tokweb import Tokenizer, spec
+from tokweb.analysis import round_trip
 from tokweb.models import bpe as bpe_module
 from tokweb.models import pair_ranks
-from tokweb.pipeline import added_tokens, blocks, byte_alphabet, byte_words, engine
+from tokweb.pipeline import added_tokens, blocks, byte_alphabet, byte_words, engine, words
 from tokweb.pipeline.byte_cuts import byte_cutter
 from tokweb.unicode.patterns import CL100K, GPT2, O200K
 from tokweb.unicode.regex import compile_pattern
@@ -78,7 +79,16 @@ def test_the_usual_patterns_have_seams(source):
     assert compile_pattern(source).has_seam(".", " ")
 
 
-def test_blocks_encode_as_the_whole_text_does(monkeypatch):
+@pytest.mark.parametrize(
+    ("allowed", "result_of"),
+    [
+        (lambda engine: engine._allows_blocks, lambda tok, text: fields(tok.encode(text))),
+        (lambda engine: not engine._allows_blocks, lambda tok, text: fields(tok.encode(text))),
+        (lambda engine: True, lambda tok, text: round_trip(tok, text).changes),
+    ],
+    ids=["before normalizing", "after normalizing", "round trip"],
+)
+def test_blocks_give_what_the_whole_text_does(monkeypatch, allowed, result_of):
     in_blocks = 0
     for seed in range(400):
         rng = random.Random(seed)
@@ -87,7 +97,7 @@ def test_blocks_encode_as_the_whole_text_does(monkeypatch):
         document["pre_tokenizer"] = {"type": "Sequence", "pretokenizers": stages}
         with warnings.catch_warnings(action="ignore"):
             tok = outcome(partial(Tokenizer.from_str, json.dumps(document)))
-        if isinstance(tok, Exception) or not tok.engine._allows_blocks:
+        if isinstance(tok, Exception) or not allowed(tok.engine):
             continue
         in_blocks += 1
         for _ in range(10):
@@ -95,10 +105,49 @@ def test_blocks_encode_as_the_whole_text_does(monkeypatch):
             results = []
             for size in (0, 1000):
                 monkeypatch.setattr(blocks, "BLOCK_SIZE", size)
-                result = outcome(lambda tok=tok, text=text: fields(tok.encode(text)))
+                result = outcome(partial(result_of, tok, text))
                 results.append(type(result) if isinstance(result, Exception) else result)
             assert results[0] == results[1], (seed, text)
     assert in_blocks > 80
+
+
+def test_origins_in_arrays_give_what_lists_do(monkeypatch):
+    compared = 0
+    for seed in range(300):
+        rng = random.Random(seed)
+        document = json.dumps(random_pipelines.document(rng))
+        with warnings.catch_warnings(action="ignore"):
+            tok = outcome(partial(Tokenizer.from_str, document))
+        for _ in range(0 if isinstance(tok, Exception) else 5):
+            text, results = random_pipelines.text(rng), []
+            for size in (1000, 0):
+                monkeypatch.setattr("tokweb.unicode.alignment.LONG_TEXT", size)
+                monkeypatch.setattr("tokweb.pipeline.alignment.LONG_TEXT", size)
+                results.append(
+                    outcome(lambda t=tok, x=text: (t.encode(x).offsets, round_trip(t, x).changes))
+                )
+            assert repr(results[0]) == repr(results[1]), (seed, text)
+            compared += not isinstance(results[0], Exception)
+    assert compared > 800
+
+
+def test_tokens_placed_end_to_end_lie_where_their_words_put_them():
+    compared = 0
+    for seed in range(300):
+        rng = random.Random(seed)
+        document = json.dumps(random_pipelines.document(rng))
+        with warnings.catch_warnings(action="ignore"):
+            tok = outcome(partial(Tokenizer.from_str, document))
+        for _ in range(0 if isinstance(tok, Exception) else 5):
+            for segment in tok.engine.segments(random_pipelines.text(rng), False, aligned=True):
+                pieces, origins = engine.run_steps(tok.engine._steps, segment)
+                layouts = outcome(partial(tok.engine._words._layouts.values, pieces))
+                if segment.id is None and not isinstance(layouts, Exception):
+                    spans = [layout[1] for layout in layouts]
+                    expected = words._word_by_word(spans, map(len, pieces), origins)
+                    assert tok.engine._words.offsets(pieces, origins) == expected, seed
+                    compared += 1
+    assert compared > 800
 
 
 def test_blocks_under_a_charsmap_encode_as_the_whole_text_does(monkeypatch):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cache, partial
 from itertools import accumulate, chain, compress, count, repeat
 from typing import NamedTuple
 
@@ -29,7 +30,7 @@ _BERT_OFF = spec.BertNormalizer(False, False, False, False)
 class _Step(NamedTuple):
     stage: str
     component: str
-    stretches: list[Stretch]
+    stretches: Iterable[Stretch]
     as_bytes: bool
 
 
@@ -38,28 +39,38 @@ def snapshots(tok: Tokenizer, text: str, decoded: str) -> list[Snapshot]:
     marker = components.space_marker(tok.spec)
     ids = tok.engine.ids(text, tok.encode_special_tokens)
     taken = [traced("", "", text, range(len(text)))]
-    for stage, component, stretches, as_bytes in _encoding_steps(tok, text, ids):
-        parts = [_readable(stretch, as_bytes) for stretch in stretches]
-        now = "".join(part for part, _ in parts).replace(marker, " ")
-        if now != taken[-1].text:
-            origins = parts[0][1] if len(parts) == 1 else chain(*(more for _, more in parts))
-            taken.append(traced(stage, component, now, origins))
+    for step in chain(_normalizing_steps(tok, text), _splitting_steps(tok, text, ids)):
+        taken += _if_changed(step, marker, taken[-1])
     for stage, component, now in _decoding_steps(tok, ids, decoded):
         if now != taken[-1].text:
             taken.append(matched(stage, component, now, taken[-1]))
     return taken
 
 
-def _encoding_steps(tok: Tokenizer, text: str, ids: list[int]) -> Iterator[_Step]:
-    engine, raw, as_bytes = tok.engine, walk.raw_stretches(tok, text), False
+def _if_changed(step: _Step, marker: str, before: Snapshot) -> list[Snapshot]:
+    parts = [_readable(stretch, step.as_bytes) for stretch in step.stretches]
+    now = "".join(part for part, _ in parts).replace(marker, " ")
+    if now == before.text:
+        return []
+    origins = parts[0][1] if len(parts) == 1 else chain(*(more for _, more in parts))
+    return [traced(step.stage, step.component, now, origins, before)]
+
+
+def _normalizing_steps(tok: Tokenizer, text: str) -> Iterator[_Step]:
+    raw, as_bytes = walk.raw_stretches(tok, text), False
     yield _Step("space marker", _decoder_name(tok), raw, as_bytes)
 
-    parts = [(whole, *part) for whole in engine.normalizer_specs for part in _one_job_each(whole)]
+    wholes = tok.engine.normalizer_specs
+    parts = [(whole, *part) for whole in wholes for part in _one_job_each(whole)]
     steps = [build_normalizer(part) for _, _, part in parts]
     for (whole, stage, _), stretches in zip(parts, walk.normalized(raw, steps), strict=True):
         as_bytes |= components.spells_bytes(whole)
         yield _Step(stage, components.name_of(whole), stretches, as_bytes)
 
+
+def _splitting_steps(tok: Tokenizer, text: str, ids: list[int]) -> Iterator[_Step]:
+    engine = tok.engine
+    as_bytes = any(map(components.spells_bytes, engine.normalizer_specs))
     segments = walk.segments(tok, text)
     for at, segment in enumerate(segments):
         if segment.id is not None and (token := engine.added.text(segment.id)) != segment.text:
@@ -68,20 +79,24 @@ def _encoding_steps(tok: Tokenizer, text: str, ids: list[int]) -> Iterator[_Step
                 segment.origins[min(first + n, len(segment.text) - 1)] for n in range(len(token))
             ]
             segments[at] = segment._replace(text=token, origins=origins)
-    words = walk.pre_tokenized(segments, ())
-    yield _Step("added token", "AddedToken", words, as_bytes)
+    # `_readable` judges a byte-level stretch whole.
+    if not components.is_byte_level(tok.spec):
+        segments = list(engine.in_blocks(segments))
+    words = partial(walk.pre_tokenized_in_turn, segments)
+    yield _Step("added token", "AddedToken", words(()), as_bytes)
 
-    for at, cutter in enumerate(tok.spec.pre_tokenizers):
-        words = walk.pre_tokenized(segments, tok.spec.pre_tokenizers[: at + 1])
+    cutters = tok.spec.pre_tokenizers
+    for at, cutter in enumerate(cutters, start=1):
         as_bytes |= components.spells_bytes(cutter)
-        yield _Step("dropped by pre-tokenizer", components.name_of(cutter), words, as_bytes)
+        name = components.name_of(cutter)
+        yield _Step("dropped by pre-tokenizer", name, words(cutters[:at]), as_bytes)
 
     model, unknown = tok.spec.model, components.unknown_id(tok.spec.model)
     if unknown is not None and unknown in ids:
-        with_unknowns = _with_unknowns(tok, text, ids, words, unknown)
+        with_unknowns = _with_unknowns(tok, text, ids, words(cutters), unknown)
         yield _Step("unknown token", components.name_of(model), with_unknowns, as_bytes)
     elif isinstance(model, spec.Bpe | spec.ScoredBpe) and model.unk_token is None:
-        yield _Step("dropped by model", "BPE", _without_dropped(tok, words), as_bytes)
+        yield _Step("dropped by model", "BPE", _without_dropped(tok, words(cutters)), as_bytes)
 
 
 def _one_job_each(stage: spec.Normalizer) -> list[tuple[str, spec.Normalizer]]:
@@ -99,7 +114,7 @@ def _one_job_each(stage: spec.Normalizer) -> list[tuple[str, spec.Normalizer]]:
 
 
 def _with_unknowns(
-    tok: Tokenizer, text: str, ids: list[int], stretches: list[Stretch], unknown: int
+    tok: Tokenizer, text: str, ids: list[int], stretches: Iterable[Stretch], unknown: int
 ) -> list[Stretch]:
     """The words, with what the unknown token decodes to in place of what it stands for."""
     engine = tok.engine
@@ -124,18 +139,15 @@ def _with_unknowns(
     return result
 
 
-def _without_dropped(tok: Tokenizer, stretches: list[Stretch]) -> list[Stretch]:
+def _without_dropped(tok: Tokenizer, stretches: Iterable[Stretch]) -> Iterator[Stretch]:
     """With no unknown token, BPE leaves out what it cannot spell."""
-    characters = set("".join("".join(stretch.pieces) for stretch in stretches))
-    is_kept = {char: bool(tok.engine.model.ids(char)) for char in characters}
-    result = []
+    is_kept = cache(lambda char: bool(tok.engine.model.ids(char)))
     for id, words, origins in stretches:
         whole = "".join(words)
-        if id is None:
-            kept = list(map(is_kept.__getitem__, whole))
+        if id is None and not all(map(is_kept, set(whole))):
+            kept = list(map(is_kept, whole))
             whole, origins = "".join(compress(whole, kept)), list(compress(origins, kept))
-        result.append(Stretch(id, [whole], origins))
-    return result
+        yield Stretch(id, [whole], origins)
 
 
 def _decoding_steps(tok: Tokenizer, ids: list[int], decoded: str) -> Iterator[tuple[str, str, str]]:

@@ -4,7 +4,6 @@ Stages drop spaces and put them back at will, so only the other characters, the 
 tied to the original. Whitespace is whatever lies between two of those.
 """
 
-import re
 from array import array
 from bisect import bisect_left
 from collections.abc import Iterable
@@ -13,10 +12,8 @@ from operator import gt
 from typing import NamedTuple
 
 from tokweb.analysis.resync import resync
+from tokweb.pipeline.alignment import ink_mask
 from tokweb.unicode.classes import WHITESPACE
-
-_WIDE_SPACE = re.compile(f"[{''.join(char for char in WHITESPACE if ord(char) > 0xFF)}]")
-_IS_INK = bytes(chr(byte) not in WHITESPACE for byte in range(256))
 
 
 class Snapshot(NamedTuple):
@@ -45,14 +42,19 @@ class Snapshot(NamedTuple):
         return text[places[first - 1] + 1 if first else 0 : right]
 
 
-def traced(stage: str, component: str, text: str, origins: Iterable[int]) -> Snapshot:
+def traced(
+    stage: str, component: str, text: str, origins: Iterable[int], before: Snapshot | None = None
+) -> Snapshot:
     """From a stage that says where each character came from."""
-    is_ink = _is_ink(text)
+    is_ink = ink_mask(text)
     places = _places(is_ink)
     if origins == range(len(text)):
         return Snapshot(stage, component, text, places, places)
     kept = array("i", compress(origins, is_ink))
-    if (kept and kept[0] < 0) or any(map(gt, kept, islice(kept, 1, None))):
+    if before and kept == before.origins:
+        # Most stages move only whitespace, and a long text's copy would be megabytes.
+        kept = before.origins
+    elif (kept and kept[0] < 0) or any(map(gt, kept, islice(kept, 1, None))):
         kept = array("i", sorted(origin if origin >= 0 else ~origin for origin in kept))
     return Snapshot(stage, component, text, places, kept)
 
@@ -63,17 +65,13 @@ def matched(stage: str, component: str, text: str, before: Snapshot) -> Snapshot
     origins = before.origins
     if old != new:
         origins = array("i", map((origins or [0]).__getitem__, resync(old, new)))
-    return Snapshot(stage, component, text, _places(_is_ink(text)), origins)
+    return Snapshot(stage, component, text, _places(ink_mask(text)), origins)
 
 
 def _without_spaces(text: str) -> str:
     for space in WHITESPACE:
         text = text.replace(space, "")
     return text
-
-
-def _is_ink(text: str) -> bytes:
-    return _WIDE_SPACE.sub(" ", text).encode("latin-1", "replace").translate(_IS_INK)
 
 
 def _places(is_ink: bytes) -> "array[int]":

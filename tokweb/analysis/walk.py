@@ -41,9 +41,16 @@ def segments(tok: Tokenizer, text: str) -> list[Segment]:
 
 
 def pre_tokenized(parts: list[Segment], stages: Sequence[spec.PreTokenizer]) -> list[Stretch]:
+    return list(pre_tokenized_in_turn(parts, stages))
+
+
+def pre_tokenized_in_turn(
+    parts: list[Segment], stages: Sequence[spec.PreTokenizer]
+) -> Iterator[Stretch]:
     steps: list[Step] = [step for stage in stages for step in build_steps(stage)]
-    cut = ((part.id, *run_steps(steps if part.id is None else (), part)) for part in parts)
-    return [Stretch(id, pieces, _packed(origins)) for id, pieces, origins in cut]
+    for part in parts:
+        pieces, origins = run_steps(steps if part.id is None else (), part)
+        yield Stretch(part.id, pieces, _packed(origins))
 
 
 def _normalize(step: Normalizer, stretch: Stretch, start: int) -> Stretch:

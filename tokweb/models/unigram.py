@@ -1,7 +1,7 @@
 """Unigram: the split whose scores sum highest."""
 
 from array import array
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate, count, pairwise
 from math import inf
@@ -19,6 +19,24 @@ def _single(number: float) -> float:
     return array("f", (number,))[0]
 
 
+class _ByPosition(Mapping[int, str]):
+    """`dict(enumerate(pieces))`, without its ten megabytes for a large vocabulary."""
+
+    def __init__(self, pieces: Sequence[str]) -> None:
+        self._pieces = pieces
+
+    def __getitem__(self, id: int) -> str:
+        if 0 <= id < len(self._pieces):
+            return self._pieces[id]
+        raise KeyError(id)
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(range(len(self._pieces)))
+
+    def __len__(self) -> int:
+        return len(self._pieces)
+
+
 class Unigram(Model):
     def __init__(self, description: spec.Unigram) -> None:
         self.spec = description
@@ -30,7 +48,7 @@ class Unigram(Model):
 
     @cached_property
     def tokens_by_id(self) -> Mapping[int, str]:
-        return dict(enumerate(self.spec.pieces))
+        return _ByPosition(self.spec.pieces)
 
     @cached_property
     def unknown_score(self) -> float:

@@ -5,17 +5,25 @@ They are a `range` for as long as nothing has moved. A negative origin `~n` mark
 that came from nowhere and sits at position n.
 """
 
+import re
 from array import array
 from collections.abc import Iterable, Sequence
 from itertools import chain, repeat
 
+from tokweb.unicode.alignment import LONG_TEXT
+from tokweb.unicode.classes import WHITESPACE
+
 Origins = Sequence[int]
 Span = tuple[int, int]
 
+_WIDE_SPACE = re.compile(f"[{''.join(char for char in WHITESPACE if ord(char) > 0xFF)}]")
+_IS_INK = bytes(chr(byte) not in WHITESPACE for byte in range(256))
+
 
 def collected(like: Origins, origins: Iterable[int]) -> "list[int] | array[int]":
-    """A list is quicker, and an array a sixth of the size. A caller's choice is kept."""
-    return array("i", origins) if isinstance(like, array) else list(origins)
+    """An array if `like` is one or is long, to save memory; or else a list, which is quicker."""
+    is_packed = isinstance(like, array) or len(like) > LONG_TEXT
+    return array("i", origins) if is_packed else list(origins)
 
 
 def follow(origins: Origins, sources: Origins, start: int) -> Origins:
@@ -24,7 +32,9 @@ def follow(origins: Origins, sources: Origins, start: int) -> Origins:
         return origins[sources.start : sources.stop]
     if origins == range(len(origins)) and not start:
         return sources
-    return list(map([*origins, ~start].__getitem__, sources))
+    table = collected(sources, origins)
+    table.append(~start)
+    return collected(sources, map(table.__getitem__, sources))
 
 
 def per_byte(origins: Origins, text: str) -> Origins:
@@ -32,6 +42,13 @@ def per_byte(origins: Origins, text: str) -> Origins:
     if text.isascii():
         return origins
     return list(chain.from_iterable(map(repeat, origins, map(len, map(str.encode, text)))))
+
+
+def ink_mask(text: str) -> bytes:
+    """For each character, 0 if it is whitespace and otherwise 1."""
+    if not text.isascii():
+        text = _WIDE_SPACE.sub(" ", text)
+    return text.encode("latin-1", "replace").translate(_IS_INK)
 
 
 def span_between(first: int, last: int) -> Span:

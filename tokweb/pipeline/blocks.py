@@ -49,8 +49,7 @@ def allows_blocks(
             _SEAM.search(text) or added.tokens[id].rstrip
             for text, id in added.normalized.ids.items()
         )
-        and bool(pre_tokenizers)
-        and _cuts_at_seams(pre_tokenizers[0])
+        and cuts_at_seams(pre_tokenizers)
     )
 
 
@@ -76,7 +75,9 @@ def charsmap_allows_blocks(
     )
 
 
-def _cuts_at_seams(stage: spec.PreTokenizer) -> bool:
+def cuts_at_seams(pre_tokenizers: Sequence[spec.PreTokenizer]) -> bool:
+    """Whether text that is already normalized may be cut into blocks."""
+    stage = pre_tokenizers[0] if pre_tokenizers else None
     if isinstance(stage, spec.ByteLevel) and stage.use_regex:
         # A prefix space changes nothing, since every block but the first starts with a space.
         stage = spec.Split(spec.Pattern(GPT2))

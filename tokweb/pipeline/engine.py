@@ -1,6 +1,6 @@
 """One text through added tokens, normalizers, pre-tokenizers and the model; and ids back."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from itertools import chain, count, repeat
 from typing import NamedTuple
@@ -84,6 +84,16 @@ class Engine:
         """Raw added tokens cut the text first; the rest are found after normalizing."""
         return self._segments(text, self.added.raw.split(text, skip_special), skip_special, aligned)
 
+    def in_blocks(self, segments: Iterable[Segment]) -> Iterator[Segment]:
+        """Long segments cut up where that is sound, so that few words are in memory at once."""
+        for segment in segments:
+            id, text, origins, opens_text = segment
+            if id is not None or len(text) <= 2 * blocks.BLOCK_SIZE or not self._cuts_at_seams:
+                yield segment
+                continue
+            for start, end in blocks.blocks(text, 0, len(text)):
+                yield Segment(None, text[start:end], origins[start:end], opens_text and not start)
+
     def ids(self, text: str, skip_special: bool) -> list[int]:
         return self.ids_of_each([text], skip_special)[0]
 
@@ -142,6 +152,10 @@ class Engine:
         return list(chain.from_iterable(map(repeat, count(), sizes)))
 
     @cached_property
+    def _cuts_at_seams(self) -> bool:
+        return blocks.cuts_at_seams(self._pre_tokenizer_specs)
+
+    @cached_property
     def _allows_blocks(self) -> bool:
         return blocks.allows_blocks(self.normalizer_specs, self.added, self._pre_tokenizer_specs)
 
@@ -165,7 +179,7 @@ class Engine:
 
     def _block_segments(self, text: str, skip_special: bool, aligned: bool) -> Iterator[Segment]:
         stretches = self._stretches(text, skip_special, aligned)
-        return self._segments(text, stretches, skip_special, aligned)
+        return self.in_blocks(self._segments(text, stretches, skip_special, aligned))
 
     def _segments(
         self, text: str, stretches: list[Stretch], skip_special: bool, aligned: bool

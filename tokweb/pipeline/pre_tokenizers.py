@@ -14,17 +14,15 @@ from typing import Any, Protocol
 
 from tokweb import spec
 from tokweb.pipeline import byte_alphabet, patterns
-from tokweb.pipeline.alignment import Origins, Span, collected, per_byte
+from tokweb.pipeline.alignment import Origins, Span, collected, ink_mask, per_byte
 from tokweb.pipeline.splitting import piece_spans
 from tokweb.unicode import classes
 from tokweb.unicode.graphemes import graphemes
 from tokweb.unicode.patterns import GPT2
 from tokweb.unicode.regex import Regex, compile_pattern
 from tokweb.unicode.scripts import script_runs
-from tokweb.unicode.translation import LazyTable, translate
 
 _NOT_WHITESPACE_RUN = re.compile(f"[^{classes.WHITESPACE}]+")
-_IS_VISIBLE = LazyTable[int](lambda code: "\0" if chr(code) in classes.WHITESPACE else "\1")
 _NOT_TEXT = "\ud800"
 _ONLY_PYTHON_WHITESPACE = "\x1c\x1d\x1e\x1f"
 _SPACED_ASCII_SIGNS = [(sign, f" {sign} ") for sign in string.punctuation]
@@ -88,8 +86,7 @@ class WhitespaceSplit:
         return text.split()
 
     def realign(self, pieces: list[str], lead: int, origins: Origins) -> Origins:
-        is_visible = translate("".join(pieces), _IS_VISIBLE).encode()
-        return collected(origins, compress(origins, is_visible))
+        return collected(origins, compress(origins, ink_mask("".join(pieces))))
 
 
 class BertSplit(WhitespaceSplit):

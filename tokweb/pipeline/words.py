@@ -3,7 +3,7 @@
 The caches close over the model and never over their owner, so no cycle delays freeing them.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import accumulate, chain, islice, pairwise
 from operator import itemgetter
@@ -16,8 +16,8 @@ from tokweb.pipeline.alignment import Origins, Span, per_byte, span_between
 from tokweb.pipeline.byte_words import ByteWords
 from tokweb.pipeline.memo import Ids, Memo, joined_ids
 
-Layout = tuple[Sequence[str], Sequence[Span]]
-"""A word's token strings, and their spans in the word."""
+Layout = tuple[Sequence[str], Sequence[Span], Sequence[int]]
+"""A word's token strings; their spans in the word; and their sizes, if they lie end to end."""
 
 
 class Words:
@@ -47,24 +47,14 @@ class Words:
     def offsets(self, words: list[str], origins: Origins) -> list[Span]:
         """Each token's span, given the origins of all the words' characters."""
         [parts] = self._cut([words])
-        spans = map(itemgetter(1), self._layouts.values(parts))
-        sizes = map(len, parts)
-        if isinstance(origins, range):
-            placed = zip(spans, accumulate(sizes, initial=origins.start), strict=False)
-            return [(base + start, base + end) for word, base in placed for start, end in word]
-        placed = zip(spans, accumulate(sizes, initial=0), strict=False)
+        layouts = self._layouts.values(parts)
+        sizes: list[int] = []
+        for layout in layouts:
+            sizes += layout[2]
         # Origins never decrease, so any that are negative come first.
-        if origins and origins[0] < 0:
-            return [
-                span_between(origins[base + start], origins[base + end - 1])
-                for word, base in placed
-                for start, end in word
-            ]
-        return [
-            (origins[base + start], origins[base + end - 1] + 1)
-            for word, base in placed
-            for start, end in word
-        ]
+        if sum(sizes) == len(origins) and not (origins and origins[0] < 0):
+            return _end_to_end(sizes, origins)
+        return _word_by_word(map(itemgetter(1), layouts), map(len, parts), origins)
 
     def _cut(self, groups: list[list[str]]) -> list[list[str]]:
         cuts = self._model and self._model.cuts
@@ -75,6 +65,34 @@ class Words:
             next(parts) if len(words) == 1 else [*chain.from_iterable(islice(parts, len(words)))]
             for words in groups
         ]
+
+
+def _end_to_end(sizes: list[int], origins: Origins) -> list[Span]:
+    """The usual case: every character is in exactly one token, so words need no bookkeeping."""
+    if isinstance(origins, range):
+        return list(pairwise(accumulate(sizes, initial=origins.start)))
+    at = 0
+    return [(origins[at], origins[(at := at + size) - 1] + 1) for size in sizes]
+
+
+def _word_by_word(
+    spans: Iterable[Sequence[Span]], lengths: Iterable[int], origins: Origins
+) -> list[Span]:
+    if isinstance(origins, range):
+        placed = zip(spans, accumulate(lengths, initial=origins.start), strict=False)
+        return [(base + start, base + end) for word, base in placed for start, end in word]
+    placed = zip(spans, accumulate(lengths, initial=0), strict=False)
+    if origins and origins[0] < 0:
+        return [
+            span_between(origins[base + start], origins[base + end - 1])
+            for word, base in placed
+            for start, end in word
+        ]
+    return [
+        (origins[base + start], origins[base + end - 1] + 1)
+        for word, base in placed
+        for start, end in word
+    ]
 
 
 def _plain_ids(model: Model) -> Ids:
@@ -101,16 +119,34 @@ def _layout(model: Model, word: str, ids: Sequence[int]) -> Layout:
     # Tokens that spell the word lie end to end, and the model need not run again. An affix, a byte
     # token or a shared id could spell it by chance.
     is_literal = model.merges_spell_text if isinstance(model, Bpe) else len(names) >= model.size
-    covered = model.without_prefixes(texts) if isinstance(model, WordPiece) else texts
-    if is_literal and "".join(covered) == word and "<0x" not in word:
-        return texts, tuple(pairwise(accumulate(map(len, covered), initial=0)))
+    if is_literal and "<0x" not in word:
+        if texts == (word,):
+            return texts, ((0, len(word)),), (len(word),)
+        covered = model.without_prefixes(texts) if isinstance(model, WordPiece) else texts
+        if "".join(covered) == word:
+            sizes = tuple(map(len, covered))
+            return texts, tuple(pairwise(accumulate(sizes, initial=0))), sizes
     tokens = model.tokenize(word)
-    return tuple([t.text for t in tokens]), tuple([(t.start, t.end) for t in tokens])
+    return _from_spans(word, tuple([t.text for t in tokens]), [(t.start, t.end) for t in tokens])
 
 
 def _byte_layout(model: Model, word: str, ids: Sequence[int]) -> Layout:
-    texts, spans = _layout(model, byte_alphabet.spell(word), ids)
+    layout = _layout(model, byte_alphabet.spell(word), ids)
     if word.isascii():
-        return texts, spans
+        return layout
+    texts, spans, _ = layout
     char_at = per_byte(range(len(word)), word)
-    return texts, tuple([(char_at[start], char_at[end - 1] + 1) for start, end in spans])
+    return _from_spans(
+        word, texts, [(char_at[start], char_at[end - 1] + 1) for start, end in spans]
+    )
+
+
+def _from_spans(word: str, texts: Sequence[str], spans: list[Span]) -> Layout:
+    """Tokens overlap where they share a character's bytes, and leave a gap where one is dropped."""
+    done = 0
+    for start, end in spans:
+        if start != done:
+            return texts, tuple(spans), ()
+        done = end
+    sizes = [end - start for start, end in spans] if done == len(word) else ()
+    return texts, tuple(spans), tuple(sizes)

@@ -5,6 +5,7 @@ takes the next input character or shares the last one taken. A script records th
 a step. The scripts of neighbouring stretches of text join by concatenation.
 """
 
+from array import array
 from collections.abc import Sequence
 from itertools import accumulate, compress
 
@@ -14,6 +15,9 @@ SHARE = "\x00"
 """An output character that takes none."""
 SKIP = "\x02"
 """One more input character, taken by the output character before."""
+
+# A list is quicker, but past this its size matters more: an array takes a sixth.
+LONG_TEXT = 2**16
 
 _CONSUMED = bytes.maketrans(b"\x02", b"\x01")
 _EMITTED = bytes.maketrans(b"\x00\x02", b"\x01\x00")
@@ -39,4 +43,5 @@ def walk(script: str) -> Sequence[int]:
     steps = script.encode("ascii")
     last_taken = accumulate(steps.translate(_CONSUMED), initial=-1)
     next(last_taken)
-    return list(compress(last_taken, steps.translate(_EMITTED)) if SKIP in script else last_taken)
+    sources = compress(last_taken, steps.translate(_EMITTED)) if SKIP in script else last_taken
+    return array("i", sources) if len(script) > LONG_TEXT else list(sources)
