@@ -1,4 +1,5 @@
 import time
+import tracemalloc
 from dataclasses import replace
 
 import pytest
@@ -117,3 +118,16 @@ def test_time_grows_in_step_with_the_text(unit):
 
     # Quadratic work would take 100 times as long.
     assert cost(10_000) < 40 * max(cost(1_000), 0.005)
+
+
+def test_a_long_texts_changes_need_a_few_arrays_and_no_list_of_its_words():
+    tok, text = real("t5-small"), texts.english()[:200_000]
+    assert changes(tok, text)
+    tracemalloc.start()
+    try:
+        changes(tok, text)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    # Each of six stages may keep ten bytes a character. One list of origins alone would take 40.
+    assert peak < 60 * len(text)
