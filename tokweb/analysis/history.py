@@ -40,20 +40,21 @@ def snapshots(tok: Tokenizer, text: str, decoded: str) -> list[Snapshot]:
     ids = tok.engine.ids(text, tok.encode_special_tokens)
     taken = [traced("", "", text, range(len(text)))]
     for step in chain(_normalizing_steps(tok, text), _splitting_steps(tok, text, ids)):
-        taken += _if_changed(step, marker, taken[-1])
+        if snapshot := _if_changed(step, marker, taken[-1]):
+            taken.append(snapshot)
     for stage, component, now in _decoding_steps(tok, ids, decoded):
         if now != taken[-1].text:
             taken.append(matched(stage, component, now, taken[-1]))
     return taken
 
 
-def _if_changed(step: _Step, marker: str, before: Snapshot) -> list[Snapshot]:
+def _if_changed(step: _Step, marker: str, before: Snapshot) -> Snapshot | None:
     parts = [_readable(stretch, step.as_bytes) for stretch in step.stretches]
     now = "".join(part for part, _ in parts).replace(marker, " ")
     if now == before.text:
-        return []
+        return None
     origins = parts[0][1] if len(parts) == 1 else chain(*(more for _, more in parts))
-    return [traced(step.stage, step.component, now, origins, before)]
+    return traced(step.stage, step.component, now, origins, before)
 
 
 def _normalizing_steps(tok: Tokenizer, text: str) -> Iterator[_Step]:
@@ -79,24 +80,24 @@ def _splitting_steps(tok: Tokenizer, text: str, ids: list[int]) -> Iterator[_Ste
                 segment.origins[min(first + n, len(segment.text) - 1)] for n in range(len(token))
             ]
             segments[at] = segment._replace(text=token, origins=origins)
-    # `_readable` judges a byte-level stretch whole.
+    # Blocks save memory. But `_readable` must see a byte-level stretch whole to judge it.
     if not components.is_byte_level(tok.spec):
         segments = list(engine.in_blocks(segments))
-    words = partial(walk.pre_tokenized_in_turn, segments)
-    yield _Step("added token", "AddedToken", words(()), as_bytes)
+    split_by = partial(walk.pre_tokenized_in_turn, segments)
+    yield _Step("added token", "AddedToken", split_by(()), as_bytes)
 
     cutters = tok.spec.pre_tokenizers
     for at, cutter in enumerate(cutters, start=1):
         as_bytes |= components.spells_bytes(cutter)
         name = components.name_of(cutter)
-        yield _Step("dropped by pre-tokenizer", name, words(cutters[:at]), as_bytes)
+        yield _Step("dropped by pre-tokenizer", name, split_by(cutters[:at]), as_bytes)
 
     model, unknown = tok.spec.model, components.unknown_id(tok.spec.model)
     if unknown is not None and unknown in ids:
-        with_unknowns = _with_unknowns(tok, text, ids, words(cutters), unknown)
+        with_unknowns = _with_unknowns(tok, text, ids, split_by(cutters), unknown)
         yield _Step("unknown token", components.name_of(model), with_unknowns, as_bytes)
     elif isinstance(model, spec.Bpe | spec.ScoredBpe) and model.unk_token is None:
-        yield _Step("dropped by model", "BPE", _without_dropped(tok, words(cutters)), as_bytes)
+        yield _Step("dropped by model", "BPE", _without_dropped(tok, split_by(cutters)), as_bytes)
 
 
 def _one_job_each(stage: spec.Normalizer) -> list[tuple[str, spec.Normalizer]]:

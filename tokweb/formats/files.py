@@ -52,6 +52,11 @@ class File:
         except OSError as error:
             raise LoadError(f"{self.name} cannot be read: {error.strerror or error}") from None
 
+    def seeks_cheaply(self) -> bool:
+        """A caller's stream may unpack or download everything again each time it goes back."""
+        with self.open() as stream:
+            return isinstance(stream, io.BytesIO | io.FileIO) or type(stream) is io.BufferedReader
+
     def head(self, size: int = HEAD_SIZE) -> bytes:
         with self.open() as stream:
             return read_up_to(stream, size)

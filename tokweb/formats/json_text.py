@@ -36,10 +36,10 @@ def parse(data: bytes, name: str, *, lenient: bool = False) -> Any:
     return _parse_checked(data, name, lenient)
 
 
-def parse_rows(data: bytes, seam: bytes) -> list[Any]:
-    """`parse` for a long list. `seam` is how one inner list usually ends and the next opens."""
-    # A seam closes as much as it opens, in a string or out, so only other brackets can nest.
-    deepest = data.count(b"[") + data.count(b"{") - data.count(seam)
+def parse_rows(data: bytes, separator: bytes) -> list[Any]:
+    """`parse` for a list of lists. `separator` is how one usually ends and the next opens."""
+    # A separator closes as much as it opens, in a string or out, so only other brackets can nest.
+    deepest = data.count(b"[") + data.count(b"{") - data.count(separator)
     if deepest > DEPTH_LIMIT or _SURROGATE_ESCAPE.search(data):
         _check_before_parsing(data, "")
     rows: list[Any] = _parse_checked(data, "", lenient=False)

@@ -20,7 +20,7 @@ def _single(number: float) -> float:
 
 
 class _ByPosition(Mapping[int, str]):
-    """`dict(enumerate(pieces))`, without its ten megabytes for a large vocabulary."""
+    """A view of the pieces by id. As a dict, a large vocabulary would take ten megabytes more."""
 
     def __init__(self, pieces: Sequence[str]) -> None:
         self._pieces = pieces

@@ -45,7 +45,7 @@ def per_byte(origins: Origins, text: str) -> Origins:
 
 
 def ink_mask(text: str) -> bytes:
-    """For each character, 0 if it is whitespace and otherwise 1."""
+    """For each character, 1 if it is ink, which is anything but whitespace, and otherwise 0."""
     if not text.isascii():
         text = _WIDE_SPACE.sub(" ", text)
     return text.encode("latin-1", "replace").translate(_IS_INK)

@@ -20,7 +20,7 @@ def warn_of_ambiguous_tokens(added: AddedVocabulary) -> None:
         if not added.text(id):
             warnings.warn(
                 f"the added token {token.content!r} is normalized to nothing, so it never matches; "
-                "`tokenizers` would cut every text into single bytes, or crash",
+                "`tokenizers` would cut every text into single bytes, crash or hang",
                 stacklevel=4,
             )
         elif (winner := matched[added.text(id)]) != id:

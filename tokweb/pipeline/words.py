@@ -17,7 +17,10 @@ from tokweb.pipeline.byte_words import ByteWords
 from tokweb.pipeline.memo import Ids, Memo, joined_ids
 
 Layout = tuple[Sequence[str], Sequence[Span], Sequence[int]]
-"""A word's token strings; their spans in the word; and their sizes, if they lie end to end."""
+"""A word's token strings, their spans in the word, and their sizes.
+
+There are no sizes unless the tokens cover the word end to end. A named tuple is slower to make.
+"""
 
 
 class Words:
@@ -49,10 +52,10 @@ class Words:
         [parts] = self._cut([words])
         layouts = self._layouts.values(parts)
         sizes: list[int] = []
-        for layout in layouts:
-            sizes += layout[2]
-        # Origins never decrease, so any that are negative come first.
-        if sum(sizes) == len(origins) and not (origins and origins[0] < 0):
+        for _, _, more in layouts:
+            sizes += more
+        # A word with no sizes leaves the sum short.
+        if sum(sizes) == len(origins) and not _has_negative(origins):
             return _end_to_end(sizes, origins)
         return _word_by_word(map(itemgetter(1), layouts), map(len, parts), origins)
 
@@ -65,6 +68,11 @@ class Words:
             next(parts) if len(words) == 1 else [*chain.from_iterable(islice(parts, len(words)))]
             for words in groups
         ]
+
+
+def _has_negative(origins: Origins) -> bool:
+    # Origins never decrease, so any that are negative come first.
+    return bool(origins) and origins[0] < 0
 
 
 def _end_to_end(sizes: list[int], origins: Origins) -> list[Span]:
@@ -82,7 +90,7 @@ def _word_by_word(
         placed = zip(spans, accumulate(lengths, initial=origins.start), strict=False)
         return [(base + start, base + end) for word, base in placed for start, end in word]
     placed = zip(spans, accumulate(lengths, initial=0), strict=False)
-    if origins and origins[0] < 0:
+    if _has_negative(origins):
         return [
             span_between(origins[base + start], origins[base + end - 1])
             for word, base in placed
@@ -142,7 +150,7 @@ def _byte_layout(model: Model, word: str, ids: Sequence[int]) -> Layout:
 
 
 def _from_spans(word: str, texts: Sequence[str], spans: list[Span]) -> Layout:
-    """Tokens overlap where they share a character's bytes, and leave a gap where one is dropped."""
+    """With no sizes if tokens share a character, as byte tokens do, or if one was dropped."""
     done = 0
     for start, end in spans:
         if start != done:

@@ -1,6 +1,7 @@
 """Tables read in blocks equal tables read plainly, and so do the errors."""
 
 import contextlib
+import gzip
 import io
 import json
 import random
@@ -109,6 +110,11 @@ def test_a_bad_row_is_refused_in_the_same_words(tiny_blocks, opening, good, row)
         f'{VOCAB},"merges":["a b"],"other":["a b"]',
         f'"merges":["a b"],{VOCAB}',
         '"vocab":{},"merges":["a b"]',
+        '"vocab":{"a":0}],[{"b":1,"ab":2},"merges":["a b"]',
+        *(
+            f'"vocab":{{"a":{"[" * depth}{"]" * depth},"a":0,"b":1,"ab":2}},"merges":["a b"]'
+            for depth in (97, 98)
+        ),
     ],
 )
 def test_repeated_and_misplaced_keys_read_the_same(tiny_blocks, model):
@@ -147,3 +153,22 @@ def test_a_large_file_is_never_in_memory_whole(spell):
     file = Watched(json.dumps({"model": model}, indent=2).encode())
     assert load({"tokenizer.json": file}).get_vocab() == vocab
     assert file.most <= 2**20 < len(file.getvalue()) / 3
+
+
+@pytest.mark.parametrize("wrap", [lambda stream: stream, io.BufferedReader])
+def test_a_stream_that_unpacks_is_rewound_no_more_often_for_being_long(tiny_blocks, wrap):
+    class Packed(io.BytesIO):
+        rewinds = 0
+
+        def seek(self, *where):
+            self.rewinds += 1
+            return super().seek(*where)
+
+    def rewinds(size):
+        vocab = {"a": 0, "aa": 1} | {f"{number:050}": number for number in range(2, size)}
+        data = json.dumps({"model": {"vocab": vocab, "merges": ["a a"] * size}}).encode()
+        packed = Packed(gzip.compress(data))
+        assert load(wrap(gzip.GzipFile(fileobj=packed))).get_vocab() == vocab
+        return packed.rewinds
+
+    assert rewinds(12_000) <= rewinds(3_000) + 1

@@ -11,7 +11,8 @@ from tokweb.formats.tokenizer_json import row_blocks
 from tokweb.formats.tokenizer_json.reader import read_document
 from tokweb.spec import Spec
 
-_ENCODING_SIGN_SIZE = 8
+# Enough to show a byte order mark, UTF-16 or UTF-32.
+_HEAD_SIZE = 8
 
 
 def read(data: bytes | str, name: str = "tokenizer.json") -> Spec:
@@ -35,8 +36,9 @@ def _read(file: files.File) -> Spec:
 
 def read_unpacked(file: files.File, *, hint: str = "") -> Spec:
     """A file that is no archive. `hint` ends the error for one that is not JSON."""
-    name, head = file.name, file.head(_ENCODING_SIGN_SIZE)
-    if file.compressed or text.to_utf8(head, name, partial=True) != head:
+    name, head = file.name, file.head(_HEAD_SIZE)
+    is_plain_utf8 = text.to_utf8(head, name, partial=True) == head
+    if not (is_plain_utf8 and file.seeks_cheaply()):
         file = files.in_memory(name, text.to_utf8(file.read(), name))
     with collector_paused():
         # The plain way finds the same fault, and knows its line or its rank.

@@ -68,7 +68,9 @@ def _joined(values: list[Any]) -> str | None:
 def _merge_sides(node: Node) -> tuple[list[str], list[str]]:
     rows = node.elements()
     if rows and isinstance(rows[0], str):
-        if "#version" in (_joined(rows) or "".join(item.text() for item in node.items())):
+        if (joined := _joined(rows)) is None:
+            raise next(i for i in node.items() if type(i.value) is not str).expected("a string")
+        if "#version" in joined:
             rows = [row for row in rows if not row.startswith("#version")]
         return merges.split_lines(rows, where=node.where)
     columns = _columns(rows)

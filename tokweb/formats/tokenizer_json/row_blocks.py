@@ -22,11 +22,12 @@ from tokweb.formats import files, json_text
 # Spaces at a cut never reach the parser, so they must be JSON's own four.
 _SPACES = rb"[ \t\n\r]*+"
 _ROWS_KEY = re.compile(rb'"(merges|vocab)": ?\Z')
+_KEY_SIZE = len('"merges": ')
 _ROWS_START = re.compile(rb'\[(?:(?<=":\[)|(?<=": \[))(?=%s(\[%s)?")' % (_SPACES, _SPACES))
 _ROWS_END = re.compile(rb'(?s).*["\]]%s\]' % _SPACES)
 _VOCAB_START = re.compile(rb'"vocab": ?\{')
 _VOCAB_END = re.compile(rb"\},%s\Z" % _SPACES)
-# Each finds the last comma between two items, and captures that comma.
+# Each finds the last comma between two items, and captures it with the spaces after it.
 _BETWEEN_ROWS = re.compile(rb'(?s).*\](,%s)\[%s"' % (_SPACES, _SPACES))
 _BETWEEN_STRINGS = re.compile(rb'(?s).*"(?<!\\")(,%s)"' % _SPACES)
 _BETWEEN_MEMBERS = re.compile(rb'(?s).*"(?<!\\"): ?\d++(,%s)"' % _SPACES)
@@ -56,9 +57,12 @@ class _Part:
 
     def matches(self, pattern: re.Pattern[bytes]) -> Iterator[tuple[int, re.Match[bytes]]]:
         """Where in the file each short match ends. One at the edge of a block may come twice."""
-        for base in range(self.start, self.end, _BLOCK_SIZE):
-            for found in pattern.finditer(self.read(base, base + _BLOCK_SIZE + _MARGIN)):
-                yield base + found.end(), found
+        window = b""
+        for at in range(self.start, self.end, _BLOCK_SIZE):
+            margin = window[-_MARGIN:]
+            window = margin + self.read(at, at + _BLOCK_SIZE)
+            for found in pattern.finditer(window):
+                yield at - len(margin) + found.end(), found
 
     def blocks(self, between: re.Pattern[bytes], least: int) -> Iterator[tuple[bytes, bytes]]:
         """Runs of whole items, each with the comma and spaces that follow it."""
@@ -85,8 +89,12 @@ class Rows:
         """The rows, some hundreds at a time. A LoadError here has no useful detail."""
         between = _BETWEEN_ROWS if self.are_pairs else _BETWEEN_STRINGS
         for rows, comma in self.part.blocks(between, _BLOCK_SIZE):
-            data, seam = b"[%s]" % rows, b"]%s[" % comma
-            yield json_text.parse_rows(data, seam) if self.are_pairs else json_text.parse(data, "")
+            data, separator = b"[%s]" % rows, b"]%s[" % comma
+            yield (
+                json_text.parse_rows(data, separator)
+                if self.are_pairs
+                else json_text.parse(data, "")
+            )
 
 
 def parse_around(stream: BinaryIO, name: str) -> dict[str, Any] | None:
@@ -122,10 +130,10 @@ def _find_rows(whole: _Part) -> tuple[str, int, Rows] | None:
         return None
     end = tail + close.end() - 1
     for start, opening in replace(whole, end=end).matches(_ROWS_START):
-        before = max(0, start - _MARGIN)
-        if key := _ROWS_KEY.search(whole.read(before, start - 1)):
+        bracket = opening.start()
+        if key := _ROWS_KEY.search(opening.string, max(0, bracket - _KEY_SIZE), bracket):
             inside = replace(whole, start=start, end=end)
-            return key[1].decode(), before + key.start(), Rows(inside, bool(opening[1]))
+            return key[1].decode(), start - 1 - len(key[0]), Rows(inside, bool(opening[1]))
     return None
 
 
@@ -139,5 +147,13 @@ def _find_vocab(head: _Part) -> _Part | None:
 
 def _members(part: _Part) -> dict[str, Any]:
     blocks = part.blocks(_BETWEEN_MEMBERS, _VOCAB_BLOCK_SIZE)
-    members: dict[str, Any] = reduce(ior, (json_text.parse(b"{%s}" % b, "") for b, _ in blocks))
+    members: dict[str, Any] = reduce(ior, (_object(block) for block, _ in blocks))
     return members
+
+
+def _object(members: bytes) -> dict[str, Any]:
+    # Two lists stand for the document and the model, which count towards the limit on depth.
+    match json_text.parse(b"[[{%s}]]" % members, ""):
+        case [[dict() as parsed]]:
+            return parsed
+    raise LoadError("the vocabulary ends sooner than it seemed to")
