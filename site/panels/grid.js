@@ -43,7 +43,7 @@ export function mountGrid(bench, pointer) {
   let size = { rows: 0, columns: 0 };
   let batch = false;
   let width = 0;
-  let drawn = "";
+  let asked = "";
   let settings = bench.inputs.settings;
 
   async function draw() {
@@ -54,11 +54,16 @@ export function mountGrid(bench, pointer) {
     const top = Math.round(down * Math.max(0, size.rows - MOST_ROWS));
     const right = Math.min(size.columns, left + across + 1);
     const args = { row: bench.row, left, right, top, bottom: top + MOST_ROWS };
-    if (size.rows === 0 || JSON.stringify(args) === drawn) return;
+    // Against the last request and not the last drawing, since a reply may be on its way.
+    const request = JSON.stringify(args);
+    if (size.rows === 0 || request === asked) return;
+    asked = request;
     /** @type {GridRow[] | null} */
     const rows = await bench.view("grid", args);
-    if (!rows) return;
-    drawn = JSON.stringify(args);
+    if (!rows) {
+      if (asked === request) asked = "";
+      return;
+    }
     const positions = Array.from({ length: right - left }, (_, at) => {
       return element("th", { scope: "col" }, String(left + at));
     });
@@ -89,7 +94,7 @@ export function mountGrid(bench, pointer) {
     /** @type {Cut | null} */
     const cut = await bench.view("cut", { row: bench.row });
     if (!cut) return;
-    [size, batch, drawn] = [cut, summary.rows > 1, ""];
+    [size, batch, asked] = [cut, summary.rows > 1, ""];
     track.style.width = `${Math.min(LARGEST, LABELS + cut.columns * CELL)}px`;
     track.style.height = `${Math.min(LARGEST, HEAD + cut.rows * ROW)}px`;
     byId("grid-frame").style.height = `${HEAD + Math.min(MOST_ROWS, cut.rows) * ROW}px`;

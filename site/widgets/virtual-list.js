@@ -34,6 +34,7 @@ export class VirtualList {
   #start = 0;
   #itemHeight;
   #turn = 0;
+  #drawnTurn = 0;
   #outdated = false;
 
   /**
@@ -112,6 +113,7 @@ export class VirtualList {
     const items = end > start ? await this.#options.load(start, end) : [];
     if (items === null || turn !== this.#turn) return false;
     this.#outdated = false;
+    this.#drawnTurn = turn;
     this.#start = start;
     this.#fill(items);
     if (this.#whole) {
@@ -144,7 +146,9 @@ export class VirtualList {
     if (this.#whole) return;
     const { start, end } = this.#wanted(SLACK / 2);
     this.#place();
-    const drawn = start >= this.#start && end <= this.#end && !this.#outdated;
+    // Items that are on their way would replace these.
+    const stays = !this.#outdated && this.#drawnTurn === this.#turn;
+    const drawn = stays && start >= this.#start && end <= this.#end;
     if (!drawn && !(await this.#draw(SLACK))) return;
     // Items far lower than the guess leave a gap.
     for (let slack = SLACK * 3; slack < MOST_SLACK && this.#hasGap; slack *= 3) {

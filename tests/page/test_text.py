@@ -90,6 +90,27 @@ def test_long_views_hold_only_what_is_in_view_and_reach_the_end(page, long_text)
     assert page.ids() == ids[2000:4000]
 
 
+@pytest.mark.parametrize("view", ["#tokens", "#decoded", "#grid"])
+def test_a_view_scrolled_away_and_straight_back_shows_where_it_is(page, long_text, view):
+    def shown_after(places):
+        page.find(view).evaluate(
+            """(view, places) => {
+                for (const place of places) {
+                    view.scrollTo(place, place);
+                    view.dispatchEvent(new Event("scroll"));
+                }
+            }""",
+            places,
+        )
+        # Replies come in order, so the scrolling's have come by the time this one has.
+        page.click("Later ids")
+        return page.find(view).inner_text()
+
+    first = shown_after([5000])
+    middle = len(first) // 2
+    assert first[middle - 40 : middle + 40] in shown_after([50_000, 5000])
+
+
 def test_an_edit_to_the_part_shown_is_an_edit_to_the_whole_text(page, long_text):
     page.click("Later")
     shown = page.hook("text").input_value()
