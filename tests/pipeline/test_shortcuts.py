@@ -12,6 +12,7 @@ import pytest
 from tokenizers.pre_tokenizers import ByteLevel
 
 from tests.support import random_pipelines, real_files, texts
+from tests.support.analysis_inputs import random_cases
 from tests.support.documents import BYTE_TOKENS, added, bpe, characters
 from tests.support.reference import assert_same, both, fields, outcome
 from tests.unicode.reference import build_charsmap
@@ -113,40 +114,29 @@ def test_blocks_give_what_the_whole_text_does(monkeypatch, allowed, result_of):
 
 def test_origins_in_arrays_give_what_lists_do(monkeypatch):
     compared = 0
-    for seed in range(300):
-        rng = random.Random(seed)
-        document = json.dumps(random_pipelines.document(rng))
-        with warnings.catch_warnings(action="ignore"):
-            tok = outcome(partial(Tokenizer.from_str, document))
-        for _ in range(0 if isinstance(tok, Exception) else 5):
-            text, results = random_pipelines.text(rng), []
-            for size in (1000, 0):
-                monkeypatch.setattr("tokweb.unicode.alignment.LONG_TEXT", size)
-                monkeypatch.setattr("tokweb.pipeline.alignment.LONG_TEXT", size)
-                results.append(
-                    outcome(lambda t=tok, x=text: (t.encode(x).offsets, round_trip(t, x).changes))
-                )
-            assert repr(results[0]) == repr(results[1]), (seed, text)
-            compared += not isinstance(results[0], Exception)
+    for tok, text in random_cases(17, pipelines=300, texts=5):
+        results = []
+        for size in (1000, 0):
+            monkeypatch.setattr("tokweb.unicode.alignment.LONG_TEXT", size)
+            results.append(
+                outcome(lambda t=tok, x=text: (t.encode(x).offsets, round_trip(t, x).changes))
+            )
+        assert repr(results[0]) == repr(results[1]), text
+        compared += not isinstance(results[0], Exception)
     assert compared > 800
 
 
 def test_tokens_placed_end_to_end_lie_where_their_words_put_them():
     compared = 0
-    for seed in range(300):
-        rng = random.Random(seed)
-        document = json.dumps(random_pipelines.document(rng))
-        with warnings.catch_warnings(action="ignore"):
-            tok = outcome(partial(Tokenizer.from_str, document))
-        for _ in range(0 if isinstance(tok, Exception) else 5):
-            for segment in tok.engine.segments(random_pipelines.text(rng), False, aligned=True):
-                pieces, origins = engine.run_steps(tok.engine._steps, segment)
-                layouts = outcome(partial(tok.engine._words._layouts.values, pieces))
-                if segment.id is None and not isinstance(layouts, Exception):
-                    spans = [layout[1] for layout in layouts]
-                    expected = words._word_by_word(spans, map(len, pieces), origins)
-                    assert tok.engine._words.offsets(pieces, origins) == expected, seed
-                    compared += 1
+    for tok, text in random_cases(18, pipelines=300, texts=5):
+        for segment in tok.engine.segments(text, tok.encode_special_tokens, aligned=True):
+            pieces, origins = engine.run_steps(tok.engine._steps, segment)
+            layouts = outcome(partial(tok.engine._words._layouts.values, pieces))
+            if segment.id is None and not isinstance(layouts, Exception):
+                spans = [layout[1] for layout in layouts]
+                expected = words._word_by_word(spans, map(len, pieces), origins)
+                assert tok.engine._words.offsets(pieces, origins) == expected, text
+                compared += 1
     assert compared > 800
 
 

@@ -44,7 +44,7 @@ def _adds_prefix_space(tok: Tokenizer) -> bool | None:
     """None for a pipeline that drops spaces, to which the setting means nothing."""
 
     def model_input(text: str) -> str:
-        stretches = walk.pre_tokenized(walk.segments(tok, text), tok.spec.pre_tokenizers)
+        stretches = list(walk.pre_tokenized(walk.segments(tok, text), tok.spec.pre_tokenizers))
         return "".join(piece for stretch in stretches for piece in stretch.pieces)
 
     return None if model_input("a word") == "aword" else model_input("word") != "word"

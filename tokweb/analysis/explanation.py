@@ -121,10 +121,10 @@ def _text_stages(tok: Tokenizer, text: str) -> Iterator[tuple[str, str, list[Str
     for normalizer, stretches in zip(engine.normalizer_specs, steps, strict=True):
         yield "normalizer", name_of(normalizer), stretches
     segments = walk.segments(tok, text)
-    yield "added tokens", "", walk.pre_tokenized(segments, ())
+    yield "added tokens", "", list(walk.pre_tokenized(segments, ()))
     for at, cutter in enumerate(tok.spec.pre_tokenizers):
         so_far = tok.spec.pre_tokenizers[: at + 1]
-        yield "pre-tokenizer", name_of(cutter), walk.pre_tokenized(segments, so_far)
+        yield "pre-tokenizer", name_of(cutter), list(walk.pre_tokenized(segments, so_far))
 
 
 def _position(origin: int) -> int:

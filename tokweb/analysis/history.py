@@ -83,7 +83,7 @@ def _splitting_steps(tok: Tokenizer, text: str, ids: list[int]) -> Iterator[_Ste
     # Blocks save memory. But `_readable` must see a byte-level stretch whole to judge it.
     if not components.is_byte_level(tok.spec):
         segments = list(engine.in_blocks(segments))
-    split_by = partial(walk.pre_tokenized_in_turn, segments)
+    split_by = partial(walk.pre_tokenized, segments)
     yield _Step("added token", "AddedToken", split_by(()), as_bytes)
 
     cutters = tok.spec.pre_tokenizers

@@ -40,13 +40,7 @@ def segments(tok: Tokenizer, text: str) -> list[Segment]:
     return [segment._replace(origins=_packed(segment.origins)) for segment in found]
 
 
-def pre_tokenized(parts: list[Segment], stages: Sequence[spec.PreTokenizer]) -> list[Stretch]:
-    return list(pre_tokenized_in_turn(parts, stages))
-
-
-def pre_tokenized_in_turn(
-    parts: list[Segment], stages: Sequence[spec.PreTokenizer]
-) -> Iterator[Stretch]:
+def pre_tokenized(parts: list[Segment], stages: Sequence[spec.PreTokenizer]) -> Iterator[Stretch]:
     steps: list[Step] = [step for stage in stages for step in build_steps(stage)]
     for part in parts:
         pieces, origins = run_steps(steps if part.id is None else (), part)

@@ -6,11 +6,10 @@ that came from nowhere and sits at position n.
 """
 
 import re
-from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import chain, repeat
 
-from tokweb.unicode.alignment import LONG_TEXT
+from tokweb.unicode.alignment import collected
 from tokweb.unicode.classes import WHITESPACE
 
 Origins = Sequence[int]
@@ -18,12 +17,6 @@ Span = tuple[int, int]
 
 _WIDE_SPACE = re.compile(f"[{''.join(char for char in WHITESPACE if ord(char) > 0xFF)}]")
 _IS_INK = bytes(chr(byte) not in WHITESPACE for byte in range(256))
-
-
-def collected(like: Origins, origins: Iterable[int]) -> "list[int] | array[int]":
-    """An array if `like` is one or is long, to save memory; or else a list, which is quicker."""
-    is_packed = isinstance(like, array) or len(like) > LONG_TEXT
-    return array("i", origins) if is_packed else list(origins)
 
 
 def follow(origins: Origins, sources: Origins, start: int) -> Origins:

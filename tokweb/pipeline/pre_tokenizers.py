@@ -14,9 +14,10 @@ from typing import Any, Protocol
 
 from tokweb import spec
 from tokweb.pipeline import byte_alphabet, patterns
-from tokweb.pipeline.alignment import Origins, Span, collected, ink_mask, per_byte
+from tokweb.pipeline.alignment import Origins, Span, ink_mask, per_byte
 from tokweb.pipeline.splitting import piece_spans
 from tokweb.unicode import classes
+from tokweb.unicode.alignment import collected
 from tokweb.unicode.graphemes import graphemes
 from tokweb.unicode.patterns import GPT2
 from tokweb.unicode.regex import Regex, compile_pattern

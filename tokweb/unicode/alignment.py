@@ -6,7 +6,7 @@ a step. The scripts of neighbouring stretches of text join by concatenation.
 """
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence, Sized
 from itertools import accumulate, compress
 
 TAKE = "\x01"
@@ -21,6 +21,12 @@ LONG_TEXT = 2**16
 
 _CONSUMED = bytes.maketrans(b"\x02", b"\x01")
 _EMITTED = bytes.maketrans(b"\x00\x02", b"\x01\x00")
+
+
+def collected(like: Sized, indexes: Iterable[int]) -> "list[int] | array[int]":
+    """An array if `like` is one or is long, to save memory; or else a list, which is quicker."""
+    is_packed = isinstance(like, array) or len(like) > LONG_TEXT
+    return array("i", indexes) if is_packed else list(indexes)
 
 
 def replacement_script(old_length: int, new_length: int) -> str:
@@ -44,4 +50,4 @@ def walk(script: str) -> Sequence[int]:
     last_taken = accumulate(steps.translate(_CONSUMED), initial=-1)
     next(last_taken)
     sources = compress(last_taken, steps.translate(_EMITTED)) if SKIP in script else last_taken
-    return array("i", sources) if len(script) > LONG_TEXT else list(sources)
+    return collected(script, sources)
