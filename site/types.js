@@ -1,7 +1,7 @@
 // The shapes that cross between the page's modules, and between the page and Python.
 
 /**
- * Mirrors `Settings` in tokweb/web/settings.py. Null means off.
+ * Mirrors `Settings` in tokweb/display/settings.py. Null means off.
  * @typedef {object} Settings
  * @property {boolean} special_tokens
  * @property {boolean} batch
@@ -47,7 +47,7 @@
 /** @typedef {{source: Source, info: TokenizerInfo}} Loaded */
 
 /**
- * Mirrors `Piece` in tokweb/web/pieces.py.
+ * Mirrors `Piece` in tokweb/display/pieces.py.
  * @typedef {object} Piece
  * @property {number} id
  * @property {string} token As the vocabulary spells it.

@@ -15,8 +15,8 @@ from pathlib import Path
 import pytest
 
 from tests.support import real_files
-from tokweb.web.builder import wheel
-from tokweb.web.builder.publish import file_hashes
+from tokweb.sitebuild import wheel
+from tokweb.sitebuild.publish import file_hashes
 
 ROOT = Path(__file__).parents[1]
 PIP = [sys.executable, "-m", "pip", "--quiet"]

@@ -19,7 +19,12 @@ from tokweb.tokenizer import Tokenizer
 
 if TYPE_CHECKING:
     from tokweb import builders, split
-    from tokweb.analysis import compare, diff_ids, explain, lint, round_trip, summary
+    from tokweb.analysis.compare import compare
+    from tokweb.analysis.diff_ids import diff_ids
+    from tokweb.analysis.explain import explain
+    from tokweb.analysis.lint import lint
+    from tokweb.analysis.round_trip import round_trip
+    from tokweb.analysis.summary import summary
     from tokweb.arrays import pad_or_truncate, to_arrays
     from tokweb.notebook.playground import widget
     from tokweb.notebook.views import show

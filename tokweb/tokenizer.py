@@ -3,9 +3,10 @@
 import os
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, replace
+from copy import copy
+from dataclasses import asdict, fields, replace
 from itertools import islice
-from typing import Any, Self, get_args
+from typing import Any, Protocol, Self, get_args
 
 from tokweb import added_token, arguments
 from tokweb.added_token import AddedToken
@@ -13,10 +14,10 @@ from tokweb.collector import collector_paused
 from tokweb.encoding import Encoding
 from tokweb.errors import EncodeError, LoadError, SettingError
 from tokweb.formats import atomic, read_spec, tokenizer_json
-from tokweb.models import build_model
 from tokweb.pipeline.encoded_text import EncodedText, encode_each
-from tokweb.pipeline.engine import Engine
+from tokweb.pipeline.models import build_model
 from tokweb.pipeline.padding import pad
+from tokweb.pipeline.pipeline import Pipeline
 from tokweb.pipeline.rows import Row
 from tokweb.pipeline.templates import added_count, post_process
 from tokweb.pipeline.truncation import truncate
@@ -37,7 +38,7 @@ class Tokenizer:
             raise TypeError("make a Tokenizer with from_file, tokweb.load or tokweb.builders")
         self.spec = spec
         try:
-            self.engine = Engine(spec, build_model(spec.model))
+            self.pipeline = Pipeline(spec, build_model(spec.model))
         except EncodeError as error:
             raise LoadError(f"an added token cannot be normalized: {error}") from None
         self.encode_special_tokens = False
@@ -61,7 +62,7 @@ class Tokenizer:
         cls, identifier: str, revision: str = "main", token: str | None = None
     ) -> Self:
         """Download a tokenizer by its name on huggingface.co."""
-        from tokweb.formats import hub  # Networking modules are slow to import.
+        from tokweb.formats.sources import hub  # Networking modules are slow to import.
 
         return cls(read_spec(hub.download(identifier, revision, token)))
 
@@ -82,6 +83,19 @@ class Tokenizer:
         twin = object.__new__(type(self))
         twin.__dict__.update(self.__dict__)
         return twin
+
+    def with_spec(self, spec: Spec | None = None, /, **changes: Any) -> Self:
+        """A new tokenizer from `spec`, or from this one's, with `changes` to its fields.
+
+        What has not changed is shared, so this is quick even with a large vocabulary.
+
+        ```python
+        bare = tok.with_spec(normalizers=(), truncation=None)
+        ```
+        """
+        other = copy(self)
+        other._become(replace(spec or self.spec, **changes))
+        return other
 
     def __repr__(self) -> str:
         model = type(self.spec.model).__name__
@@ -117,11 +131,11 @@ class Tokenizer:
 
     def _encode_each(self, texts: list[Text], is_pretokenized: bool) -> list[EncodedText]:
         checked = [arguments.text(text, is_pretokenized) for text in texts]
-        return encode_each(self.engine, checked, self.encode_special_tokens)
+        return encode_each(self.pipeline, checked, self.encode_special_tokens)
 
     def decode(self, ids: Iterable[Any], skip_special_tokens: bool = True) -> str:
         """Text from a list, array or tensor of ids. Ids with no token are left out."""
-        return self.engine.decode(arguments.token_ids(ids), skip_special_tokens)
+        return self.pipeline.decode(arguments.token_ids(ids), skip_special_tokens)
 
     def decode_batch(
         self, sequences: Iterable[Iterable[Any]], skip_special_tokens: bool = True
@@ -204,28 +218,31 @@ class Tokenizer:
     @lowercase.setter
     def lowercase(self, value: bool) -> None:
         if bool(value) != self.spec.lowercase:
-            self._rewire(replace(self.spec, lowercase=bool(value)))
+            self._become(replace(self.spec, lowercase=bool(value)))
 
     @property
     def special(self) -> Mapping[str, RoleToken]:
         """The token, with `.id` and `.content`, for bos, eos, unk, pad, cls, sep and mask."""
-        return Roles(self.spec, self.engine.added)
+        return Roles(self.spec, self.pipeline.added)
 
     def token_to_id(self, token: str) -> int | None:
-        return self.engine.added.id_of(token)
+        return self.pipeline.added.id_of(token)
 
     def id_to_token(self, id: int) -> str | None:
-        return self.engine.id_to_token(arguments.count("id", id, ID_LIMIT))
+        return self.pipeline.id_to_token(arguments.count("id", id, ID_LIMIT))
 
     def get_vocab(self, with_added_tokens: bool = True) -> dict[str, int]:
-        return {**self.engine.model.vocab, **(self.engine.added.ids if with_added_tokens else {})}
+        return {
+            **self.pipeline.model.vocab,
+            **(self.pipeline.added.ids if with_added_tokens else {}),
+        }
 
     def get_vocab_size(self, with_added_tokens: bool = True) -> int:
-        model, added = self.engine.model, self.engine.added.ids if with_added_tokens else ()
+        model, added = self.pipeline.model, self.pipeline.added.ids if with_added_tokens else ()
         return model.size + sum(token not in model.vocab for token in added)
 
     def get_added_tokens_decoder(self) -> dict[int, AddedToken]:
-        tokens = self.engine.added.tokens
+        tokens = self.pipeline.added.tokens
         return {id: added_token.from_spec(tokens[id]) for id in sorted(tokens)}
 
     def add_tokens(self, tokens: Iterable[str | AddedToken]) -> int:
@@ -240,14 +257,45 @@ class Tokenizer:
         if isinstance(tokens, str):
             raise TypeError("pass a list of tokens, not one str")
         given: list[Added] = [added_token.to_spec(t, make_special=make_special) for t in tokens]
-        changes = self.engine.added.changes(given)
-        self._rewire(replace(self.spec, added_tokens=(*self.spec.added_tokens, *changes)))
+        changes = self.pipeline.added.changes(given)
+        self._become(replace(self.spec, added_tokens=(*self.spec.added_tokens, *changes)))
         return len(changes)
 
-    def _rewire(self, spec: Spec) -> None:
-        # A new engine, because earlier results still read their details from the old one.
-        self.engine = Engine(spec, self.engine.model)
+    def _become(self, spec: Spec) -> None:
+        # A new pipeline, because earlier results still read their details from the old one.
+        changed = {
+            f.name for f in fields(Spec) if getattr(spec, f.name) is not getattr(self.spec, f.name)
+        }
+        if changed - {
+            "post_processors",
+            "padding",
+            "truncation",
+            "roles",
+            "provenance",
+            "chat_templates",
+        }:
+            model = build_model(spec.model) if "model" in changed else self.pipeline.model
+            self.pipeline = Pipeline(spec, model)
         self.spec = spec
+
+
+class HasBackend(Protocol):
+    """An `AutoTokenizer`, as the layers below it know it."""
+
+    @property
+    def backend_tokenizer(self) -> Tokenizer: ...
+
+
+AnyTokenizer = Tokenizer | HasBackend
+
+
+def backend(tok: AnyTokenizer) -> Tokenizer:
+    """The `Tokenizer` itself, or the one inside an `AutoTokenizer`."""
+    found = getattr(tok, "backend_tokenizer", tok)
+    if not isinstance(found, Tokenizer):
+        kind = f"{type(tok).__module__}.{type(tok).__name__}"
+        raise TypeError(f"expected tokweb's Tokenizer or AutoTokenizer, not {kind}")
+    return found
 
 
 def _lay_out(spec: Spec, sources: list[EncodedText], add_special: bool) -> Row:

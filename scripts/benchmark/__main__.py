@@ -14,7 +14,7 @@ from scripts.benchmark.options import FULL_SIZE, parse
 from scripts.benchmark.report import Report
 from scripts.benchmark.samples import Samples
 from scripts.benchmark.sections import Run
-from tokweb.web.builder.tools import BuildError
+from tokweb.sitebuild.tools import BuildError
 
 _INTERRUPTED = 130
 

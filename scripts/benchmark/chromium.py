@@ -12,7 +12,7 @@ from scripts.benchmark.errors import TrialError
 from scripts.benchmark.jobs import NPM_PACKAGES, PATIENCE_SECONDS, Job, Outcome
 from tests.support import real_files
 from tests.support.browser import launch_chromium, serve
-from tokweb.web.builder import bytecode, downloads, wheel
+from tokweb.sitebuild import bytecode, downloads, wheel
 
 _PACKAGE = Path(__file__).parent
 _EXPOSE_GC = "--js-flags=--expose-gc"

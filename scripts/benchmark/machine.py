@@ -9,7 +9,7 @@ from importlib import metadata
 from pathlib import Path
 
 from scripts.benchmark.jobs import NPM_PACKAGES
-from tokweb.web.builder.downloads import PYODIDE_PYTHON, PYODIDE_VERSION
+from tokweb.sitebuild.downloads import PYODIDE_PYTHON, PYODIDE_VERSION
 
 
 def describe(browser_version: str | None) -> dict[str, str]:

@@ -8,9 +8,9 @@ const KEEP_WHOLE_UP_TO = 64 * 2 ** 20;
 const KEEP_AT_MOST = 300 * 2 ** 20;
 
 const GLUE = `
-from tokweb.web.handler import handle
-from tokweb.web.lazy_file import lazy_file
-from tokweb.web.session import Session
+from tokweb.page.handler import handle
+from tokweb.page.lazy_file import lazy_file
+from tokweb.page.session import Session
 
 session = Session(progress)
 

@@ -55,7 +55,7 @@ export async function mountInspect(bench, pointer, site, slotLost) {
     download,
     showError: (error) => bench.fail(error),
   };
-  const tabs = await import("../inspect/index.js").catch(() => null);
+  const tabs = await import("../tabs/index.js").catch(() => null);
   if (!tabs)
     return showNotice("inspect", "The tabs below could not be loaded. Reload to try again.");
   byId("inspect").hidden = false;

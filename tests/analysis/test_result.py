@@ -13,10 +13,10 @@ import pytest
 from tests.support.analysis_inputs import random_cases, real
 from tokweb import AddedToken
 from tokweb.analysis import compare, diff_ids, explain, lint, round_trip, summary
-from tokweb.analysis.changes import STAGES
-from tokweb.analysis.faults import CauseName
-from tokweb.analysis.findings import CHECKS
-from tokweb.analysis.overview import TOKEN_TYPES
+from tokweb.analysis.diff_ids.causes import CauseName
+from tokweb.analysis.lint import CHECKS
+from tokweb.analysis.round_trip.changes import STAGES
+from tokweb.analysis.summary import TOKEN_TYPES
 
 ROOT = Path(__file__).parents[2]
 
@@ -57,13 +57,13 @@ def test_a_long_text_prints_briefly():
         assert len(repr(result).split("\n")) < 40
 
 
-def test_an_exact_round_trip_imports_no_other_analysis():
+def test_the_first_ids_do_not_wait_for_any_analysis_to_be_imported():
     code = (
-        "import sys; from tokweb.analysis import round_trip; "
-        "print(*sorted(m[16:] for m in sys.modules if m.startswith('tokweb.analysis.')))"
+        "import sys, tokweb.page.handler; "
+        "print([name for name in sys.modules if name.startswith('tokweb.analysis')])"
     )
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, cwd=ROOT)
-    assert done.stdout.split() == ["result", "trip", "twins"]
+    assert done.stdout.strip() == "[]"
 
 
 def test_the_docs_list_every_fixed_name():

@@ -12,7 +12,7 @@ import pytest
 
 from tests.support.small_files import pretty, small, zipped
 from tokweb import LoadError, Tokenizer, load
-from tokweb.formats import files
+from tokweb.formats.sources import files
 
 CLEAN = pretty(small())
 TEXT = CLEAN.decode()

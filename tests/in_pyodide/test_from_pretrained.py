@@ -9,7 +9,7 @@ import tokenizers
 
 from tests.support import real_files
 from tests.support.browser import running, serve
-from tokweb.web.builder import downloads
+from tokweb.sitebuild import downloads
 
 TEXT = "Ünïcode survives the download 😀"
 FILES = {

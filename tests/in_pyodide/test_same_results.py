@@ -10,7 +10,7 @@ import tokenizers
 
 from tests.in_pyodide.answers import answers
 from tests.support import real_files, texts
-from tokweb.web.builder import downloads
+from tokweb.sitebuild import downloads
 
 # Byte-level BPE, BPE with byte fallback, WordPiece and Unigram. No real file is WordLevel.
 REAL = (

@@ -10,7 +10,7 @@ import tokenizers
 from playwright.sync_api import expect
 
 from tests.support import browser, real_files
-from tokweb.web.builder.lite import TOUR
+from tokweb.sitebuild.lite import TOUR
 
 TEXT = "Tokenizers don't read words: a Café costs 1234 €."
 PATIENCE = 240_000

@@ -23,7 +23,7 @@ BERT = {"type": "BertNormalizer", "clean_text": True, "handle_chinese_chars": Tr
 def test_every_character_is_normalized_as_in_the_reference(normalizer):
     ours, theirs = both({"model": MODEL, "normalizer": normalizer})
     text = texts.every_character()
-    assert ours.engine.normalizer.normalize(text) == theirs.normalizer.normalize_str(text)
+    assert ours.pipeline.normalizer.normalize(text) == theirs.normalizer.normalize_str(text)
 
 
 def test_strip_keeps_what_only_python_calls_whitespace():

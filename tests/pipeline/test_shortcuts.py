@@ -18,10 +18,11 @@ from tests.support.reference import assert_same, both, fields, outcome
 from tests.unicode.reference import build_charsmap
 from tokweb import Tokenizer, spec
 from tokweb.analysis import round_trip
-from tokweb.models import bpe as bpe_module
-from tokweb.models import pair_ranks
-from tokweb.pipeline import added_tokens, blocks, byte_alphabet, byte_words, engine, words
+from tokweb.pipeline import added_tokens, blocks, byte_alphabet, byte_words, words
+from tokweb.pipeline import pipeline as engine
 from tokweb.pipeline.byte_cuts import byte_cutter
+from tokweb.pipeline.models import bpe as bpe_module
+from tokweb.pipeline.models import pair_ranks
 from tokweb.unicode.patterns import CL100K, GPT2, O200K
 from tokweb.unicode.regex import compile_pattern
 
@@ -98,7 +99,7 @@ def test_blocks_give_what_the_whole_text_does(monkeypatch, allowed, result_of):
         document["pre_tokenizer"] = {"type": "Sequence", "pretokenizers": stages}
         with warnings.catch_warnings(action="ignore"):
             tok = outcome(partial(Tokenizer.from_str, json.dumps(document)))
-        if isinstance(tok, Exception) or not allowed(tok.engine):
+        if isinstance(tok, Exception) or not allowed(tok.pipeline):
             continue
         in_blocks += 1
         for _ in range(10):
@@ -129,13 +130,13 @@ def test_origins_in_arrays_give_what_lists_do(monkeypatch):
 def test_tokens_placed_end_to_end_lie_where_their_words_put_them():
     compared = 0
     for tok, text in random_cases(18, pipelines=300, texts=5):
-        for segment in tok.engine.segments(text, tok.encode_special_tokens, aligned=True):
-            pieces, origins = engine.run_steps(tok.engine._steps, segment)
-            layouts = outcome(partial(tok.engine._words._layouts.values, pieces))
+        for segment in tok.pipeline.segments(text, tok.encode_special_tokens, aligned=True):
+            pieces, origins = engine.run_steps(tok.pipeline._steps, segment)
+            layouts = outcome(partial(tok.pipeline._words._layouts.values, pieces))
             if segment.id is None and not isinstance(layouts, Exception):
                 spans = [layout[1] for layout in layouts]
                 expected = words._word_by_word(spans, map(len, pieces), origins)
-                assert tok.engine._words.offsets(pieces, origins) == expected, text
+                assert tok.pipeline._words.offsets(pieces, origins) == expected, text
                 compared += 1
     assert compared > 800
 
@@ -160,7 +161,7 @@ def test_blocks_under_a_charsmap_encode_as_the_whole_text_does(monkeypatch):
                 "model": characters(letters + "▁"),
             }
         )
-        in_blocks += ours.engine._allows_unaligned_blocks
+        in_blocks += ours.pipeline._allows_unaligned_blocks
         for _ in range(10):
             text = "".join(rng.choices([*letters, ". ", ", "], k=12))
             expected = outcome(lambda theirs=theirs, text=text: fields(theirs.encode(text)))
@@ -225,7 +226,7 @@ def test_added_tokens_found_by_one_regex_are_the_references(monkeypatch):
         ours.encode_special_tokens = theirs.encode_special_tokens = rng.random() < 0.2
         for _ in range(10):
             assert_same(ours, theirs, "".join(rng.choices(letters, k=20)))
-        by_regex += "_whole_tokens" in vars(ours.engine.added.raw)
+        by_regex += "_whole_tokens" in vars(ours.pipeline.added.raw)
     assert by_regex > 100
 
 
@@ -259,7 +260,7 @@ def test_pairs_learned_on_demand_merge_as_in_the_reference(monkeypatch):
             tokens.append("".join(merges[-1]))
         rng.shuffle(merges)
         ours, theirs = both({"model": bpe("?abc", merges, unk_token="?")})
-        on_demand += not ours.engine.model._ranks.absent
+        on_demand += not ours.pipeline.model._ranks.absent
         for size in (2, 5, 20, 200):
             assert_same(ours, theirs, "".join(rng.choices("aabbcx", k=size)))
     assert on_demand == 200
@@ -282,10 +283,10 @@ def test_words_cut_at_signs_merge_as_the_whole_does():
         for _ in range(10):
             word = "".join(rng.choices(letters + "x海", k=rng.randint(1, 12)))
             assert ours.encode(word).ids == theirs.encode(word).ids
-            whole = scored.engine.model.tokenize(word)
+            whole = scored.pipeline.model.tokenize(word)
             assert scored.encode(word).ids == [token.id for token in whole]
-            if ours.engine.model.cuts:
-                cuts += len(ours.engine.model.cuts.at_signs(word)) - 1
+            if ours.pipeline.model.cuts:
+                cuts += len(ours.pipeline.model.cuts.at_signs(word)) - 1
     assert cuts > 2000
 
 

@@ -51,7 +51,7 @@ def random_cases(seed, pipelines, texts=4):
             text = random_pipelines.text(rng)
             try:
                 tok.encode(text)
-                tok.engine.decode(tok.engine.ids(text, tok.encode_special_tokens), False)
+                tok.pipeline.decode(tok.pipeline.ids(text, tok.encode_special_tokens), False)
             except tokweb.TokwebError:
                 continue
             yield tok, text

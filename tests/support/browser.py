@@ -12,9 +12,9 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.support import real_files
-from tokweb.web.builder.presets import Preset
-from tokweb.web.builder.site import build_site
-from tokweb.web.server import SiteServer
+from tokweb.sitebuild.presets import Preset
+from tokweb.sitebuild.server import SiteServer
+from tokweb.sitebuild.site import build_site
 
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 QUIET_FLAGS = (

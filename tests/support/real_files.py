@@ -9,6 +9,8 @@ from pathlib import Path
 
 from huggingface_hub import hf_hub_download
 
+from tests.support.quick import needs_download
+
 CACHE = Path(os.environ.get("TOKWEB_TEST_CACHE") or Path.home() / ".cache" / "tokweb-tests")
 
 HUB_REPOS = {
@@ -34,6 +36,7 @@ NAMES = (*HUB_REPOS, *NPM_TOKENIZERS)
 
 def cached(name, fill):
     """The cache folder `name`. `fill(folder)` makes it once, and a parallel run never sees half."""
+    needs_download()
     target = CACHE / name
     if not target.exists():
         CACHE.mkdir(parents=True, exist_ok=True)

@@ -6,10 +6,10 @@ from functools import cached_property
 from itertools import compress, repeat
 from operator import contains, or_
 
-from tokweb.analysis.components import is_byte_level, space_marker
 from tokweb.formats.gguf.vocabulary import token_types
 from tokweb.pipeline import byte_alphabet
 from tokweb.pipeline.decoders import byte_value
+from tokweb.spec.components import is_byte_level, space_marker
 from tokweb.tokenizer import Tokenizer
 
 _LONGEST_ID = 10
@@ -17,9 +17,9 @@ _LONGEST_ID = 10
 
 class Vocabulary:
     def __init__(self, tok: Tokenizer) -> None:
-        description, engine = tok.spec, tok.engine
-        self._added = {id: token.content for id, token in engine.added.tokens.items()}
-        self._tokens = {**engine.model.tokens_by_id, **self._added}
+        description, pipeline = tok.spec, tok.pipeline
+        self._added = {id: token.content for id, token in pipeline.added.tokens.items()}
+        self._tokens = {**pipeline.model.tokens_by_id, **self._added}
         types = token_types(description)
         # Unigram may list a piece twice, and then only the later id is ever produced.
         self.types = {id: types.get(id, "unused") for id in sorted(self._tokens)}

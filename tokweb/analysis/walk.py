@@ -1,4 +1,4 @@
-"""The engine's stages run one at a time, so that the text between them can be seen."""
+"""The pipeline's stages run one at a time, so that the text between them can be seen."""
 
 from array import array
 from collections.abc import Iterator, Sequence
@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from tokweb import spec
 from tokweb.pipeline.alignment import Origins, follow
-from tokweb.pipeline.engine import Segment, run_steps
 from tokweb.pipeline.normalizers import Normalizer
+from tokweb.pipeline.pipeline import Segment, run_steps
 from tokweb.pipeline.pre_tokenizers import Step, build_steps
 from tokweb.tokenizer import Tokenizer
 
@@ -22,7 +22,7 @@ class Stretch(NamedTuple):
 
 def raw_stretches(tok: Tokenizer, text: str) -> list[Stretch]:
     """The text, cut at the added tokens that are found before normalizing."""
-    found = tok.engine.added.raw.split(text, tok.encode_special_tokens)
+    found = tok.pipeline.added.raw.split(text, tok.encode_special_tokens)
     return [Stretch(id, [text[start:end]], range(start, end)) for id, start, end in found]
 
 
@@ -36,7 +36,7 @@ def normalized(raw: list[Stretch], steps: Sequence[Normalizer]) -> Iterator[list
 
 def segments(tok: Tokenizer, text: str) -> list[Segment]:
     """What the pre-tokenizers start from."""
-    found = tok.engine.segments(text, tok.encode_special_tokens, aligned=True)
+    found = tok.pipeline.segments(text, tok.encode_special_tokens, aligned=True)
     return [segment._replace(origins=_packed(segment.origins)) for segment in found]
 
 

@@ -3,8 +3,9 @@
 import os
 from collections.abc import Mapping, Sequence
 
-from tokweb.formats import checkpoint, files
-from tokweb.formats.files import Content
+from tokweb.formats import checkpoint
+from tokweb.formats.sources import files
+from tokweb.formats.sources.files import Content
 from tokweb.spec import Spec
 
 Source = str | os.PathLike[str] | Content | Mapping[str, Content]

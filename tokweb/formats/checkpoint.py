@@ -7,10 +7,11 @@ from dataclasses import dataclass
 
 from tokweb import spec
 from tokweb.errors import LoadError, SettingError
-from tokweb.formats import archives, detect, text, tokenizer_json
+from tokweb.formats import detect, text, tokenizer_json
 from tokweb.formats.configs import Configs
 from tokweb.formats.detect import Form
-from tokweb.formats.files import HEAD_SIZE, SIZE_LIMIT, File
+from tokweb.formats.sources import archives
+from tokweb.formats.sources.files import HEAD_SIZE, SIZE_LIMIT, File
 
 _ANY_FORM = "a tokenizer in a known form (tokenizer.json, GGUF, SentencePiece, ranks, vocab.txt)"
 _BPE_PAIR = (Form.VOCAB_JSON, Form.MERGES)

@@ -7,9 +7,10 @@ from functools import cached_property
 
 from tokweb import spec
 from tokweb.errors import LoadError
-from tokweb.formats import archives, json_text, text
-from tokweb.formats.files import File
+from tokweb.formats import json_text, text
 from tokweb.formats.node import Node
+from tokweb.formats.sources import archives
+from tokweb.formats.sources.files import File
 
 TOKENIZER_CONFIG = "tokenizer_config.json"
 SPECIAL_TOKENS_MAP = "special_tokens_map.json"

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from enum import IntEnum
 
 from tokweb.errors import LoadError
-from tokweb.formats import archives, configs, text
-from tokweb.formats.files import SUBFOLDER, File
+from tokweb.formats import configs, text
+from tokweb.formats.sources import archives
+from tokweb.formats.sources.files import SUBFOLDER, File
 
 
 class Form(IntEnum):

@@ -7,7 +7,7 @@ from tokweb import spec
 from tokweb.errors import SaveError
 from tokweb.formats import merge_order, merges
 from tokweb.formats.node import quote
-from tokweb.models.unigram import UNKNOWN_PENALTY
+from tokweb.pipeline.models.unigram import UNKNOWN_PENALTY
 from tokweb.pipeline.sentencepiece import MARKER
 from tokweb.unicode.regex import escape
 

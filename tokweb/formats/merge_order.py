@@ -11,7 +11,7 @@ from itertools import count, groupby, pairwise
 from math import inf
 
 from tokweb.formats.node import quote
-from tokweb.models.merging import NO_MERGE, MergeStep, merge
+from tokweb.pipeline.models.merging import NO_MERGE, MergeStep, merge
 
 Pair = tuple[str, str]
 RankOf = Callable[[str, str], int]

@@ -11,7 +11,7 @@ from tokweb.errors import LoadError
 from tokweb.formats import merge_order, protobuf
 from tokweb.formats.node import quote
 from tokweb.formats.piece_types import PieceType
-from tokweb.models.unigram import UNKNOWN_PENALTY
+from tokweb.pipeline.models.unigram import UNKNOWN_PENALTY
 from tokweb.pipeline.sentencepiece import BYTE_PIECES
 from tokweb.unicode.charsmap import Charsmap
 

@@ -7,6 +7,8 @@ from typing import Any
 import ipywidgets as w
 
 from tokweb.analysis import round_trip
+from tokweb.display.page_files import page_folder
+from tokweb.display.settings import MAX_PADDING
 from tokweb.encoding import Encoding
 from tokweb.errors import SettingError, TokwebError
 from tokweb.loading import load
@@ -15,8 +17,6 @@ from tokweb.notebook.trip import round_trip_view
 from tokweb.notebook.views import show
 from tokweb.spec import ID_LIMIT, Padding
 from tokweb.tokenizer import Tokenizer
-from tokweb.web.builder.wheel import page_folder
-from tokweb.web.settings import MAX_PADDING
 
 _SAMPLE = "Type here, and watch the tokens change."
 

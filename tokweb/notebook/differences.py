@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from tokweb.analysis.comparison import Comparison, Entry, Group
-from tokweb.analysis.mismatch import IdDiff
+from tokweb.analysis.compare import Comparison, Entry, Group
+from tokweb.analysis.diff_ids import IdDiff
 from tokweb.analysis.result import counted
 from tokweb.notebook import markup as m
 from tokweb.notebook.chips import chip, strip, token_chips, token_label

@@ -1,6 +1,6 @@
 """An explanation: the text after each stage, and how each word was cut."""
 
-from tokweb.analysis.explanation import Explanation, Stage, Word
+from tokweb.analysis.explain import Explanation, Stage, Word
 from tokweb.notebook import markup as m
 from tokweb.notebook.chips import token_chips
 from tokweb.notebook.markup import Content, Html

@@ -1,7 +1,7 @@
 """What a tokenizer's file holds, and what in it will surprise its user."""
 
-from tokweb.analysis.findings import Findings
-from tokweb.analysis.overview import Component, Summary
+from tokweb.analysis.lint import Findings
+from tokweb.analysis.summary import Component, Summary
 from tokweb.notebook import markup as m
 from tokweb.notebook.chips import chip, strip, token_label
 from tokweb.notebook.markup import Content, Html

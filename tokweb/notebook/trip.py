@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from tokweb.analysis.result import counted
-from tokweb.analysis.trip import Change, RoundTrip
+from tokweb.analysis.round_trip import Change, RoundTrip
 from tokweb.notebook import markup as m
 from tokweb.notebook.markup import Content, Html
 

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from functools import partial
 
 from tokweb.analysis.result import counted
+from tokweb.display.pieces import Speller
 from tokweb.encoding import Encoding
 from tokweb.notebook import markup as m
 from tokweb.notebook.chips import encoding_view, token_label
 from tokweb.notebook.markup import Html
 from tokweb.tokenizer import Tokenizer
-from tokweb.web.pieces import Speller
 
 _REPR_TOKENS = 50
 

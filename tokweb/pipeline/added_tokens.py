@@ -8,7 +8,7 @@ from itertools import accumulate
 from math import inf
 
 from tokweb.errors import EncodeError
-from tokweb.models.base import Model
+from tokweb.pipeline.models.base import Model
 from tokweb.spec import Added
 from tokweb.unicode import classes
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 
-from tokweb.models.bpe import Bpe
 from tokweb.pipeline import byte_alphabet
 from tokweb.pipeline.byte_cuts import byte_cutter
 from tokweb.pipeline.memo import Memo, joined_ids
+from tokweb.pipeline.models.bpe import Bpe
 
 # Cutting pays once a word has this many more bytes than characters.
 WIDE_WORD = 8

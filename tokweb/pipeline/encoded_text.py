@@ -8,7 +8,7 @@ from typing import TypeVar
 from tokweb.collector import collector_paused
 from tokweb.errors import EncodeError
 from tokweb.pipeline.alignment import Span
-from tokweb.pipeline.engine import Engine
+from tokweb.pipeline.pipeline import Pipeline
 
 Item = TypeVar("Item")
 Text = str | tuple[str, ...]
@@ -17,10 +17,10 @@ Text = str | tuple[str, ...]
 class EncodedText:
     """`text` is a string, or the words of a pre-tokenized one, which are encoded one by one."""
 
-    def __init__(self, engine: Engine, text: Text, ids: list[int], skip_special: bool) -> None:
+    def __init__(self, pipeline: Pipeline, text: Text, ids: list[int], skip_special: bool) -> None:
         self.text = text
         self.ids = ids
-        self._engine = engine
+        self._engine = pipeline
         self._skip_special = skip_special
 
     @cached_property
@@ -45,19 +45,19 @@ class EncodedText:
         return [item for word in self.text for item in compute(word, self._skip_special)]
 
 
-def encode_each(engine: Engine, texts: list[Text], skip_special: bool) -> list[EncodedText]:
-    """The texts go to the engine together, so that their new words reach the model together."""
+def encode_each(pipeline: Pipeline, texts: list[Text], skip_special: bool) -> list[EncodedText]:
+    """The texts go to the pipeline together, so that their new words reach the model together."""
     parts: list[str] = []
     for text in texts:
         parts += (text,) if isinstance(text, str) else text
     for part in parts:
         refuse_surrogates(part)
     with collector_paused():
-        found = iter(engine.ids_of_each(parts, skip_special))
+        found = iter(pipeline.ids_of_each(parts, skip_special))
         encoded = []
         for text in texts:
             ids = next(found) if isinstance(text, str) else [*chain(*islice(found, len(text)))]
-            encoded.append(EncodedText(engine, text, ids, skip_special))
+            encoded.append(EncodedText(pipeline, text, ids, skip_special))
     return encoded
 
 

@@ -1,7 +1,7 @@
 """The layout of a result: which runs of tokens stand where, and what overflowed.
 
 Truncation, templates and padding only rearrange runs, so they cost the same for any length of
-text and never make the engine compute a detail.
+text and never make the pipeline compute a detail.
 """
 
 from collections.abc import Callable, Mapping, Sequence

@@ -6,8 +6,8 @@ from functools import lru_cache
 from itertools import chain, compress, count, groupby, islice, repeat
 from operator import add
 
-from tokweb.models.base import BYTE_TOKENS
 from tokweb.pipeline.memo import Memo
+from tokweb.pipeline.models.base import BYTE_TOKENS
 from tokweb.spec import SentencePieceDecoder, SentencePieceNormalizer
 from tokweb.unicode.charsmap import Charsmap
 

@@ -8,13 +8,13 @@ from functools import partial
 from itertools import accumulate, chain, islice, pairwise
 from operator import itemgetter
 
-from tokweb.models.base import Model
-from tokweb.models.bpe import Bpe
-from tokweb.models.wordpiece import WordPiece
 from tokweb.pipeline import byte_alphabet
 from tokweb.pipeline.alignment import Origins, Span, per_byte, span_between
 from tokweb.pipeline.byte_words import ByteWords
 from tokweb.pipeline.memo import Ids, Memo, joined_ids
+from tokweb.pipeline.models.base import Model
+from tokweb.pipeline.models.bpe import Bpe
+from tokweb.pipeline.models.wordpiece import WordPiece
 
 Layout = tuple[Sequence[str], Sequence[Span], Sequence[int]]
 """A word's token strings, their spans in the word, and their sizes.

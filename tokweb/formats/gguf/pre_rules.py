@@ -1,6 +1,6 @@
 """What each `tokenizer.ggml.pre` means for a byte-level BPE.
 
-Where llama.cpp rewrites a model's pattern to suit its own regex engine, this is the model's.
+Where llama.cpp rewrites a model's pattern to suit its own regex pipeline, this is the model's.
 """
 
 from collections.abc import Sequence

@@ -13,7 +13,7 @@ from tokweb.formats.gguf import conventions, pre_rules
 from tokweb.formats.gguf.settings import ROLE_KEYS, Settings
 from tokweb.formats.node import quote
 from tokweb.formats.piece_types import PieceType
-from tokweb.models.unigram import UNKNOWN_PENALTY
+from tokweb.pipeline.models.unigram import UNKNOWN_PENALTY
 from tokweb.pipeline.sentencepiece import BYTE_PIECES, MARKER
 from tokweb.unicode.charsmap import Charsmap
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from tokweb import spec
 from tokweb.formats.piece_types import PieceType
-from tokweb.models import build_model
 from tokweb.pipeline.added_tokens import AddedVocabulary
+from tokweb.pipeline.models import build_model
 from tokweb.pipeline.sentencepiece import BYTE_PIECES
 
 

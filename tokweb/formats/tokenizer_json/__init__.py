@@ -6,7 +6,8 @@ from contextlib import suppress
 
 from tokweb.collector import collector_paused
 from tokweb.errors import LoadError
-from tokweb.formats import archives, files, json_text, text
+from tokweb.formats import json_text, text
+from tokweb.formats.sources import archives, files
 from tokweb.formats.tokenizer_json import row_blocks
 from tokweb.formats.tokenizer_json.reader import read_document
 from tokweb.spec import Spec

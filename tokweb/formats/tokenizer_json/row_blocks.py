@@ -17,7 +17,8 @@ from operator import ior
 from typing import Any, BinaryIO
 
 from tokweb.errors import LoadError
-from tokweb.formats import files, json_text
+from tokweb.formats import json_text
+from tokweb.formats.sources import files
 
 # Spaces at a cut never reach the parser, so they must be JSON's own four.
 _SPACES = rb"[ \t\n\r]*+"

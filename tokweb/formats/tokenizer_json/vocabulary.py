@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from tokweb import spec
-from tokweb.models import build_model
 from tokweb.pipeline.added_tokens import AddedVocabulary
+from tokweb.pipeline.models import build_model
 
 
 def tokens_by_id(model: spec.Model) -> dict[int, str]:

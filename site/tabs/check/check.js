@@ -1,0 +1,141 @@
+/** @import { Context, Piece } from "../../types.js" */
+/** @import { Tab } from "../parts.js" */
+import { chip } from "../../widgets/chips.js";
+import { counted, grouped } from "../../widgets/counts.js";
+import { element } from "../../widgets/dom.js";
+import { asker, capitalized, muted, well } from "../parts.js";
+
+/**
+ * @typedef {object} Difference
+ * @property {number | null} line
+ * @property {number} wrong_lines
+ * @property {number} index
+ * @property {number} start
+ * @property {{count: number, pieces: Piece[]}[]} sides This page's, then the pasted.
+ * @property {[string, string, string] | null} excerpt
+ * @property {{name: string, detail: string}[]} causes
+ * @property {string[][]} alternatives
+ * @property {boolean} complete
+ * @property {boolean} same_text
+ * @property {number} unknown_ids
+ */
+
+/**
+ * @param {Context} context
+ * @returns {Tab}
+ */
+export function checkTab(context) {
+  const input = element("textarea", {
+    id: "check-ids",
+    rows: "2",
+    placeholder: "101, 7592, 102 or tensor([[101, 7592, 102]])",
+    autocomplete: "off",
+    spellcheck: "false",
+  });
+  const label = element("label", { for: input.id, class: "muted" });
+  label.append("The ids that another runtime gives for the text above");
+  const verdict = element("div", { class: "row", role: "status" });
+  const body = element("div", { class: "columns" });
+  const result = element("div", { class: "panel result" }, verdict, body);
+  const { ask, problem } = asker(context, result);
+
+  async function refresh() {
+    const answer = await ask("check_ids", { ids: input.value }, { label: "Trying causes" });
+    if (!answer) return;
+    result.hidden = answer.count === 0;
+    if (answer.same) {
+      const badge = element("span", { class: "badge good" }, "The same");
+      verdict.replaceChildren(badge, muted(`${counted(answer.count, "id")}, all as on this page.`));
+      return body.replaceChildren();
+    }
+    const badge = element("span", { class: "badge bad" }, "Different");
+    verdict.replaceChildren(badge, muted(whereTheyPart(answer)));
+    body.replaceChildren(inContext(answer), causes(answer));
+    const first = body.querySelector("th.first");
+    const view = body.querySelector(".sides-view");
+    if (first instanceof HTMLElement && view) {
+      view.scrollLeft = first.offsetLeft + first.offsetWidth / 2 - view.clientWidth * 0.6;
+    }
+  }
+  input.addEventListener("input", refresh);
+  context.onForget(() => {
+    input.value = "";
+    result.hidden = true;
+  });
+
+  const field = element("div", { class: "stack" }, label, input);
+  return {
+    id: "check",
+    title: "Check my ids",
+    hint: "Where another runtime’s ids part from these, and why.",
+    panel: element("div", { class: "panel" }, field, problem, result),
+    refresh,
+  };
+}
+
+/** @param {Difference} difference */
+function whereTheyPart({ line, wrong_lines: lines, index, sides }) {
+  const [here = 0, yours = 0] = sides.map((side) => side.count);
+  const where = line ? `On ${counted(lines, "line")}; first on line ${line}, at` : "First at";
+  return `${where} position ${grouped(index)}. This page has ${counted(here, "id")}, and you have ${grouped(yours)}.`;
+}
+
+/** @param {Difference} difference */
+function inContext({ index, start, sides, excerpt }) {
+  const width = Math.max(index - start + 1, ...sides.map((side) => side.pieces.length));
+  const positions = Array.from({ length: width }, (_, at) => start + at);
+  /** @param {number} position */
+  const marked = (position) => ({ class: position === index ? "first" : "" });
+  const head = element("tr", {}, element("th", { scope: "row" }, "Position"));
+  head.append(...positions.map((at) => element("th", { scope: "col", ...marked(at) }, `${at}`)));
+  const rows = sides.map(({ count, pieces }, side) => {
+    const cells = positions.map((position) => {
+      const piece = pieces[position - start];
+      const cell = element("td", marked(position));
+      if (piece) cell.append(chip(piece, position < index ? 0 : side * 4 + 1));
+      cell.append(element("small", {}, piece ? `${piece.id}` : position === count ? "end" : ""));
+      return cell;
+    });
+    return element("tr", {}, element("th", { scope: "row" }, side ? "Yours" : "Here"), ...cells);
+  });
+  const table = element("table", { class: "sides-table chips" }, head, ...rows);
+  const made = element("div", { class: "panel" }, element("h3", {}, "The first difference"));
+  made.append(well("Both sides as tokens", "sides-view", table));
+  if (excerpt) {
+    const [before, within, after] = excerpt;
+    const mark = element("mark", {}, within);
+    made.append(element("p", { class: "excerpt", dir: "auto" }, before, mark, after));
+  }
+  return made;
+}
+
+/** @param {Difference} difference */
+function causes({ causes, alternatives, complete, same_text: sameText, unknown_ids: unknown }) {
+  const made = element("div", { class: "panel causes" });
+  if (causes.length === 0) {
+    const notes = [
+      "No change of special tokens, prefix space, case, Unicode form, accents, whitespace, padding or truncation gives your ids.",
+      !complete && "The text is too long to try every combination; try a shorter one.",
+      unknown > 0 &&
+        `This vocabulary lacks ${grouped(unknown)} of your ids, which suggests another tokenizer.`,
+      sameText &&
+        "Both decode to the same text, so look at how it is split: the regex or the merges.",
+    ];
+    made.append(element("h3", {}, "No known cause fits"));
+    made.append(...notes.filter((note) => typeof note === "string").map(muted));
+    return made;
+  }
+  const items = causes.map(({ name, detail }) =>
+    element("li", {}, element("strong", {}, capitalized(name)), element("p", {}, detail)),
+  );
+  const these = causes.length > 1 ? "these together" : "this";
+  made.append(
+    element("h3", {}, "What the other runtime did"),
+    element("ul", { class: "findings" }, ...items),
+    muted(`Confirmed: encoding again with ${these} gives exactly your ids.`),
+  );
+  if (alternatives.length > 0) {
+    made.append(muted(`So would: ${alternatives.map((names) => names.join(" + ")).join("; ")}.`));
+  }
+  return made;
+}

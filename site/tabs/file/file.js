@@ -1,0 +1,84 @@
+/** @import { Context, Loaded, Piece } from "../../types.js" */
+/** @import { Tab } from "../parts.js" */
+import { chip } from "../../widgets/chips.js";
+import { element } from "../../widgets/dom.js";
+import { asker, capitalized, facts, muted } from "../parts.js";
+import { downloads } from "./downloads.js";
+import { pipelineDiagram } from "./pipeline.js";
+import { vocabularyBrowser } from "./vocabulary.js";
+
+/**
+ * @param {Context} context
+ * @returns {Tab}
+ */
+export function fileTab(context) {
+  /** @type {Loaded | null} */
+  let drawn = null;
+  const summary = element("div");
+  const findings = element("div");
+  const pipeline = element("div");
+  const browser = vocabularyBrowser(context);
+  const saving = downloads(context);
+  const result = element(
+    "div",
+    { class: "panel spaced", hidden: "" },
+    element(
+      "div",
+      { class: "columns" },
+      section("Summary", summary),
+      element("div", { class: "panel spaced" }, section("Findings", findings), saving.view),
+    ),
+    section("Pipeline", pipeline),
+    section("Vocabulary", browser.view),
+  );
+  const { ask, problem } = asker(context, result);
+
+  async function refresh() {
+    const loaded = context.tokenizer();
+    if (loaded !== drawn) {
+      const answer = await ask("describe", {}, { label: "Reading the file" });
+      if (!answer) return;
+      drawn = loaded;
+      summary.replaceChildren(drawSummary(answer));
+      findings.replaceChildren(drawFindings(answer.findings));
+      pipeline.replaceChildren(pipelineDiagram(answer.pipeline));
+      browser.reset(answer.types);
+      saving.reset();
+    }
+    await browser.refresh();
+  }
+
+  return {
+    id: "file",
+    title: "The file",
+    hint: "What the tokenizer holds, and what in it may surprise you.",
+    panel: element("div", { class: "panel" }, problem, result),
+    refresh,
+  };
+}
+
+/**
+ * @param {string} title
+ * @param {HTMLElement} body
+ */
+function section(title, body) {
+  return element("div", { class: "panel" }, element("h3", {}, title), body);
+}
+
+/** @param {{facts: [string, string][], roles: {roles: string[], piece: Piece}[]}} answer */
+function drawSummary({ facts: lines, roles }) {
+  const tokens = roles.map(({ roles: names, piece }) =>
+    element("span", { class: "role" }, `${names.join(", ")} `, chip(piece, 0), ` ${piece.id}`),
+  );
+  const special = element("div", { class: "roles" }, ...(tokens.length > 0 ? tokens : ["none"]));
+  return facts([...lines, ["roles", special]]);
+}
+
+/** @param {{name: string, message: string}[]} findings */
+function drawFindings(findings) {
+  if (findings.length === 0) return muted("None of the checks found anything.");
+  const items = findings.map(({ name, message }) =>
+    element("li", {}, element("strong", {}, capitalized(name)), element("p", {}, message)),
+  );
+  return element("ul", { class: "findings" }, ...items);
+}

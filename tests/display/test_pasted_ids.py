@@ -1,0 +1,59 @@
+import pytest
+
+from tokweb.display.pasted_ids import parse_ids, parse_rows
+from tokweb.errors import DecodeError
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "101, 7592",
+        " 101\n7592\r\n",
+        "101;7592,",
+        "[ 101 7592]",
+        "(101, 7592)",
+        "tensor([[ 101, 7592]])",
+        "tensor([ 101, 7592], device='cuda:0', dtype=torch.int32)",
+        "tensor([1.0100e+02, 7.5920e+03], grad_fn=<MulBackward0>)",
+        "array([ 101., 7592.], shape=(2,), dtype=float32)",
+        "[np.int64(101), np.int64(7592)]",
+        "<tf.Tensor: shape=(1, 2), dtype=int32, numpy=array([[ 101, 7592]], dtype=int32)>",
+        "Array([ 101, 7592], dtype=int32)",
+        "BigInt64Array(2) [101n, 7592n]",
+        "(2) [101, 7592]",
+        "vec![101, 7592]",
+        "{101L, 7592L}",
+        '["101", "7592"]',
+        "ids = [101, 7592]",
+        "{'input_ids': [101, 7592], 'token_type_ids': [0, 0], 'attention_mask': [1, 1]}",
+        "{'attention_mask': tensor([[1, 1]]), 'input_ids': tensor([[101, 7592]], device='cuda:0')}",
+        '{"tokens": ["a", "b"], "ids": [101, 7592], "type_ids": [0, 0]}',
+    ],
+)
+def test_usual_spellings(text):
+    assert parse_rows(text) == [[101, 7592]]
+
+
+def test_rows_stay_apart_or_are_joined():
+    assert parse_rows("[[1, 2],\n [3, -100]]") == [[1, 2], [3, -100]]
+    assert parse_ids("[[1, 2],\n [3, -100]]") == [1, 2, 3, -100]
+    assert parse_ids(" [] ") == []
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("tensor([1, 2, ..., 9])", "gap"),
+        ("1, 2.5", "“2.5” is not an id"),
+        ("1 two 3", "“two” is not an id"),
+        ("1-2", "“1-2” is not an id"),
+        ("٣", "not an id"),
+        ("9" * 5000, "not an id"),
+        ("a." * 100_000, "not an id"),
+        ("ids = " + "a" * 100_000, "not an id"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_what_is_not_ids_is_refused(text, cause):
+    with pytest.raises(DecodeError, match=cause):
+        parse_rows(text)

@@ -1,0 +1,58 @@
+"""axe-core, the keyboard, and a phone's width."""
+
+import json
+
+import pytest
+
+from tests.site.references import MIXED, ROOT
+from tests.support import real_files
+
+TOOLS = json.loads((ROOT / "scripts" / "js" / "package.json").read_bytes())["devDependencies"]
+PHONE = {"width": 360, "height": 740}
+
+
+@pytest.fixture
+def full_page(page, tmp_path):
+    """With every part of the first screen showing."""
+    size = page.browser_page.viewport_size
+    page.click("bert-base-uncased")
+    page.type(MIXED)
+    page.control("Pair").check()
+    page.control("Decode ids").fill("7592 99999")
+    page.set(batch=True, max_length=8, pad_to=10)
+    (tmp_path / "tokenizer.json").touch()
+    page.open(tmp_path / "tokenizer.json", state="error")
+    yield page
+    page.browser_page.set_viewport_size(size)
+    page.browser_page.emulate_media(color_scheme="light")
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_axe_finds_no_serious_violation(full_page, scheme):
+    browser_page = full_page.browser_page
+    browser_page.emulate_media(color_scheme=scheme)
+    axe = real_files.npm_package(f"axe-core@{TOOLS['axe-core']}") / "axe.min.js"
+    browser_page.evaluate(axe.read_text(encoding="utf-8"))
+    results = browser_page.evaluate("() => axe.run({preload: false})")
+    serious = {
+        violation["id"]: [node["html"] for node in violation["nodes"]]
+        for violation in results["violations"]
+        if violation["impact"] in ("serious", "critical")
+    }
+    assert serious == {}
+    assert any(rule["id"] == "color-contrast" for rule in results["passes"])
+
+
+def test_nothing_sticks_out_at_phone_width(full_page):
+    full_page.browser_page.set_viewport_size(PHONE)
+    assert full_page.find("html").evaluate("(root) => root.scrollWidth") <= PHONE["width"]
+
+
+def test_the_main_job_needs_no_mouse(page):
+    page.button("Share link").focus()
+    reached = []
+    for _ in range(32):
+        page.browser_page.keyboard.press("Tab")
+        reached.append(page.find(":focus").evaluate("(each) => each.dataset.testid ?? each.id"))
+    wanted = ["tokenizer-file", "text", "tokens", "copy-ids", "pad-to", "max-length", "decoded"]
+    assert [name for name in reached if name in wanted] == wanted

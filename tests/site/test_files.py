@@ -1,0 +1,133 @@
+"""Every form of tokenizer, and files that are none."""
+
+import base64
+import json
+import shutil
+
+import pytest
+import sentencepiece
+from playwright.sync_api import expect
+
+import tokweb
+from tests.site.references import EXAMPLE, MIXED, checkpoint, reference
+from tests.support import real_files
+
+BERT = "bert-base-uncased"
+SIGLIP = "siglip2-base-patch16-224"
+FIVE_GIGABYTES = 5 * 2**30
+
+
+def grown(path, size):
+    """A sparse file: it takes no room on disk, but reading all of it would never end well."""
+    with path.open("ab") as file:
+        file.truncate(size)
+    return path
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "empty"),
+        (b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n", "Git LFS"),
+        (b"<!doctype html><html></html>", "web page"),
+        (EXAMPLE.read_bytes()[:9000], "cut"),
+    ],
+    ids=["empty", "lfs", "html", "cut-off"],
+)
+def test_a_bad_file_leaves_the_text_and_the_tokenizer(page, tmp_path, content, cause):
+    page.click(BERT)
+    page.type(MIXED)
+    (tmp_path / "tokenizer.json").write_bytes(content)
+    page.drop(tmp_path / "tokenizer.json", state="error")
+    expect(page.hook("error")).to_contain_text(cause)
+    expect(page.hook("text")).to_have_value(MIXED)
+    assert (page.name(), page.ids()) == (BERT, reference(BERT).encode(MIXED).ids)
+    page.type("still here")
+    assert page.ids() == reference(BERT).encode("still here").ids
+
+
+@pytest.mark.parametrize("how", ["dropped", "picked"])
+def test_a_folder_loads_and_its_weights_are_left_alone(page, tmp_path, how):
+    folder = tmp_path / "my-model"
+    (folder / "tokenizer").mkdir(parents=True)
+    shutil.copy(real_files.tokenizer_json("gpt2"), folder / "tokenizer")
+    (folder / "tokenizer" / "tokenizer_config.json").write_text('{"pad_token": "!"}')
+    grown(folder / "model.safetensors", FIVE_GIGABYTES)
+    if how == "dropped":
+        page.drop(folder)
+    else:
+        page.find("#tokenizer-folder").set_input_files(folder)
+        page.settle()
+    page.type("Hello")
+    page.set(pad_to=2)
+    assert (page.name(), page.ids()) == ("my-model", [15496, 0])
+
+
+def test_only_the_header_of_a_huge_gguf_is_read_and_kept(page, tmp_path):
+    tokweb.write_gguf(tokweb.load(real_files.tokenizer_json("gpt2")), tmp_path / "model.gguf")
+    page.drop(grown(tmp_path / "model.gguf", FIVE_GIGABYTES))
+    page.type(MIXED)
+    assert page.ids() == reference("gpt2").encode(MIXED).ids
+    (tmp_path / "model.gguf").unlink()
+    page.reload()
+    assert (page.name(), page.ids()) == ("model.gguf", reference("gpt2").encode(MIXED).ids)
+
+
+def test_sentencepiece_and_vocabulary_files_load(page):
+    page.type(MIXED)
+    model = real_files.hub_file("t5-small", "spiece.model")
+    page.drop(model)
+    page.set(special_tokens=False)
+    assert page.ids() == sentencepiece.SentencePieceProcessor(model_file=str(model)).encode(MIXED)
+    page.drop(*(real_files.hub_file("gpt2", name) for name in ("vocab.json", "merges.txt")))
+    assert page.ids() == reference("gpt2").encode(MIXED).ids
+
+
+def test_a_rank_file_asks_for_its_split_rule(page, tmp_path):
+    tokens = [bytes([value]) for value in range(256)] + [b"12", b"34"]
+    lines = (b"%s %d\n" % (base64.b64encode(token), rank) for rank, token in enumerate(tokens))
+    (tmp_path / "own.tiktoken").write_bytes(b"".join(lines))
+    page.type("1234")
+    for rule, ids in (("gpt2", [256, 257]), ("cl100k", [256, ord("3"), ord("4")])):
+        page.drop(tmp_path / "own.tiktoken", state="error")
+        page.hook("error").get_by_role("button", name=rule).click()
+        page.settle()
+        assert page.ids() == ids
+
+
+def test_a_config_dropped_later_applies_to_the_open_tokenizer(page, tmp_path):
+    config = tmp_path / "tokenizer_config (1).json"
+    config.write_text('{"pad_token": {"content": "<|endoftext|>"}}')
+    page.drop(config, state="error")
+    assert page.name() == "Example"
+    page.drop(shutil.copy(real_files.tokenizer_json("gpt2"), tmp_path / "gpt2.json"))
+    page.drop(config)
+    page.type("Hello")
+    page.set(pad_to=2)
+    assert (page.name(), page.ids()) == ("gpt2.json", [15496, 50256])
+
+
+def test_dropout_is_reported(page, tmp_path):
+    document = json.loads(EXAMPLE.read_bytes())
+    document["model"]["dropout"] = 0.5
+    (tmp_path / "tokenizer.json").write_text(json.dumps(document))
+    for _ in range(2):
+        page.open(tmp_path / "tokenizer.json")
+        expect(page.notice("warnings")).to_contain_text("dropout")
+        page.click("Example")
+        expect(page.notice("warnings")).to_have_count(0)
+
+
+def test_siglip_as_trained_is_offered_and_never_applied_unasked(page):
+    text = "A Photo of a Cat. " * 20
+    expected = reference(SIGLIP)
+    page.type(text)
+    page.open(*checkpoint(SIGLIP))
+    expect(page.notice("lowercase")).to_contain_text("disagree")
+    assert page.ids() == expected.encode(text).ids
+    page.click("Lowercase and truncate to 64")
+    expected.enable_truncation(64)
+    assert page.ids() == expected.encode(text.lower()).ids
+    page.click(BERT)
+    expect(page.control("Lowercase")).not_to_be_checked()
+    expect(page.notice("lowercase")).to_have_count(0)

@@ -1,0 +1,96 @@
+"""Work that does not end: Stop, the watchdog, a lack of memory, and reloads in between."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.site.references import EXAMPLE, reference
+
+ENDLESS = "a" * 60 + "!"
+
+
+@pytest.fixture
+def backtracking(tmp_path):
+    document = json.loads(EXAMPLE.read_bytes())
+    document["normalizer"] = {"type": "Replace", "pattern": {"Regex": "(a|aa)+b"}, "content": ""}
+    (tmp_path / "endless.json").write_text(json.dumps(document))
+    return tmp_path / "endless.json"
+
+
+def test_stop_ends_the_work_and_the_next_text_is_encoded(page, backtracking):
+    page.open(backtracking)
+    page.hook("text").fill(ENDLESS)
+    expect(page.find("#progress")).to_be_visible()
+    page.click("Stop", state="error")
+    expect(page.hook("error")).to_contain_text("Stopped")
+    expect(page.hook("text")).to_have_value(ENDLESS)
+    page.type("hello")
+    assert (page.name(), page.ids()) == ("endless.json", reference().encode("hello").ids)
+    expect(page.hook("error")).to_be_hidden()
+
+
+def test_the_watchdog_sets_the_file_aside_for_good(page, backtracking):
+    expected = reference("gpt2").encode(ENDLESS).ids
+    page.click("gpt2")
+    page.open(backtracking)
+    page.type(ENDLESS, state="error")
+    expect(page.hook("error")).to_contain_text("endless.json was set aside")
+    assert (page.name(), page.ids()) == ("gpt2", expected)
+    page.reload()
+    expect(page.hook("text")).to_have_value(ENDLESS)
+    assert (page.name(), page.ids()) == ("gpt2", expected)
+
+
+def test_a_reload_in_the_middle_does_not_start_it_again(page, backtracking):
+    page.open(backtracking)
+    page.hook("text").fill(ENDLESS)
+    expect(page.button("Stop")).to_be_visible()
+    page.reload()
+    expect(page.notice("unfinished")).to_contain_text("endless.json")
+    assert (page.name(), page.ids()) == ("Example", reference().encode(ENDLESS).ids)
+
+
+def test_running_out_of_memory_ends_in_a_message_and_a_fresh_worker(page, tmp_path):
+    document = json.loads(EXAMPLE.read_bytes())
+    swell = {"type": "Replace", "pattern": {"String": "§"}, "content": "§" * 2000}
+    document["normalizer"] = {"type": "Sequence", "normalizers": [swell] * 3}
+    (tmp_path / "swelling.json").write_text(json.dumps(document))
+    page.type("§")
+    page.open(tmp_path / "swelling.json", state="error")
+    expect(page.hook("error")).to_contain_text("out of memory")
+    assert (page.name(), page.ids()) == ("Example", reference().encode("§").ids)
+
+
+def test_stale_requests_are_dropped(page):
+    names = page.hook("text").evaluate(
+        """async (box) => {
+            const names = [];
+            const post = Worker.prototype.postMessage;
+            Worker.prototype.postMessage = function (call) {
+                names.push(call.request.name);
+                post.call(this, call);
+            };
+            for (let count = 1; count <= 50; count++) {
+                box.value = "x".repeat(count);
+                box.dispatchEvent(new Event("input"));
+                await null;
+            }
+            const status = document.querySelector("[data-testid=status]");
+            while (status.dataset.state !== "ready") await new Promise(requestAnimationFrame);
+            Worker.prototype.postMessage = post;
+            return names;
+        }"""
+    )
+    assert 1 <= names.count("encode") <= 2
+    assert page.ids() == reference().encode("x" * 50).ids
+
+
+def test_swapping_tokenizers_does_not_grow_the_heap(page):
+    def heap_after(swaps):
+        for _ in range(swaps):
+            page.click("gpt2")
+            page.click("bert-base-uncased")
+        return int(page.hook("status").get_attribute("data-heap"))
+
+    assert 0 < heap_after(2) == heap_after(4)

@@ -1,0 +1,127 @@
+"""One action overtaken or undone by another: the user's last word stands, and nothing is lost."""
+
+import shutil
+
+from playwright.sync_api import expect
+
+from tests.site.references import checkpoint, reference
+from tests.support import real_files
+
+BERT = "bert-base-uncased"
+SLOW_FILES = """() => {
+    const read = Blob.prototype.arrayBuffer;
+    Blob.prototype.arrayBuffer = async function () {
+        if (this.name === "slow.txt") {
+            Blob.prototype.arrayBuffer = read;
+            await new Promise((done) => setTimeout(done, 500));
+        }
+        return read.call(this);
+    };
+}"""
+
+
+def hold(page, pattern):
+    """Delay a download until the function that is returned is called."""
+    held = []
+    page.browser_page.context.route(pattern, lambda route: held.append(route), times=1)
+
+    def release():
+        while not held:
+            page.browser_page.wait_for_timeout(20)
+        held[0].continue_()
+
+    return release
+
+
+def test_the_later_of_two_text_files_wins(page, tmp_path):
+    page.browser_page.evaluate(SLOW_FILES)
+    for name in ("slow", "quick"):
+        (tmp_path / f"{name}.txt").write_text(name)
+        page.hook("text-file").set_input_files(tmp_path / f"{name}.txt")
+    page.settle()
+    assert page.decoded() == "quick"
+
+
+def test_typed_text_that_files_replace_can_be_brought_back(page, tmp_path):
+    page.type("mine")
+    for name in ("one", "two"):
+        (tmp_path / f"{name}.txt").write_text(name)
+        page.drop(tmp_path / f"{name}.txt")
+    assert page.button("Undo").count() == 1
+    page.click("Undo")
+    assert page.decoded() == "mine"
+
+
+def test_a_tokenizer_and_a_text_are_dropped_together(page, tmp_path):
+    (tmp_path / "notes.txt").write_text("Hello there")
+    page.drop(tmp_path / "notes.txt", *checkpoint(BERT))
+    assert page.ids() == reference(BERT).encode("Hello there").ids
+
+
+def test_a_renamed_vocabulary_does_not_replace_the_text(page, tmp_path):
+    page.type("mine")
+    page.drop(shutil.copy(real_files.hub_file(BERT, "vocab.txt"), tmp_path / "bert.txt"))
+    assert (page.name(), page.decoded()) == ("bert.txt", "mine")
+
+
+def test_pasted_ids_decode_while_a_setting_is_wrong(page):
+    page.click("gpt2")
+    page.control("Decode ids").fill("15496")
+    page.set(pad_to=1_000_001, state="error")
+    expect(page.hook("round-trip")).to_have_css("opacity", "0.45", timeout=2000)
+    page.control("Decode ids").fill("995")
+    page.settle("error")
+    assert page.find("#pasted-text").text_content() == " world"
+
+
+def test_a_fixed_length_turns_off_padding_to_the_longest(page):
+    page.set(pad_to=4)
+    assert page.control("Pad to the longest line").is_disabled()
+    page.set(pad_to=None)
+    assert page.control("Pad to the longest line").is_enabled()
+
+
+def test_a_batch_with_an_empty_line_agrees_with_its_own_ids(page):
+    page.click("gpt2")
+    page.type("Hello\n\nHello")
+    page.set(batch=True)
+    page.find("#tab-check").click()
+    page.find("#check-ids").fill("[[15496], [], [15496]]")
+    page.settle()
+    verdict = page.find("#panel-check").inner_text()
+    page.find("#check-ids").fill("")
+    page.click("Close")
+    assert "The same" in verdict
+
+
+def test_choosing_another_tokenizer_leaves_the_link(page):
+    page.click("Share link")
+    page.click("gpt2")
+    assert page.browser_page.url == page.url
+
+
+def test_stored_padding_that_is_turned_off_stays_off_after_a_reload(page, tmp_path):
+    tokenizer = reference()
+    tokenizer.enable_padding(length=300, pad_token="<pad>", pad_id=tokenizer.token_to_id("<pad>"))
+    tokenizer.save(str(tmp_path / "padded.json"))
+    page.open(tmp_path / "padded.json")
+    page.set(pad_to=None)
+    page.reload()
+    assert (page.name(), page.hook("pad-to").input_value()) == ("padded.json", "")
+
+
+def test_while_python_starts_typing_is_undisturbed_and_a_file_sets_the_lengths(fresh_page):
+    page = fresh_page
+    start_python = hold(page, "**/*.wasm")
+    page.browser_page.add_init_script(
+        "addEventListener('DOMContentLoaded', () => document.getElementById('text').focus())"
+    )
+    page.browser_page.goto(page.url)
+    expect(page.find("[data-setting=pad_token]")).to_have_value("<pad>")
+    page.browser_page.keyboard.type("mine")
+    page.hook("max-length").fill("2")
+    page.hook("tokenizer-file").set_input_files(real_files.tokenizer_json(BERT))
+    start_python()
+    page.settle()
+    assert [page.hook(name).input_value() for name in ("text", "max-length")] == ["mine", ""]
+    assert page.ids() == reference(BERT).encode("mine").ids

@@ -1,0 +1,69 @@
+"""Settings in tokenizer_config.json that the pipeline does not follow."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+from tokweb import spec
+from tokweb.analysis import walk
+from tokweb.analysis.diff_ids.framing import own_frame
+from tokweb.errors import EncodeError
+from tokweb.tokenizer import Tokenizer
+
+
+def disagreements(tok: Tokenizer) -> Iterator[str]:
+    config = tok.spec.provenance.config
+    for key, (action, probe) in _SWITCHES.items():
+        wanted = config.get(key)
+        with suppress(EncodeError):
+            if isinstance(wanted, bool) and probe(tok) is (not wanted):
+                does = f"does not {action}" if wanted else f"does {action}"
+                yield (
+                    f"The config sets {key} to {str(wanted).lower()}, but the pipeline {does}. "
+                    "A runtime that follows the config gives other ids."
+                )
+    for key, stored in (
+        ("padding_side", tok.spec.padding),
+        ("truncation_side", tok.spec.truncation),
+    ):
+        if stored and config.get(key) in {"left", "right"} - {stored.direction}:
+            yield f"The config sets {key} to {config[key]}, but it is {stored.direction} here."
+    limit, truncation = config.get("model_max_length"), tok.spec.truncation
+    # Where a model has no limit, transformers writes 1e30.
+    if truncation and isinstance(limit, int) and truncation.max_length != limit < spec.ID_LIMIT:
+        yield (
+            f"The config sets model_max_length to {limit:,}, but the pipeline cuts at "
+            f"{truncation.max_length:,}."
+        )
+
+
+def _treats_alike(tok: Tokenizer, one: str, other: str) -> bool:
+    return tok.pipeline.normalizer.normalize(one) == tok.pipeline.normalizer.normalize(other)
+
+
+def _adds_prefix_space(tok: Tokenizer) -> bool | None:
+    """None for a pipeline that drops spaces, to which the setting means nothing."""
+
+    def model_input(text: str) -> str:
+        stretches = list(walk.pre_tokenized(walk.segments(tok, text), tok.spec.pre_tokenizers))
+        return "".join(piece for stretch in stretches for piece in stretch.pieces)
+
+    return None if model_input("a word") == "aword" else model_input("word") != "word"
+
+
+def _adds(role: str, end: int) -> Callable[[Tokenizer], bool | None]:
+    def probe(tok: Tokenizer) -> bool | None:
+        if role not in tok.special:
+            return None
+        frame = own_frame(tok)
+        return tok.special[role].id in (frame.after if end else frame.before)
+
+    return probe
+
+
+_SWITCHES: dict[str, tuple[str, Callable[[Tokenizer], bool | None]]] = {
+    "do_lower_case": ("lowercase", lambda tok: _treats_alike(tok, "Cat", "cat")),
+    "strip_accents": ("strip accents", lambda tok: _treats_alike(tok, "café", "cafe")),
+    "add_prefix_space": ("put a space before the text", _adds_prefix_space),
+    "add_bos_token": ("add the bos token", _adds("bos", 0)),
+    "add_eos_token": ("add the eos token", _adds("eos", 1)),
+}

@@ -1,0 +1,83 @@
+"""Loading files into a slot, and what the page says about them."""
+
+import warnings
+from collections.abc import Mapping
+from typing import Any, BinaryIO
+
+from tokweb import loading
+from tokweb.display.pieces import is_byte_level
+from tokweb.display.settings import stored_settings
+from tokweb.errors import LoadError
+from tokweb.page.session import MAIN, Arguments, Session
+from tokweb.spec import Bpe, ScoredBpe, Spec
+from tokweb.tokenizer import Tokenizer
+
+_PAD_CANDIDATES = 50
+
+
+class SplitNeeded(LoadError):
+    """The page offers the split rules as buttons, in place of the library's advice."""
+
+
+def load(session: Session, args: Arguments, files: Mapping[str, BinaryIO]) -> dict[str, Any]:
+    """The slot is emptied first, so that two large tokenizers never share the heap. After a
+    failure the page loads the previous files again."""
+    slot = args.get("slot", MAIN)
+    session.drop(slot)
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        tokenizer = _read(files, args.get("split"))
+    session.put(slot, tokenizer)
+    spec = tokenizer.spec
+    return {
+        "model": _model_name(spec),
+        "vocab_size": tokenizer.get_vocab_size(),
+        "format": spec.provenance.format,
+        "files": spec.provenance.files,
+        "warnings": list(dict.fromkeys(str(warning.message) for warning in caught or ())),
+        "settings": stored_settings(tokenizer),
+        "stores_padding": spec.padding is not None,
+        "stores_truncation": spec.truncation is not None,
+        "pad_candidates": _pad_candidates(tokenizer),
+        "lacks_lowercasing": _lacks_lowercasing(session, slot),
+    }
+
+
+def unload(session: Session, args: Arguments) -> bool:
+    session.drop(args["slot"])
+    return True
+
+
+def _read(files: Mapping[str, BinaryIO], split: str | None) -> Tokenizer:
+    try:
+        return loading.load(files, split=split)
+    except LoadError as error:
+        cause, advice, _ = str(error).partition(": pass split=")
+        if advice:
+            raise SplitNeeded(f"{cause}. Which rule does this one use?") from error
+        raise
+
+
+def _model_name(spec: Spec) -> str:
+    if not isinstance(spec.model, Bpe | ScoredBpe):
+        return type(spec.model).__name__
+    if is_byte_level(spec):
+        return "Byte-level BPE"
+    return "BPE with byte fallback" if spec.model.byte_fallback else "BPE"
+
+
+def _pad_candidates(tokenizer: Tokenizer) -> list[str]:
+    """Tokens that people pad with, likeliest first."""
+    special = tokenizer.special
+    by_role = [special[role].content for role in ("pad", "eos", "unk") if role in special]
+    others = [added.content for added in tokenizer.spec.added_tokens if added.special]
+    return list(dict.fromkeys(by_role + others))[:_PAD_CANDIDATES]
+
+
+def _lacks_lowercasing(session: Session, slot: str) -> bool:
+    """Whether the config asks for lowercasing that the pipeline does not do."""
+    if session.spec(slot).provenance.config.get("do_lower_case") is not True:
+        return False
+    tokenizer = session.stored(slot)
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    return tokenizer.encode("The Cat").ids != tokenizer.encode("the cat").ids

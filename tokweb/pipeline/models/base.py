@@ -1,0 +1,73 @@
+"""What every model offers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from tokweb.errors import EncodeError
+
+if TYPE_CHECKING:
+    from tokweb.pipeline.models.cuts import Cuts
+
+BYTE_TOKENS = tuple(f"<0x{byte:02X}>" for byte in range(256))
+
+
+class Token(NamedTuple):
+    """A token, and the characters of its word that it covers."""
+
+    id: int
+    text: str
+    start: int
+    end: int
+
+
+class Model(ABC):
+    """Turns one word into tokens. Tables are built on first use, so that loading stays quick."""
+
+    vocab: Mapping[str, int]
+
+    @abstractmethod
+    def tokenize(self, word: str) -> list[Token]:
+        """The tokens of a word that is not empty."""
+
+    def ids_of_each(self, words: list[str]) -> list[tuple[int, ...]]:
+        """The ids that `tokenize` gives each word, with no work spent on the rest."""
+        return [tuple([token.id for token in self.tokenize(word)]) for word in words]
+
+    def ids(self, word: str) -> tuple[int, ...]:
+        return self.ids_of_each([word])[0]
+
+    @property
+    def cuts(self) -> "Cuts | None":
+        """Where no token can cross, so that the parts of a word can be cached alone."""
+        return None
+
+    def parts(self, word: str) -> list[str]:
+        """`word` cut before spaces, where that changes no token."""
+        return self.cuts.at_spaces([word])[0] if self.cuts else [word]
+
+    @property
+    def size(self) -> int:
+        """The number of entries, which is the first id that added tokens are given."""
+        return len(self.vocab)
+
+    @cached_property
+    def tokens_by_id(self) -> Mapping[int, str]:
+        return dict(zip(self.vocab.values(), self.vocab, strict=True))
+
+    def unknown_id(self, unk_token: str, text: str) -> int:
+        """The id that stands for `text`, which the vocabulary cannot spell."""
+        if unk_token not in self.vocab:
+            raise EncodeError(
+                f"{text[:40]!r} needs the unknown token, but {unk_token!r} is not in the vocabulary"
+            )
+        return self.vocab[unk_token]
+
+    def byte_ids(self, text: str) -> list[int] | None:
+        """The `<0xNN>` ids that spell `text`, or None if the vocabulary lacks one of them."""
+        vocab = self.vocab
+        try:
+            return [vocab[BYTE_TOKENS[byte]] for byte in text.encode()]
+        except KeyError:
+            return None

@@ -1,0 +1,122 @@
+"""Pyodide and pure-Python wheels, fetched once through npm and pip into the user's cache."""
+
+import hashlib
+import os
+import shutil
+import sys
+import tarfile
+import tempfile
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from tokweb.sitebuild.tools import BuildError, run
+
+PYODIDE_VERSION = "314.0.8"
+PYODIDE_SHA256 = "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb"
+PYODIDE_PYTHON = "3.14"
+PYODIDE_FILES = (
+    "pyodide.mjs",
+    "pyodide.asm.mjs",
+    "pyodide.asm.wasm",
+    "pyodide-lock.json",
+    "python_stdlib.zip",
+)
+MICROPIP = "micropip==0.11.1"
+MICROPIP_SHA256 = "768de165adb8e66906039d8fec4127a57f522dfdf8e6fbff877a4616941ecfd3"
+
+
+def cache_folder() -> Path:
+    if chosen := os.environ.get("TOKWEB_CACHE"):
+        return Path(chosen).absolute()
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute() / "tokweb"
+
+
+def cached(name: str, fill: Callable[[Path], object]) -> Path:
+    """The cache folder `name`. `fill` makes it aside, so no other build sees half of it."""
+    target = cache_folder() / name
+    if target.exists():
+        return target
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".partial-") as scratch:
+        folder = Path(scratch, "content")
+        folder.mkdir()
+        fill(folder)
+        try:
+            folder.rename(target)
+        except OSError:
+            if not target.exists():
+                raise
+    return target
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def pyodide_runtime(own_copy: Path | None = None) -> Path:
+    """A folder that holds `PYODIDE_FILES`: the user's own, or else the pinned release."""
+    folder = own_copy or cached(f"pyodide-{PYODIDE_VERSION}", _unpack_pyodide)
+    if missing := [name for name in PYODIDE_FILES if not (folder / name).is_file()]:
+        advice = (
+            f"name the unpacked `package` folder of `npm pack pyodide@{PYODIDE_VERSION}`"
+            if own_copy
+            else "delete that folder to download it again"
+        )
+        raise BuildError(f"{folder} lacks Pyodide's {', '.join(missing)}: {advice}")
+    return folder.absolute()
+
+
+def micropip_wheel() -> Path:
+    def fill(folder: Path) -> None:
+        _pip_download([MICROPIP], folder)
+        _check_hash(next(folder.glob("*.whl")), MICROPIP_SHA256)
+
+    return _wheels_in(cached(MICROPIP.replace("==", "-"), fill), 1)[0]
+
+
+def pure_wheels(requirements: Sequence[str]) -> list[Path]:
+    """One wheel for each pinned requirement, as Pyodide's Python would choose it."""
+    key = hashlib.sha256(" ".join(sorted(requirements)).encode()).hexdigest()[:16]
+    folder = cached(f"wheels-{key}", lambda folder: _pip_download(requirements, folder))
+    return _wheels_in(folder, len(requirements))
+
+
+def _wheels_in(folder: Path, count: int) -> list[Path]:
+    wheels = sorted(folder.glob("*.whl"))
+    if len(wheels) != count:
+        raise BuildError(f"{folder} is incomplete: delete that folder to download it again")
+    return wheels
+
+
+def _pip_download(requirements: Sequence[str], folder: Path) -> None:
+    command = [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", "--dest", "."]
+    target = ["--only-binary=:all:", "--platform", "any", "--python-version", PYODIDE_PYTHON]
+    run("download wheels with pip", [*command, *target, *requirements], folder)
+
+
+def _unpack_pyodide(folder: Path) -> None:
+    npm = shutil.which("npm")
+    if npm is None:
+        raise BuildError(
+            "npm, which downloads Pyodide, is not on PATH: install Node.js, or get Pyodide "
+            f"{PYODIDE_VERSION} another way and run `tokweb site DIR --pyodide FOLDER`"
+        )
+    package = f"pyodide@{PYODIDE_VERSION}"
+    run(f"download {package} with npm", [npm, "pack", "--loglevel=error", package], folder)
+    archive = folder / f"pyodide-{PYODIDE_VERSION}.tgz"
+    _check_hash(archive, PYODIDE_SHA256)
+    with tarfile.open(archive) as tar:
+        for member in tar:
+            name = member.name.removeprefix("package/")
+            if name in PYODIDE_FILES and (content := tar.extractfile(member)):
+                (folder / name).write_bytes(content.read())
+    archive.unlink()
+
+
+def _check_hash(path: Path, expected: str) -> None:
+    if (found := sha256(path)) != expected:
+        raise BuildError(
+            f"the downloaded {path.name} has SHA-256 {found}, not the pinned {expected}: "
+            "check the registry or proxy it came through"
+        )

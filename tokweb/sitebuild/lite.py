@@ -1,0 +1,114 @@
+"""A self-hosted JupyterLite whose kernel, widgets and tokweb all come from the site itself."""
+
+import importlib.util
+import json
+import re
+import shutil
+import sys
+import tempfile
+from collections.abc import Mapping
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from tokweb.display.page_files import PACKAGE
+from tokweb.sitebuild import downloads
+from tokweb.sitebuild.tools import SITE_EXTRA_ADVICE, BuildError, run
+
+TOUR = PACKAGE / "notebook" / "tour.ipynb"
+ADDRESS = "lite/lab/index.html?path=tour.ipynb"
+_BUILD_NEEDS = (
+    "jupyterlite_core",
+    "jupyterlite_pyodide_kernel",
+    "jupyter_server",
+    "jupyterlab_widgets",
+)
+# The kernel loads these, and what they depend on, through Pyodide's lock file.
+_KERNEL_PACKAGES = ("micropip", "ipython", "jedi")
+_INSTALLABLE = ("comm==0.2.3", "ipywidgets==8.1.9")
+# Only these of the environment's extensions are published.
+_EXTENSIONS = ("@jupyterlite/pyodide-kernel-extension", "@jupyter-widgets/jupyterlab-manager")
+# JupyterLite takes any service worker that controls its tab for its own, so the page's would
+# leave it without files; and it then unregisters every worker on the origin. Seeing none, it
+# simply registers its own.
+_HIDE_CONTROLLER = (
+    "<script>if (navigator.serviceWorker) "
+    'Object.defineProperty(navigator.serviceWorker, "controller", { value: null });</script>'
+)
+
+
+def check_tools() -> None:
+    if missing := [name for name in _BUILD_NEEDS if importlib.util.find_spec(name) is None]:
+        raise BuildError(f"the notebook needs {', '.join(missing)}: {SITE_EXTRA_ADVICE}")
+
+
+def build_lite(output: Path, runtime: Path, tokweb: Path, contents: Mapping[str, Path]) -> None:
+    """Build JupyterLite in `output`, with the tour and `contents` in its file browser."""
+    check_tools()
+    widgets = f"jupyterlab_widgets=={metadata.version('jupyterlab_widgets')}"
+    with tempfile.TemporaryDirectory(prefix="tokweb-lite-") as scratch:
+        source = Path(scratch)
+        _add_kernel_packages(source / "static" / "pyodide", runtime)
+        (source / "pypi").mkdir()
+        for wheel in (tokweb, *downloads.pure_wheels([*_INSTALLABLE, widgets])):
+            shutil.copyfile(wheel, source / "pypi" / wheel.name)
+        for name, path in {TOUR.name: TOUR, **contents}.items():
+            (source / "files" / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, source / "files" / name)
+        (source / "jupyter-lite.json").write_text(json.dumps(_page_settings()))
+        (source / "jupyter_lite_config.json").write_text(json.dumps(_build_settings()))
+        command: list[str | Path] = [sys.executable, "-m", "jupyterlite_core", "build"]
+        run("build JupyterLite", [*command, "--output-dir", output], source)
+    for page in output.glob("*/index.html"):
+        page.write_bytes(page.read_bytes().replace(b"<head>", f"<head>{_HIDE_CONTROLLER}".encode()))
+
+
+def _page_settings() -> dict[str, Any]:
+    kernel = {"@jupyterlite/pyodide-kernel-extension:kernel": {"disablePyPIFallback": True}}
+    return {
+        "jupyter-lite-schema-version": 0,
+        "jupyter-config-data": {"exposeAppInBrowser": True, "litePluginSettings": kernel},
+    }
+
+
+def _build_settings() -> dict[str, Any]:
+    return {
+        "LiteBuildConfig": {
+            "no_sourcemaps": True,
+            "ignore_sys_prefix": True,
+            "federated_extensions": [str(_extension_folder(name)) for name in _EXTENSIONS],
+        }
+    }
+
+
+def _extension_folder(name: str) -> Path:
+    for package in ("jupyterlite_pyodide_kernel", "jupyterlab_widgets"):
+        for file in metadata.files(package) or ():
+            if file.as_posix().endswith(f"labextensions/{name}/package.json"):
+                return Path(str(file.locate())).resolve().parent
+    raise BuildError(f"the JupyterLab extension {name} is missing: {SITE_EXTRA_ADVICE}")
+
+
+def _add_kernel_packages(folder: Path, runtime: Path) -> None:
+    """npm's Pyodide has no packages. The index's wheels stand in, so the lock is rewritten."""
+    folder.mkdir(parents=True)
+    for name in downloads.PYODIDE_FILES:
+        shutil.copyfile(runtime / name, folder / name)
+    lock = json.loads((runtime / "pyodide-lock.json").read_bytes())
+    packages: dict[str, Any] = {}
+    pending = list(_KERNEL_PACKAGES)
+    while pending:
+        if (name := _canonical(pending.pop())) not in packages:
+            packages[name] = lock["packages"][name]
+            pending += packages[name]["depends"]
+    pins = [f"{name}=={package['version']}" for name, package in packages.items()]
+    for wheel in downloads.pure_wheels(pins):
+        shutil.copyfile(wheel, folder / wheel.name)
+        packages[_canonical(wheel.name.partition("-")[0])].update(
+            file_name=wheel.name, sha256=downloads.sha256(wheel), unvendored_tests=False
+        )
+    (folder / "pyodide-lock.json").write_text(json.dumps(lock | {"packages": packages}))
+
+
+def _canonical(name: str) -> str:
+    return re.sub(r"[-_.]+", "-", name).lower()

@@ -1,1 +1,0 @@
-"""The page: its request handler, the site builder and a local server."""
