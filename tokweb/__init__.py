@@ -54,7 +54,19 @@ __all__ = [
 # Imports are slow in Pyodide, so what encoding does not need waits for its first use.
 _LAZY_MODULES = ("builders", "split")
 _LAZY_NAMES = {
-    "analysis": ("compare", "diff_ids", "explain", "lint", "round_trip", "summary"),
+    "analysis": (
+        "compare",
+        "diff_ids",
+        "diff_tokenizers",
+        "explain",
+        "lint",
+        "round_trip",
+        "summary",
+    ),
+    "chat": ("render_chat",),
+    "checkpoint": ("AutoTokenizer",),
+    "data.audit": ("audit",),
+    "data.chunks": ("chunks",),
     "arrays": ("pad_or_truncate", "to_arrays"),
     "notebook.playground": ("widget",),
     "notebook.views": ("show",),
