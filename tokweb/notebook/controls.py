@@ -13,8 +13,8 @@ from tokweb.encoding import Encoding
 from tokweb.errors import SettingError, TokwebError
 from tokweb.loading import load
 from tokweb.notebook import markup as m
-from tokweb.notebook.trip import round_trip_view
-from tokweb.notebook.views import show
+from tokweb.notebook.round_trip import view as round_trip_view
+from tokweb.notebook.show import show
 from tokweb.spec import ID_LIMIT, Padding
 from tokweb.tokenizer import Tokenizer
 

@@ -1,30 +1,31 @@
-"""The HTML that results show in a notebook."""
+"""The HTML that results show in a notebook: each `_repr_html_` calls `render`."""
 
-from collections.abc import Callable
-from typing import Any
+from importlib import import_module
 
-from tokweb.analysis import Comparison, Explanation, Findings, IdDiff, RoundTrip, Summary
-from tokweb.encoding import Encoding
-from tokweb.notebook.chips import encoding_view
-from tokweb.notebook.differences import comparison_view, id_diff_view
-from tokweb.notebook.explanation import explanation_view
-from tokweb.notebook.markup import Html, frame
-from tokweb.notebook.overview import findings_view, summary_view
-from tokweb.notebook.trip import round_trip_view
+from tokweb.notebook.markup import frame
 
-_VIEWS: dict[type, Callable[[Any], Html]] = {
-    Comparison: comparison_view,
-    Encoding: encoding_view,
-    Explanation: explanation_view,
-    Findings: findings_view,
-    IdDiff: id_diff_view,
-    RoundTrip: round_trip_view,
-    Summary: summary_view,
-}
+# The views of the results that each of these defines are in this folder's module of the same name,
+# as `view(result) -> Html`. Only the one that is needed is imported.
+_DRAWN = (
+    "tokweb.encoding",
+    "tokweb.chat",
+    "tokweb.analysis.compare",
+    "tokweb.analysis.diff_ids",
+    "tokweb.analysis.diff_tokenizers",
+    "tokweb.analysis.explain",
+    "tokweb.analysis.lint",
+    "tokweb.analysis.round_trip",
+    "tokweb.analysis.summary",
+    "tokweb.data.audit",
+    "tokweb.data.chunks",
+)
 
 
 def render(result: object) -> str:
-    for kind, view in _VIEWS.items():
-        if isinstance(result, kind):
-            return str(frame(view(result)))
+    """The view of `result`, as HTML that needs no script and no style sheet."""
+    for kind in type(result).__mro__:
+        for home in _DRAWN:
+            if f"{kind.__module__}.".startswith(f"{home}."):
+                views = import_module(f"tokweb.notebook.{home.rpartition('.')[2]}")
+                return str(frame(views.view(result)))
     raise TypeError(f"tokweb has no notebook view of a {type(result).__name__}")

@@ -1,4 +1,4 @@
-"""A round trip: the verdict, the changes marked, and their culprits."""
+"""The view of `round_trip`: the verdict, the changes marked, and their culprits."""
 
 from collections.abc import Iterable
 
@@ -10,7 +10,8 @@ from tokweb.notebook.markup import Content, Html
 _MAX_EXAMPLES = 5
 
 
-def round_trip_view(trip: RoundTrip) -> Html:
+def view(trip: RoundTrip) -> Html:
+    """The verdict and, unless it is exact, both texts and a row for each culprit."""
     if trip.exact:
         verdict = m.line(m.badge(m.GOOD, "Exact"), "The ids decode to the very same text.")
         return m.join([verdict, _passage(trip.text, (), m.GOOD)])

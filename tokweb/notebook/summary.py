@@ -1,13 +1,13 @@
-"""What a tokenizer's file holds, and what in it will surprise its user."""
+"""The view of `summary`: what a tokenizer holds."""
 
-from tokweb.analysis.lint import Findings
 from tokweb.analysis.summary import Component, Summary
 from tokweb.notebook import markup as m
 from tokweb.notebook.chips import chip, strip, token_label
 from tokweb.notebook.markup import Content, Html
 
 
-def summary_view(summary: Summary) -> Html:
+def view(summary: Summary) -> Html:
+    """A table of facts, and one of the stages."""
     special = summary.special_tokens
     chips = [
         chip(token_label(token.content), " ".join([str(token.id), *token.roles]), m.tint(m.GREY))
@@ -38,10 +38,3 @@ def _settings(part: Component) -> Content:
 
 def _written(value: object) -> str:
     return f'"{value}"' if isinstance(value, str) else str(value)
-
-
-def findings_view(findings: Findings) -> Html:
-    if not findings:
-        return m.line(m.badge(m.GOOD, "No findings"))
-    rows = [[m.strong(each.name), each.message] for each in findings.findings[: m.MAX_ROWS]]
-    return m.join([m.table((), rows), m.cut_note(m.MAX_ROWS, len(findings), "finding")])

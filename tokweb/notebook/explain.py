@@ -1,4 +1,4 @@
-"""An explanation: the text after each stage, and how each word was cut."""
+"""The view of `explain`: the text after each stage, and how each word was cut."""
 
 from tokweb.analysis.explain import Explanation, Stage, Word
 from tokweb.notebook import markup as m
@@ -10,7 +10,8 @@ _MAX_WORDS = 12
 _MAX_STEPS = 16
 
 
-def explanation_view(explanation: Explanation) -> Html:
+def view(explanation: Explanation) -> Html:
+    """A table of the stages, and one of the first words."""
     stages = [[_stage_name(stage), _pieces(stage)] for stage in explanation.stages]
     words = [
         [m.snippet(word.text), _tokens(word), _steps(word)]

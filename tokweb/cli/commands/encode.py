@@ -1,0 +1,54 @@
+"""Print the ids of a text."""
+
+import argparse
+import os
+
+from tokweb.cli import options, terminal
+from tokweb.errors import SettingError
+from tokweb.tokenizer import backend
+
+_JSON_FIELDS = ("ids", "tokens", "offsets", "type_ids", "attention_mask", "special_tokens_mask")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the command's operands and options."""
+    options.add_tokenizer(parser)
+    parser.add_argument("text", nargs="?", metavar="TEXT", help="default: standard input")
+    parser.add_argument("--file", metavar="FILE", help="encode the text in this file")
+    parser.add_argument("--pair", metavar="TEXT", help="a second text")
+    parser.add_argument(
+        "--no-special-tokens", action="store_true", help="leave out the template's tokens"
+    )
+    parser.add_argument("--tokens", action="store_true", help="print id, span and token by line")
+
+
+def run(args: argparse.Namespace) -> None:
+    """Encode the text, with a warning if the file's truncation cuts it."""
+    tok = backend(options.load_tokenizer(args))
+    text = _text(args)
+    pair = args.pair and terminal.argument_text(args.pair)
+    encoding = tok.encode(text, pair, add_special_tokens=not args.no_special_tokens)
+    if truncation := tok.truncation:
+        # Reading `overflowing` would tell too, but its size is the product of a pair's lengths.
+        tok.no_truncation()
+        whole = tok.encode(text, pair, add_special_tokens=not args.no_special_tokens)
+        if sum(whole.attention_mask) > sum(encoding.attention_mask):
+            terminal.warn(f"the file truncates to {truncation['max_length']} tokens")
+    if args.json:
+        terminal.print_json({field: getattr(encoding, field) for field in _JSON_FIELDS})
+    elif args.tokens:
+        rows = zip(encoding.ids, encoding.offsets, encoding.tokens, strict=True)
+        lines = (f"{id}\t{a}:{b}\t{terminal.one_line(token)}" for id, (a, b), token in rows)
+        terminal.print_exact("\n".join(lines))
+    else:
+        terminal.print_exact(" ".join(map(str, encoding.ids)))
+
+
+def _text(args: argparse.Namespace) -> str:
+    if args.text is None:
+        return terminal.read_text(args.file)
+    if args.file is not None:
+        raise SettingError("give TEXT or --file, not both; for a second text, use --pair")
+    if os.path.isfile(args.text):
+        terminal.warn(f"these are the ids of the name {args.text!r}; for its content, use --file")
+    return terminal.argument_text(args.text)

@@ -1,0 +1,95 @@
+"""Reading from and writing to a terminal or a pipe, whatever the locale and the text."""
+
+import io
+import json
+import re
+import sys
+from typing import Any
+
+from tokweb.errors import SettingError
+from tokweb.formats import text as text_files
+
+# These could move the cursor, start an escape sequence or reorder a line. LF and tab are harmless.
+_CONTROLS = "\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff"
+# The library's messages advise in terms of Python, which a command's user cannot follow.
+_AS_OPTIONS = {
+    "lossy=True": "--lossy",
+    "`split`": "--split",
+    "split=": "--split",
+    "use Tokenizer.from_pretrained": "download its files first",
+}
+
+
+def replace_closed_streams() -> None:
+    """Python has None for a stream that the shell closed. What is printed there goes nowhere."""
+    for stream in ("stdout", "stderr"):
+        if getattr(sys, stream) is None:
+            setattr(sys, stream, io.TextIOWrapper(io.BytesIO(), "utf-8"))
+
+
+def argument_text(argument: str) -> str:
+    """The text of an argument. Under an ASCII locale, Python hands over UTF-8 as surrogates."""
+    return text_files.decode(argument.encode(errors=sys.getfilesystemencodeerrors()), "the text")
+
+
+def read_text(path: str | None = None) -> str:
+    """The text of a file, or of standard input for None and `-`.
+
+    It is read as bytes, so that neither the locale nor newline translation changes the ids.
+    """
+    if path is not None and path != "-":
+        with open(path, "rb") as file:
+            name, data = path, file.read()
+    elif sys.stdin is None:
+        raise SettingError("standard input is closed: give the input as an argument")
+    else:
+        name, data = "standard input", sys.stdin.buffer.read()
+    return text_files.decode(text_files.to_utf8(data, name), name)
+
+
+def print_exact(text: str) -> None:
+    """Print a line as it is: in the terminal's encoding, or as UTF-8 to a pipe or a file."""
+    encoding = sys.stdout.encoding if sys.stdout.isatty() else "utf-8"
+    sys.stdout.buffer.write(f"{text}\n".encode(encoding, "backslashreplace"))
+
+
+def print_text(text: str) -> None:
+    """Print lines for a person to read, with control characters escaped."""
+    print_exact(harmless(text))
+
+
+def print_json(value: Any) -> None:
+    """Print one line of JSON."""
+    print_text(json.dumps(value, ensure_ascii=False))
+
+
+def harmless(text: str) -> str:
+    """Control characters as JSON escapes, so that a token cannot steer the terminal."""
+    return re.sub(f"[{_CONTROLS}]", lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def one_line(text: str) -> str:
+    """Like `harmless`, with line ends and tabs escaped too."""
+    return harmless(text).replace("\n", "\\n").replace("\t", "\\t")
+
+
+def warn(message: str) -> None:
+    """Print a warning as one line on standard error."""
+    _complain(f"warning: {message}")
+
+
+def report(error: Exception) -> None:
+    """Print an error as one line on standard error."""
+    if isinstance(error, MemoryError):
+        _complain("out of memory")
+    elif isinstance(error, OSError) and error.filename and error.strerror:
+        _complain(f"{error.filename}: {error.strerror}")
+    else:
+        message = str(error)
+        for argument, option in _AS_OPTIONS.items():
+            message = message.replace(argument, option)
+        _complain(message)
+
+
+def _complain(message: str) -> None:
+    print(f"tokweb: {one_line(message)}", file=sys.stderr)
