@@ -1,5 +1,4 @@
 import base64
-import io
 import json
 import os
 import pty
@@ -16,16 +15,6 @@ from tokweb import Encoding, cli, load
 
 COMMAND = [sys.executable, "-m", "tokweb"]
 ESCAPE = "\x1b[2J\x9b"
-
-
-@pytest.fixture
-def run(capsys, monkeypatch):
-    def command(*argv, stdin=b""):
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
-        status = cli.main(list(map(str, argv)))
-        return (status, *capsys.readouterr())
-
-    return command
 
 
 @pytest.fixture
