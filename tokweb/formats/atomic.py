@@ -1,13 +1,32 @@
 """Writing a file so that a failure leaves the old one, and a reader never sees half."""
 
+import errno
 import os
 import stat
 from contextlib import suppress
 
 from tokweb.errors import SaveError
 
+DISK_FULL = (errno.ENOSPC, errno.EDQUOT)
+READ_ONLY = (errno.EACCES, errno.EPERM, errno.EROFS)
+_ADVICE: dict[int | None, str] = {
+    **dict.fromkeys(DISK_FULL, "free some space, or save to another disk"),
+    **dict.fromkeys(READ_ONLY, "pick a folder that you may write to"),
+    errno.ENOENT: "make the folder first",
+}
+
 
 def write_bytes(path: str | os.PathLike[str], data: bytes) -> None:
+    """Put `data` at `path` in one step. An OSError names `path` and says what to do."""
+    try:
+        _write(path, data)
+    except OSError as error:
+        advice = _ADVICE.get(error.errno)
+        cause = f"Nothing was saved: {advice}. {error.strerror}" if advice else error.strerror
+        raise OSError(error.errno, cause, os.fspath(path)) from None
+
+
+def _write(path: str | os.PathLike[str], data: bytes) -> None:
     try:
         mode = os.stat(path).st_mode
     except FileNotFoundError:
@@ -31,8 +50,6 @@ def write_bytes(path: str | os.PathLike[str], data: bytes) -> None:
         if mode is not None:
             os.chmod(scratch, stat.S_IMODE(mode))
         os.replace(scratch, target)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
     finally:
         with suppress(OSError):
             os.unlink(scratch)

@@ -7,15 +7,16 @@ from functools import cached_property
 
 from tokweb import spec
 from tokweb.errors import LoadError
-from tokweb.formats import json_text, text
+from tokweb.formats import chat_templates, json_text, text
 from tokweb.formats.node import Node
-from tokweb.formats.sources import archives
 from tokweb.formats.sources.files import File
 
 TOKENIZER_CONFIG = "tokenizer_config.json"
 SPECIAL_TOKENS_MAP = "special_tokens_map.json"
 ADDED_TOKENS = "added_tokens.json"
 MODEL_CONFIG = "config.json"
+CHAT_TEMPLATE = "chat_template.jinja"
+PROCESSOR_CHAT_TEMPLATE = "chat_template.json"
 
 _FLAGS = ("single_word", "lstrip", "rstrip")
 
@@ -25,15 +26,16 @@ class Configs:
     """The settings files beside a tokenizer, by their usual names. Each is read on first use."""
 
     files: dict[str, File]
+    template_files: dict[str, File] = field(default_factory=dict)
+    """The .jinja files, by the name of the template in each."""
     used: list[str] = field(default_factory=list)
 
     def document(self, name: str) -> Node:
         """The object in a file; an empty one where there is no such file."""
         if name not in self.files:
             return Node({}, name)
-        file = archives.gunzipped(self.files[name])
-        data = text.to_utf8(file.read(), file.name)
-        text.refuse_impostor(data, file.name)
+        file = self.files[name]
+        data = text.read(file)
         self.used.append(file.name)
         root = Node(json_text.parse(data, file.name, lenient=True), file.name)
         root.members()
@@ -64,6 +66,18 @@ class Configs:
                     break
         return found
 
+    @cached_property
+    def chat_templates(self) -> dict[str, str]:
+        """Jinja sources by name. As in transformers, any .jinja file replaces all the config's."""
+        if self.template_files:
+            self.used += [file.name for file in self.template_files.values()]
+            return {
+                name: chat_templates.in_file(file) for name, file in self.template_files.items()
+            }
+        return chat_templates.in_config(self.settings) or chat_templates.in_config(
+            self.document(PROCESSOR_CHAT_TEMPLATE)
+        )
+
     def added_tokens(self, known: Sequence[spec.Added]) -> dict[int, spec.Added]:
         """The tokens that a checkpoint adds to its vocabulary files, by their written ids."""
         listed = self.settings.optional("added_tokens_decoder")
@@ -88,15 +102,21 @@ class Configs:
         return []
 
     def apply(self, tokenizer: spec.Spec) -> spec.Spec:
-        """Add roles and what is only reported. No id changes."""
+        """Add roles, chat templates and what is only reported. No id changes."""
         roles = {role: token.content for role, token in self.role_tokens.items()}
         plain = {key: value for key, value in self.settings.members().items() if _is_plain(value)}
+        templates = self.chat_templates or tokenizer.chat_templates
         files = (*tokenizer.provenance.files, *self.used)
         return replace(
             tokenizer,
             roles={**tokenizer.roles, **roles},
+            chat_templates=templates,
             provenance=replace(tokenizer.provenance, files=files, config=plain),
         )
+
+
+class UnknownPipelineError(LoadError):
+    """The files hold a vocabulary, but only the class that a config names says how it is used."""
 
 
 def wrong_json(document: object, name: str) -> LoadError:
@@ -107,6 +127,15 @@ def wrong_json(document: object, name: str) -> LoadError:
         return Node(document, name).expected("a tokenizer, which is a JSON object")
     if keys & {"model_type", "architectures"}:
         return LoadError(f"{name} is a model's config.json, not a tokenizer; {instead}")
+    if keys == {"class_name", "config"}:
+        return LoadError(
+            f"{name} is a Keras tokenizer (a table of word counts), not Hugging Face's: open it "
+            "with Keras's tokenizer_from_json, or give its words to builders.whitespace"
+        )
+    if keys >= {"config", "vocab"} and isinstance(document["vocab"], list):
+        return LoadError(f"{name} is Mistral's tekken.json: use tokweb.load")
+    if keys == {"chat_template"}:
+        return LoadError(f"{name} holds only a chat template; {instead}")
     if len(keys) > 1 and set(map(type, document.values())) == {int}:
         return LoadError(
             f"{name} is a bare vocabulary, like vocab.json: load it together with its merges.txt"

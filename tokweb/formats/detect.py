@@ -1,13 +1,20 @@
 """Which form of tokenizer a file is, and which file of a folder to use."""
 
+import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import IntEnum
+from itertools import islice
 
 from tokweb.errors import LoadError
-from tokweb.formats import configs, text
+from tokweb.formats import chat_templates, configs, text
+from tokweb.formats.node import printable
 from tokweb.formats.sources import archives
-from tokweb.formats.sources.files import SUBFOLDER, File
+from tokweb.formats.sources.files import SUBFOLDER, TEMPLATE_FOLDER, File
+
+
+class NoTokenizerError(LoadError):
+    """None of a folder's files is a tokenizer, or a part of one."""
 
 
 class Form(IntEnum):
@@ -38,6 +45,7 @@ _CONFIG_NAMES = {
     configs.SPECIAL_TOKENS_MAP: r".*special_tokens_map.*",
     configs.ADDED_TOKENS: r"added_tokens\.json",
     configs.MODEL_CONFIG: r"config\.json",
+    configs.PROCESSOR_CHAT_TEMPLATE: r"chat_template\.json",
 }
 # Weights, prose and code; and the GGUF files that hold no vocabulary.
 _NEVER_A_TOKENIZER = (
@@ -50,9 +58,11 @@ _TOKENIZER_KEY = (
 _VOCAB_START = rb'\s*\{(\s*"([^"\\]|\\.)*+"\s*:\s*\d+\s*,){2}'
 _CONFIG_KEY = rb'"(tokenizer_class|model_max_length|do_lower_case|(bos|eos|unk|pad)_token)"\s*:'
 _FILES_TO_OPEN = 200
+_FOLDERS_TO_SEARCH = 200
 
 
 def by_name(file: File) -> Form | None:
+    """The form that a file of this name usually is."""
     return next((form for form, name in _USUAL_NAMES.items() if _is_named(file, name)), None)
 
 
@@ -95,31 +105,113 @@ def choose(files: Sequence[File], where: str) -> tuple[File, File | None]:
     )
     if not ranked:
         raise _nothing_found(files, forms, where)
+    file, form = forms[ranked[0][2]]
+    beside = {near.base for near in files if near.folder == file.folder}
+    if form is Form.SENTENCEPIECE and beside >= {"source.spm", "vocab.json"}:
+        raise configs.UnknownPipelineError(
+            f"{where} holds a Marian tokenizer, whose ids are those of vocab.json and not of its "
+            "SentencePiece models: load it with its tokenizer_config.json, through AutoTokenizer"
+        )
     rivals = [name for rank, name, _ in ranked if rank == ranked[0][0]]
     if len(rivals) > 1:
         raise LoadError(f"{where} holds several tokenizers ({_listed(rivals)}): load one of them")
-    file, form = forms[ranked[0][2]]
     return file, merges[file.folder] if form is Form.VOCAB_JSON else None
 
 
+def tokenizer_folder(files: Sequence[File]) -> dict[str, File]:
+    """The shallowest folder that holds a tokenizer's files, by their names within it."""
+    files = [file for file in files if not _is_hidden(file)]
+    holders = [file for file in files if _has_a_tokenizers_name(file.base)] or files
+    if not holders:
+        return {}
+    first = min(holders, key=lambda file: (_depth(file), _in_subfolder(file)))
+    prefix = first.name.removesuffix(first.base)
+    found = {
+        file.name.removeprefix(prefix): file
+        for file in files
+        if file.folder in (first.folder, prefix + TEMPLATE_FOLDER)
+    }
+    for name in [name for name in found if name.endswith(".gz")]:
+        found.setdefault(name.removesuffix(".gz"), archives.gunzipped(found.pop(name)))
+    return configs_beside(first, files).files | found
+
+
+def configs_in(files: Mapping[str, File]) -> configs.Configs:
+    """The settings among the files that `tokenizer_folder` gave."""
+    every = list(files.values())
+    folders = {file.folder for name, file in files.items() if "/" not in name}
+    return _configs_of(sorted(folders, key=len, reverse=True), every)
+
+
 def configs_beside(chosen: File, files: Sequence[File]) -> configs.Configs:
+    """The settings in the folder of `chosen`; for a `tokenizer/` subfolder, also in its parent."""
     folders = [chosen.folder]
     if _in_subfolder(chosen):
         folders.append(chosen.folder.rpartition("/")[0])
     others = [file for file in files if file is not chosen and not _is_hidden(file)]
+    found = _configs_of(folders, others)
+    # Of just two files, the second is the config whatever it is called.
+    if not found.files and len(others) == 1 and by_name(others[0]) is None:
+        start = text.to_utf8(_head(others[0]), "", partial=True)
+        if re.match(rb"\s*\{", start) and re.search(_CONFIG_KEY, start):
+            found.files[configs.TOKENIZER_CONFIG] = others[0]
+    return found
+
+
+def _configs_of(folders: Iterable[str], files: Sequence[File]) -> configs.Configs:
+    """An earlier folder wins."""
     found: dict[str, File] = {}
+    templates: dict[str, File] = {}
     for folder in folders:
         for usual, pattern in _CONFIG_NAMES.items():
-            named = [file for file in others if file.folder == folder and _is_named(file, pattern)]
+            named = [file for file in files if file.folder == folder and _is_named(file, pattern)]
             named = [file for file in named if _is_named(file, r".*\.json(\.txt)?")]
             if named:
                 found.setdefault(usual, min(named, key=lambda file: len(file.base)))
-    # Of just two files, the second is the config whatever it is called.
-    if not found and len(others) == 1 and by_name(others[0]) is None:
-        start = text.to_utf8(_head(others[0]), "", partial=True)
-        if re.match(rb"\s*\{", start) and re.search(_CONFIG_KEY, start):
-            found[configs.TOKENIZER_CONFIG] = others[0]
-    return configs.Configs(found)
+        templates = templates or _template_files(folder, files)
+    return configs.Configs(found, templates)
+
+
+def _template_files(folder: str, files: Sequence[File]) -> dict[str, File]:
+    pattern = r"chat_template\.jinja(\.txt)?"
+    plain = [file for file in files if file.folder == folder and _is_named(file, pattern)]
+    default = {chat_templates.DEFAULT: plain[0]} if plain else {}
+    named_folder = f"{folder}/{TEMPLATE_FOLDER}" if folder else TEMPLATE_FOLDER
+    return default | {
+        file.base.removesuffix(".gz").rpartition(".")[0]: file
+        for file in files
+        if file.folder == named_folder and _is_named(file, r".+\.jinja")
+    }
+
+
+def pointing_at_subfolders(path: str, error: NoTokenizerError) -> LoadError:
+    """A better error for a folder on disk whose tokenizer, if it has one, lies further down."""
+    holders: list[str] = []
+    only_folders: list[str] = []
+    for folder, subfolders, names in islice(os.walk(path), _FOLDERS_TO_SEARCH):
+        subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
+        if folder == path:
+            only_folders = [] if names else list(subfolders)
+        elif any(map(_has_a_tokenizers_name, names)):
+            holders.append(printable(os.path.relpath(folder, path)))
+            subfolders.clear()
+    if holders:
+        return LoadError(
+            f"{path} holds no tokenizer itself: load one of the subfolders that do "
+            f"({_listed(holders)})"
+        )
+    if only_folders:
+        return LoadError(
+            f"{path} holds only subfolders ({printable(_listed(only_folders))}): "
+            "load the folder that has the tokenizer's files"
+        )
+    return error
+
+
+def _has_a_tokenizers_name(name: str) -> bool:
+    usual = [pattern for form, pattern in _USUAL_NAMES.items() if form is not Form.ZIP]
+    pattern = "|".join((*usual, r".*\.(model|spm)|.*vocab\.(json|txt)"))
+    return bool(re.fullmatch(pattern, name.lower().removesuffix(".gz")))
 
 
 def _forms(files: Sequence[File]) -> list[tuple[File, Form]]:
@@ -174,12 +266,14 @@ def _nothing_found(files: Sequence[File], forms: list[tuple[File, Form]], where:
         if form is Form.MERGES:
             return LoadError(f"{file.name} holds only merges: load it together with its vocab.json")
         if by_name(file):
-            return LoadError(f"{file.name} has no merges.txt beside it, and needs one")
+            return configs.UnknownPipelineError(
+                f"{file.name} has no merges.txt beside it, and needs one"
+            )
     names = [file.name for file in files]
     if not names:
-        return LoadError(f"{where} is empty: it holds no tokenizer")
+        return NoTokenizerError(f"{where} is empty: it holds no tokenizer")
     settings = any(_is_named(file, _CONFIG_NAMES[configs.TOKENIZER_CONFIG]) for file in files)
-    return LoadError(
+    return NoTokenizerError(
         f"{where} holds no tokenizer, only {_listed(names)}"
         f"{' (a tokenizer_config.json is just settings)' if settings else ''}: add tokenizer.json, "
         "a GGUF, .model or .tiktoken file, vocab.json with merges.txt, or vocab.txt"

@@ -1,18 +1,13 @@
 """Text files in the encodings that editors save, and the things people get in place of a file."""
 
 import codecs
+import json
 import re
 
 from tokweb.errors import LoadError
 from tokweb.formats.node import quote
-
-# UTF-32 comes first, because its little-endian mark starts with UTF-16's.
-_WIDE_STARTS = (
-    (rb"\xff\xfe\0\0|[\t-~]\0\0\0[\t-~]\0\0\0", "utf-32-le"),
-    (rb"\0\0\xfe\xff|\0\0\0[\t-~]\0\0\0", "utf-32-be"),
-    (rb"\xff\xfe|[\t-~]\0[\t-~]\0", "utf-16-le"),
-    (rb"\xfe\xff|\0[\t-~]\0[\t-~]", "utf-16-be"),
-)
+from tokweb.formats.sources import archives
+from tokweb.formats.sources.files import HEAD_SIZE, File
 
 _UNPACK = "which tokweb does not open: unpack it first"
 _WEIGHTS = "not a tokenizer: use the tokenizer.json from the same folder"
@@ -48,18 +43,26 @@ _IMPOSTORS = (
 
 
 def to_utf8(data: bytes, name: str, *, partial: bool = False) -> bytes:
-    """UTF-16 and UTF-32 as UTF-8, with no byte order mark. Other bytes stay as they are."""
-    could_be_wide = b"\0" in data[:4] or data.startswith((b"\xff", b"\xfe"))
-    for start, encoding in _WIDE_STARTS if could_be_wide else ():
-        if re.match(start, data):
-            try:
-                data = data.decode(encoding, "ignore" if partial else "strict").encode()
-            except UnicodeDecodeError as error:
-                cut = len(data) - error.start < 4
-                fault = "cut off" if cut else f"damaged at byte {error.start}"
-                raise LoadError(f"{name} is {encoding.upper()} text that is {fault}") from None
-            break
-    return data.removeprefix(codecs.BOM_UTF8)
+    """UTF-16 and UTF-32 as UTF-8, with no byte order mark. Other bytes stay as they are.
+
+    `partial` is for the start of a file, which may stop inside a character or not be text at all.
+    """
+    encoding = json.detect_encoding(data)
+    if encoding.startswith("utf-8"):
+        return data.removeprefix(codecs.BOM_UTF8)
+    try:
+        return data.decode(encoding, "ignore" if partial else "strict").encode()
+    except UnicodeDecodeError as error:
+        fault = "cut off" if len(data) - error.start < 4 else f"damaged at byte {error.start}"
+        raise LoadError(f"{name} is {error.encoding.upper()} text that is {fault}") from None
+
+
+def read(file: File) -> bytes:
+    """All of a text file as UTF-8, unpacked if it is gzip."""
+    file = archives.gunzipped(file)
+    data = file.read()
+    refuse_impostor(data[:HEAD_SIZE], file.name)
+    return to_utf8(data, file.name)
 
 
 def decode(data: bytes, name: str) -> str:
@@ -83,14 +86,15 @@ def lines(data: bytes, name: str) -> list[str]:
 
 
 def refuse_impostor(head: bytes, name: str) -> None:
-    """Say what a file is, given its start as UTF-8, if it is a common stand-in for a tokenizer."""
-    if not head:
+    """Say what a file is, given its start, if it is a common stand-in for a tokenizer."""
+    as_text = to_utf8(head, name, partial=True)
+    if not head.removeprefix(codecs.BOM_UTF8):
         raise LoadError(f"{name} is empty: download it again")
     # Compiling the patterns would be a tenth of a small file's load.
     if head[:64].lstrip().startswith(b"{") and b"\0" not in head[:512]:
         return
     for start, problem in _IMPOSTORS:
-        if re.match(start, head):
+        if re.match(start, head) or re.match(start, as_text):
             raise LoadError(f"{name} {problem}")
 
 

@@ -6,12 +6,14 @@ These files hold no pipeline. It is the one their form is known for, with the op
 import re
 import warnings
 from collections.abc import Mapping
+from typing import Any
 
 from tokweb import spec
 from tokweb.errors import LoadError
 from tokweb.formats import json_text, merges, text
-from tokweb.formats.configs import MODEL_CONFIG, Configs
+from tokweb.formats.configs import MODEL_CONFIG, Configs, UnknownPipelineError
 from tokweb.formats.node import Node, quote
+from tokweb.formats.sources.files import File
 from tokweb.formats.tokenizer_json.models import read_vocab
 from tokweb.unicode.classes import WHITESPACE
 
@@ -36,22 +38,44 @@ _ROUNDING = 256
 _OUTSIDE_BYTE_ALPHABET = "[^!-~¡-¬®-Ń]"
 
 
+def read_vocab_json(file: File) -> dict[str, int]:
+    """The id of each token in a vocab.json."""
+    return read_vocab(Node(json_text.parse(text.read(file), file.name), file.name))
+
+
+def read_vocab_lines(file: File) -> list[str]:
+    """The tokens of a vocab.txt, in the order of their ids."""
+    return [line.rstrip(WHITESPACE) for line in text.lines(text.read(file), file.name)]
+
+
+def read_bpe_model(vocab_file: File, merges_file: File, **bpe_options: Any) -> spec.Bpe:
+    """A vocab.json and its merges.txt as a model, with any further fields of `spec.Bpe`."""
+    vocab = read_vocab_json(vocab_file)
+    return spec.Bpe(vocab, _linked(vocab, _merge_lines(merges_file), merges_file), **bpe_options)
+
+
+def _merge_lines(file: File) -> list[str]:
+    return [row for row in text.lines(text.read(file), file.name) if not row.startswith("#version")]
+
+
+def _linked(vocab: dict[str, int], lines: list[str], file: File) -> spec.Merges:
+    where = f"{file.name}: merges"
+    return merges.link(vocab, *merges.split_lines(lines, where=where), where=where)
+
+
 def read_bpe(
-    vocab_file: tuple[str, bytes],
-    merges_file: tuple[str, bytes],
+    vocab_file: File,
+    merges_file: File,
     configs: Configs,
     split: tuple[spec.PreTokenizer, ...] | None,
 ) -> spec.Spec:
-    """Byte-level BPE. Each file is a name and UTF-8; `split` replaces GPT-2's rule."""
-    (vocab_name, vocab_data), (merges_name, merges_data) = vocab_file, merges_file
-    vocab = read_vocab(Node(json_text.parse(vocab_data, vocab_name), vocab_name))
-    lines = [row for row in text.lines(merges_data, merges_name) if not row.startswith("#version")]
-    _require_byte_level(lines, merges_name)
-    lefts, rights = merges.split_lines(lines, where=f"{merges_name}: merges")
-    model = spec.Bpe(vocab, merges.link(vocab, lefts, rights, where=f"{merges_name}: merges"))
-
+    """Byte-level BPE. `split` replaces GPT-2's rule."""
+    vocab_name, merges_name = vocab_file.name, merges_file.name
     known = _GPT2_CLASSES | _ROBERTA_CLASSES if split is None else None
     roberta = _family(configs, known, ", or name a split rule") in _ROBERTA_CLASSES
+    vocab, lines = read_vocab_json(vocab_file), _merge_lines(merges_file)
+    _require_byte_level(lines, merges_name)
+    model = spec.Bpe(vocab, _linked(vocab, lines, merges_file))
     roles = _roles(_ROBERTA_ROLES if roberta else _GPT2_ROLES, vocab, configs)
     added, written_ids = _added_tokens(roles, vocab, configs, roberta=roberta)
     _require_every_merge(model, added, merges_name)
@@ -80,9 +104,9 @@ def read_bpe(
     )
 
 
-def read_wordpiece(name: str, data: bytes, configs: Configs) -> spec.Spec:
+def read_wordpiece(file: File, configs: Configs) -> spec.Spec:
     """BERT's pipeline; a token's id is its line number."""
-    tokens = [line.rstrip(WHITESPACE) for line in text.lines(data, name)]
+    name, tokens = file.name, read_vocab_lines(file)
     vocab = {token: token_id for token_id, token in enumerate(tokens)}
     mpnet = _family(configs, {*_BERT_CLASSES, "mpnet"}) == "mpnet"
     roles = _roles(_MPNET_ROLES if mpnet else _BERT_ROLES, vocab, configs)
@@ -130,8 +154,8 @@ def _family(configs: Configs, known: set[str] | None, other_way: str = "") -> st
         return ""
     family = re.sub(r"tokenizer(fast)?$|[-_]", "", node.text().lower())
     if known is not None and family not in known:
-        raise node.error(
-            f"vocabulary files do not say how {quote(node.text())} splits text; "
+        raise UnknownPipelineError(
+            f"{node.where}: vocabulary files do not say how {quote(node.text())} splits text; "
             f"load the model's tokenizer.json{other_way}"
         )
     return family
@@ -206,9 +230,9 @@ def _is_cased(tokens: list[str]) -> bool:
 def _require_byte_level(lines: list[str], name: str) -> None:
     instead = "so it is not byte-level BPE; load the model's tokenizer.json, or use builders.bpe"
     if any(line.endswith("</w>") for line in lines):
-        raise LoadError(f'{name} ends words with "</w>", {instead}')
+        raise UnknownPipelineError(f'{name} ends words with "</w>", {instead}')
     if found := re.search(_OUTSIDE_BYTE_ALPHABET, "".join(lines).replace(" ", "")):
-        raise LoadError(f"{name} has {quote(found[0])}, which spells no byte, {instead}")
+        raise UnknownPipelineError(f"{name} has {quote(found[0])}, which spells no byte, {instead}")
 
 
 def _require_every_merge(model: spec.Bpe, added: tuple[spec.Added, ...], name: str) -> None:

@@ -101,6 +101,7 @@ def read(stream: BinaryIO, name: str) -> spec.Spec:
         built,
         added_tokens=conventions.with_stripping(file.added(), settings),
         roles=built.roles or file.roles(),
+        chat_templates=settings.chat_templates(),
         provenance=spec.Provenance(format="GGUF", files=(name,)),
     )
 

@@ -7,9 +7,13 @@ from dataclasses import dataclass
 from typing import BinaryIO
 
 from tokweb.errors import LoadError
+from tokweb.formats import chat_templates, text
 from tokweb.formats.gguf.container import read_metadata
+from tokweb.formats.node import printable
 
 PREFIX = "tokenizer.ggml."
+TEMPLATE_KEY = "tokenizer.chat_template"
+"""The default chat template; a named one has a dot and its name after this."""
 ROLE_KEYS = {
     "bos": "bos_token_id",
     "eos": "eos_token_id",
@@ -28,7 +32,7 @@ class Settings:
 
     @classmethod
     def read(cls, stream: BinaryIO, name: str) -> "Settings":
-        wanted = (PREFIX, "general.name", "general.architecture")
+        wanted = (PREFIX, TEMPLATE_KEY, "general.name", "general.architecture")
         return cls(name, read_metadata(stream, name, wanted))
 
     def __contains__(self, key: str) -> bool:
@@ -40,6 +44,17 @@ class Settings:
     def general(self, key: str) -> str:
         value = self.metadata.get("general." + key)
         return value.decode(errors="replace") if isinstance(value, bytes) else ""
+
+    def chat_templates(self) -> dict[str, str]:
+        found = {}
+        for key, value in self.metadata.items():
+            if key == TEMPLATE_KEY or key.startswith(TEMPLATE_KEY + "."):
+                where = f"{self.name}: {printable(key)}"
+                if not isinstance(value, bytes):
+                    raise LoadError(f"{where} is not a string")
+                name = key[len(TEMPLATE_KEY) + 1 :] or chat_templates.DEFAULT
+                found[name] = chat_templates.checked(text.decode(value, where), where)
+        return found
 
     def flag(self, key: str, default: bool) -> bool:
         value = self.metadata.get(PREFIX + key, default)

@@ -3,12 +3,14 @@
 import warnings
 from array import array
 from collections import Counter
+from collections.abc import Mapping
 
 from tokweb import spec
 from tokweb.errors import SaveError
+from tokweb.formats import chat_templates
 from tokweb.formats.gguf import container, conventions, fitting
 from tokweb.formats.gguf.fitting import Fit
-from tokweb.formats.gguf.settings import PREFIX, ROLE_KEYS
+from tokweb.formats.gguf.settings import PREFIX, ROLE_KEYS, TEMPLATE_KEY
 from tokweb.formats.gguf.vocabulary import Vocabulary, filler, unknown_token
 from tokweb.formats.node import quote
 from tokweb.formats.piece_types import PieceType
@@ -48,6 +50,7 @@ def write(source: spec.Spec, *, lossy: bool = False) -> bytes:
     metadata: dict[str, object] = {"general.architecture": fit.kind}
     metadata |= {PREFIX + key: value for key, value in (settings | fit.settings).items()}
     metadata |= {PREFIX + ROLE_KEYS[role]: id for role, id in ids.items()}
+    metadata |= _template_keys(source.chat_templates)
     data = container.pack(metadata)
     if len(data) > container.METADATA_LIMIT:
         raise SaveError(f"the GGUF metadata takes {len(data):,} bytes, past the limit of 256 MB")
@@ -57,6 +60,22 @@ def write(source: spec.Spec, *, lossy: bool = False) -> bytes:
             stacklevel=3,
         )
     return data
+
+
+def _template_keys(templates: Mapping[str, str]) -> dict[str, object]:
+    keys: dict[str, object] = {}
+    for name, template in templates.items():
+        if len(template.encode()) > chat_templates.SIZE_LIMIT:
+            raise SaveError(
+                f"the chat template {quote(name)} is larger than the limit of 1 MB: "
+                "shorten or remove it"
+            )
+        keys[TEMPLATE_KEY if name == chat_templates.DEFAULT else f"{TEMPLATE_KEY}.{name}"] = (
+            template
+        )
+    if names := [name for name in templates if name != chat_templates.DEFAULT]:
+        keys["tokenizer.chat_templates"] = names
+    return keys
 
 
 def _fit_added_tokens(vocabulary: Vocabulary, fit: Fit) -> None:

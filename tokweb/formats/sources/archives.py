@@ -26,6 +26,11 @@ def gunzipped(file: File, *, layers: int = 2) -> File:
     return gunzipped(inner, layers=layers - 1)
 
 
+def is_zip(file: File) -> bool:
+    """Whether the file starts as a zip does."""
+    return file.head(4) in ZIP_MAGICS
+
+
 @contextmanager
 def members(archive: File) -> Iterator[list[File]]:
     """The files of a zip, which can be read until the block ends."""

@@ -14,6 +14,7 @@ from tokweb.formats.node import printable
 SIZE_LIMIT = 256 * 2**20
 HEAD_SIZE = 64 * 2**10
 SUBFOLDER = "tokenizer"
+TEMPLATE_FOLDER = "additional_chat_templates"
 
 Content = bytes | bytearray | memoryview | str | BinaryIO
 
@@ -114,9 +115,9 @@ def on_disk(path: str, name: str) -> File:
 
 
 def in_folder(path: str) -> list[File]:
-    """The files of a folder and of its `tokenizer/`."""
+    """The files of a folder and of its `tokenizer/`, with the named chat templates of each."""
     found = []
-    for prefix in ("", SUBFOLDER + "/"):
+    for prefix in ("", f"{TEMPLATE_FOLDER}/", f"{SUBFOLDER}/", f"{SUBFOLDER}/{TEMPLATE_FOLDER}/"):
         folder = os.path.join(path, prefix) or "."
         try:
             names = sorted(os.listdir(folder)) if os.path.isdir(folder) else []

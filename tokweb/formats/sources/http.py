@@ -19,6 +19,14 @@ class Response:
     error_code: str = ""
     """The Hub's `X-Error-Code` header."""
     body: bytes = b""
+    retry_after: str = ""
+    """The `Retry-After` header."""
+
+
+def refusal(status: int, headers: Mapping[str, str]) -> Response:
+    """An answer with no file in it."""
+    found = {name.lower(): value for name, value in headers.items()}
+    return Response(status, found.get("x-error-code", ""), b"", found.get("retry-after", ""))
 
 
 def get(url: str, headers: Mapping[str, str]) -> Response:
@@ -49,7 +57,7 @@ def _get_with_urllib(url: str, headers: Mapping[str, str]) -> Response:
             return Response(answer.status, body=body)
     except HTTPError as error:
         with error:
-            return Response(error.code, error.headers.get("X-Error-Code", ""))
+            return refusal(error.code, dict(error.headers))
     except (OSError, HTTPException, ValueError) as error:
         raise ConnectionError(getattr(error, "reason", None) or error) from None
 
@@ -75,8 +83,8 @@ def _get_in_browser(url: str, headers: Mapping[str, str]) -> Response:
     if request.status != 200:
         # Asking for a header that the server does not expose would log an error.
         lines = request.getAllResponseHeaders().splitlines()
-        found = {name.lower(): value for name, _, value in (line.partition(": ") for line in lines)}
-        return Response(request.status, found.get("x-error-code", ""))
+        found = {name: value for name, _, value in (line.partition(": ") for line in lines)}
+        return refusal(request.status, found)
     if as_text:
         return Response(200, body=request.responseText.encode("utf-16-le")[::2])
     return Response(200, body=request.response.slice(0, SIZE_LIMIT + 1).to_bytes())

@@ -1,141 +1,152 @@
-"""The tokenizer files of a model on the Hugging Face Hub."""
+"""Which files of a model on the Hugging Face Hub make up its tokenizer."""
 
 import os
-import re
-from collections.abc import Callable
-from dataclasses import dataclass
-from importlib import import_module
-from urllib.parse import quote
+import warnings
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
 
 from tokweb.errors import LoadError
 from tokweb.formats import configs
-from tokweb.formats.sources import files, http
+from tokweb.formats.sources import hub_address, hub_client
+from tokweb.formats.sources.files import TEMPLATE_FOLDER
+from tokweb.formats.sources.hub_client import BusyError, Client, UnreachableError
 
-_NAME = r"(?:[A-Za-z0-9_][\w.-]*/)?[A-Za-z0-9_][\w.-]*"
-_ROLE_FILES = (configs.TOKENIZER_CONFIG, configs.SPECIAL_TOKENS_MAP)
-_VOCAB_SETTINGS = (configs.ADDED_TOKENS, configs.MODEL_CONFIG)
+_TEMPLATES = (configs.CHAT_TEMPLATE, configs.PROCESSOR_CHAT_TEMPLATE)
+_SETTINGS = (
+    configs.TOKENIZER_CONFIG,
+    configs.SPECIAL_TOKENS_MAP,
+    configs.ADDED_TOKENS,
+    configs.MODEL_CONFIG,
+    *_TEMPLATES,
+)
 
-# In order of preference: a tokenizer's file, and the others that it may need.
-FORMS = {
-    "tokenizer.json": _ROLE_FILES,
-    "tokenizer/tokenizer.json": _ROLE_FILES,
-    "tokenizer.model": _ROLE_FILES,
-    "spiece.model": _ROLE_FILES,
-    "sentencepiece.bpe.model": _ROLE_FILES,
-    "vocab.json": ("merges.txt", *_ROLE_FILES, *_VOCAB_SETTINGS),
-    "vocab.txt": (*_ROLE_FILES, *_VOCAB_SETTINGS),
+FORMS: dict[str, tuple[str, ...]] = {
+    "tokenizer.json": _SETTINGS,
+    "tokenizer/tokenizer.json": _SETTINGS,
+    "tokenizer.model": _SETTINGS,
+    "spiece.model": _SETTINGS,
+    "sentencepiece.bpe.model": _SETTINGS,
+    "spm.model": _SETTINGS,
+    "source.spm": ("target.spm", "vocab.json", "target_vocab.json", *_SETTINGS),
+    "tekken.json": _SETTINGS,
+    "vocab.json": ("merges.txt", *_SETTINGS),
+    "vocab.txt": _SETTINGS,
+    "tiktoken.model": _SETTINGS,
+    "qwen.tiktoken": _SETTINGS,
+    "tokenizer/vocab.json": ("merges.txt", *_SETTINGS),
+    "tokenizer/spiece.model": _SETTINGS,
 }
+"""In order of preference: a tokenizer's file, and those in the same folder that it may need.
+
+The library, the page and a site's presets all go by this one list.
+"""
+
+LISTED = ("*.tiktoken", f"{TEMPLATE_FOLDER}/*.jinja")
+"""Files whose names only the model's listing can tell: rank files, and named chat templates."""
+
+_RANK_FILES, _NAMED_TEMPLATES = LISTED
+# With these, the files beside them decide the ids.
+_VOCABULARIES = ("vocab.json", "vocab.txt", "source.spm")
 
 
-@dataclass(frozen=True, slots=True)
-class _Repo:
-    name: str
-    revision: str
-    token: str | None
-    endpoint: str
+def download(
+    identifier: str,
+    revision: str = "main",
+    token: str | bool | None = None,
+    *,
+    subfolder: str = "",
+    also: Sequence[str] = (),
+) -> dict[str, bytes]:
+    """The files of the model's best form of tokenizer, for `read_spec`.
 
-    def refusal(self, filename: str, status: int, code: str) -> LoadError:
-        access = "pass token=... or set HF_TOKEN"
-        if code == "GatedRepo":
-            return LoadError(
-                f"{self.name} is gated: accept its terms at {self.endpoint}/{self.name}, "
-                f"then {access}"
-            )
-        if status == 403:
-            return LoadError(
-                f"{self.endpoint} denies access to {self.name} (403): it is gated and this token "
-                "does not cover it, or the network blocks it"
-            )
-        if code == "RevisionNotFound":
-            return LoadError(f"{self.name} has no revision {self.revision!r}")
-        if code == "RepoNotFound" or status in (401, 404):
-            return LoadError(
-                f"{self.name} was not found on the Hub: check the name; if it is private or "
-                f"gated, {access}"
-            )
-        return LoadError(f"{self.endpoint} answered {status} for {self.name}/{filename}: try later")
-
-    def unreachable(self, cause: object) -> LoadError:
-        return LoadError(
-            f"{self.endpoint} cannot be reached for {self.name} ({cause}): check the connection, "
-            "or download the files and use tokweb.load"
-        )
-
-
-def download(identifier: str, revision: str = "main", token: str | None = None) -> dict[str, bytes]:
-    """The files of the model's best form of tokenizer, for `read_spec`."""
-    if not re.fullmatch(_NAME, identifier, re.ASCII) or ".." in identifier:
-        raise LoadError(
-            f"{identifier!r} is not a Hub name like 'openai-community/gpt2'; "
-            "for a file or a folder, use tokweb.load"
-        )
+    `identifier` is a name or an address. `also` names further files to bring if they exist.
+    """
     endpoint = (os.environ.get("HF_ENDPOINT") or "https://huggingface.co").rstrip("/")
-    repo = _Repo(identifier, revision, token or os.environ.get("HF_TOKEN"), endpoint)
-    fetch = _transport()
-    for filename, companions in FORMS.items():
-        if (content := fetch(repo, filename)) is not None:
-            folder = filename.removesuffix(filename.rpartition("/")[2])
-            others = {folder + name: fetch(repo, folder + name) for name in companions}
-            return {filename: content} | {
-                name: data for name, data in others.items() if data is not None
-            }
+    address = hub_address.parse(identifier, revision or "main", subfolder, endpoint)
+    library = hub_client.installed_library()
+    sent = hub_client.token_to_send(token, library)
+    client = Client(address.name, address.revision, sent, endpoint, library)
+    root = f"{address.folder}/" if address.folder else ""
+    main, content = _first_form(client, root, address.file)
+    folder, base = main.removesuffix(main.rpartition("/")[2]), main.rpartition("/")[2]
+    beside = _optional(client, root + folder, (*FORMS.get(main, _SETTINGS), *also), base)
+    if configs.CHAT_TEMPLATE in beside:
+        named = _listed(client, root + folder, _NAMED_TEMPLATES)
+        beside |= _optional(client, root + folder, named, base)
+    return {main: content} | {folder + name: data for name, data in beside.items()}
+
+
+def _first_form(client: Client, root: str, named_file: str) -> tuple[str, bytes]:
+    unknown: dict[str, UnreachableError] = {}
+    for name in _candidates(client, root, named_file):
+        try:
+            content = client.fetch(root + name)
+        except UnreachableError as error:
+            # The cache may still hold a later form.
+            unknown[name] = error
+            continue
+        if content is not None:
+            if "tokenizer.json" in unknown:
+                warnings.warn(
+                    f"the Hub cannot be reached, so {client.name} is read from the {name} in the "
+                    "cache; if it has a tokenizer.json, that may give other ids",
+                    stacklevel=4,
+                )
+            return name, content
+    for failure in unknown.values():
+        raise failure
+    where = f"{client.name}/{root}" if root else client.name
+    tried = ", ".join(_candidates(client, root, named_file))
     raise LoadError(
-        f"no tokenizer was found in {identifier} on the Hub (none of {', '.join(FORMS)}): "
-        "check the name; for a GGUF file, download it and use tokweb.load"
+        f"no tokenizer was found in {where} on the Hub (none of {tried}): check the name; "
+        "for a GGUF file, download it and use tokweb.load"
     )
 
 
-def _transport() -> Callable[[_Repo, str], bytes | None]:
-    """huggingface_hub brings its cache and the user's login, but needs sockets."""
-    if not http.IN_BROWSER:
-        try:
-            import_module("huggingface_hub")
-        except ImportError:
-            return _fetch_directly
-        return _fetch_with_library
-    return _fetch_directly
-
-
-def _is_absent(status: int, code: str) -> bool:
-    return status == 404 and code in ("", "EntryNotFound")
-
-
-def _fetch_directly(repo: _Repo, filename: str) -> bytes | None:
-    url = f"{repo.endpoint}/{repo.name}/resolve/{quote(repo.revision, safe='')}/{filename}"
-    token = (repo.token or "").strip()
-    if not (token.isascii() and token.isprintable()):
-        # The error for a bad header would show the token.
-        raise LoadError("the Hub token has characters that no token has: copy it again")
-    try:
-        response = http.get(url, {"Authorization": f"Bearer {token}"} if token else {})
-    except ConnectionError as error:
-        raise repo.unreachable(error) from None
-    if response.status == 200:
-        return response.body
-    if _is_absent(response.status, response.error_code):
-        return None
-    raise repo.refusal(filename, response.status, response.error_code)
-
-
-def _fetch_with_library(repo: _Repo, filename: str) -> bytes | None:
-    library = import_module("huggingface_hub")
-    try:
-        path = library.hf_hub_download(
-            repo.name, filename, revision=repo.revision, token=repo.token, endpoint=repo.endpoint
+def _candidates(client: Client, root: str, named_file: str) -> Iterator[str]:
+    """The files that may hold the tokenizer. The listing is asked for only if it comes to that."""
+    if named_file.lower().endswith(".gguf"):
+        raise LoadError(f"{named_file} holds a whole model: download it and use tokweb.load")
+    if named_file in FORMS or named_file.endswith((".tiktoken", ".model")):
+        yield named_file
+        return
+    yield from FORMS
+    rank_files = [name for name in _listed(client, root, _RANK_FILES) if "/" not in name]
+    if len(rank_files) > 1:
+        raise LoadError(
+            f"{client.name} holds several tokenizers ({', '.join(rank_files)}): "
+            "give the address of one of them"
         )
-    # Its errors differ between releases, and include those of whichever HTTP client it uses.
-    except Exception as error:
-        response = getattr(error, "response", None)
-        if response is None:
-            response = getattr(error.__cause__, "response", None)
-        if response is not None:
-            status, code = response.status_code, response.headers.get("X-Error-Code", "")
-            if _is_absent(status, code):
-                return None
-            raise repo.refusal(filename, status, code) from None
-        # Offline, the cache still knows which files the model does not have.
-        known = library.try_to_load_from_cache(repo.name, filename, revision=repo.revision)
-        if known is not None and not isinstance(known, str):
-            return None
-        raise repo.unreachable(type(error.__cause__ or error).__name__) from error
-    return files.on_disk(path, filename).read()
+    yield from rank_files
+
+
+def _listed(client: Client, folder: str, pattern: str) -> list[str]:
+    inside = [path.removeprefix(folder) for path in client.paths() if path.startswith(folder)]
+    return sorted(name for name in inside if fnmatchcase(name, pattern) and ".." not in name)
+
+
+def _optional(client: Client, folder: str, names: Sequence[str], main: str) -> dict[str, bytes]:
+    """Those of `names` that exist. Failing to learn that is fatal only where ids depend on it."""
+    found, missed = {}, []
+    for name in names:
+        try:
+            if (content := client.fetch(folder + name)) is not None:
+                found[name] = content
+        except (BusyError, UnreachableError) as error:
+            if main in _VOCABULARIES and name in FORMS[main] and name not in _TEMPLATES:
+                raise
+            # Other programs fill the cache with only the files that they use, so offline most
+            # names are unknown. As in transformers, those count as absent.
+            if (
+                isinstance(error, BusyError)
+                or not client.library
+                or name == configs.TOKENIZER_CONFIG
+            ):
+                missed.append(name)
+    if missed:
+        warnings.warn(
+            f"{client.name} was loaded without {', '.join(missed)}, which the Hub did not deliver: "
+            "special tokens, settings or the chat template may be missing until it does",
+            stacklevel=4,
+        )
+    return found

@@ -29,25 +29,25 @@ def read_path(path: str | os.PathLike[str]) -> Spec:
 def _read(file: files.File) -> Spec:
     file = archives.gunzipped(file)
     if file.head(4) in archives.ZIP_MAGICS:
-        from tokweb.formats import checkpoint
+        from tokweb.formats import reading
 
-        return checkpoint.read_file(file, checkpoint.RankOptions())
-    return read_unpacked(file, hint=" (tokweb.load reads the other formats)")
+        return reading.read_file(file)
+    return read_file(file, hint=" (tokweb.load reads the other formats)")
 
 
-def read_unpacked(file: files.File, *, hint: str = "") -> Spec:
+def read_file(file: files.File, *, hint: str = "") -> Spec:
     """A file that is no archive. `hint` ends the error for one that is not JSON."""
     name, head = file.name, file.head(_HEAD_SIZE)
     is_plain_utf8 = text.to_utf8(head, name, partial=True) == head
     if not (is_plain_utf8 and file.seeks_cheaply()):
-        file = files.in_memory(name, text.to_utf8(file.read(), name))
+        file = files.in_memory(name, text.read(file))
     with collector_paused():
         # The plain way finds the same fault, and knows its line or its rank.
         with suppress(LoadError), file.open() as stream:
             if (document := row_blocks.parse_around(stream, name)) is not None:
                 return read_document(document, name)
         data = file.read()
-        text.refuse_impostor(data, name)
+        text.refuse_impostor(data[: files.HEAD_SIZE], name)
         if not re.match(rb"\s*(\{|\[(?![A-Za-z]))", data):
             raise text.unrecognised(data, name, "JSON" + hint)
         return read_document(json_text.parse(data, name), name)
