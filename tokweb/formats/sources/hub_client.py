@@ -165,9 +165,14 @@ class Client:
 
 def installed_library() -> ModuleType | None:
     """huggingface_hub brings its cache and the user's login, but needs sockets."""
-    with suppress(ImportError):
-        return None if http.IN_BROWSER else import_module("huggingface_hub")
-    return None
+    if http.IN_BROWSER:
+        return None
+    try:
+        # The package loads its modules lazily, and `constants` is used before any download.
+        import_module("huggingface_hub.constants")
+        return import_module("huggingface_hub")
+    except ImportError:
+        return None
 
 
 def token_to_send(token: str | bool | None, library: ModuleType | None) -> str | None:
