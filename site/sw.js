@@ -40,6 +40,11 @@ worker.addEventListener("fetch", (event) => {
   else if (path === PAGE) event.respondWith(openPage(event));
 });
 
+// The page posts the address of each preset file that it has fetched.
+worker.addEventListener("message", (event) => {
+  event.waitUntil(storePreset(ownPath(String(event.data))).catch(() => {}));
+});
+
 /** @param {string} url */
 function ownPath(url) {
   if (!url.startsWith(SCOPE)) return null;
@@ -152,6 +157,12 @@ async function install(build) {
     await writeBuild(`build=${build.build}`, build);
     await writeBuild("current", build);
   });
+}
+
+/** @param {string | null} path */
+async function storePreset(path) {
+  const build = await readBuild("current");
+  if (path && build?.hashes[path]) await download(build, path);
 }
 
 /**

@@ -6,9 +6,10 @@ import { Halt } from "./errors.js";
 const BUILD = document.querySelector("meta[name=tokweb-build]")?.getAttribute("content") ?? "";
 const SCRIPT = new URL(`worker.js?build=${BUILD}`, import.meta.url);
 // A worker loaded by URL would escape the page's Content-Security-Policy; a blob inherits it.
-const BOOTSTRAP = URL.createObjectURL(
-  new Blob([`import ${JSON.stringify(SCRIPT)};`], { type: "text/javascript" }),
-);
+// The import is dynamic because Firefox takes a blob's static import past the service worker.
+const LOADER = `import(${JSON.stringify(SCRIPT)})
+  .catch((error) => postMessage({ type: "crash", message: error.message }));`;
+const BOOTSTRAP = URL.createObjectURL(new Blob([LOADER], { type: "text/javascript" }));
 
 /** One worker from its start to its end. It takes one call at a time. */
 export class Thread {

@@ -1,27 +1,11 @@
-// Starts Python, installs tokweb's wheel, and passes each request to its handler.
+// Starts Python, and passes each request to tokweb's handler.
 
-/** @import { NamedFile, Site } from "../types.js" */
-/** @import { Call, Message } from "./messages.js" */
+/** @import { NamedFile } from "../types.js" */
+/** @import { Call, Message, Reply } from "./messages.js" */
+import { Python } from "./python.js";
 
-const ROOT = new URL("../", import.meta.url);
 const KEEP_WHOLE_UP_TO = 64 * 2 ** 20;
 const KEEP_AT_MOST = 300 * 2 ** 20;
-
-const GLUE = `
-from tokweb.page.handler import handle
-from tokweb.page.lazy_file import lazy_file
-from tokweb.page.session import Session
-
-session = Session(progress)
-
-def opened(file):
-    return lazy_file(int(file.size), lambda at, buffer: file.read(at, len(buffer)).assign_to(buffer))
-
-def answer(request, files):
-    return handle(session, request, {file.name: opened(file) for file in files})
-
-answer
-`;
 
 /** @param {Message} message */
 function post(message) {
@@ -34,62 +18,6 @@ function post(message) {
  */
 function progress(label, fraction) {
   post({ type: "progress", label, fraction });
-}
-
-/** @param {string} path */
-async function fetched(path) {
-  const response = await fetch(new URL(path, ROOT));
-  if (!response.ok) throw new Error(`${path} could not be fetched (HTTP ${response.status}).`);
-  return response;
-}
-
-/**
- * Pyodide reports no progress, so count the bytes of its downloads from the side.
- * @param {Record<string, number>} sizes
- */
-function watchDownloads(sizes) {
-  const large = Object.entries(sizes).filter(([name]) => /\.(wasm|zip)$/.test(name));
-  const total = large.reduce((sum, [, size]) => sum + size, 0);
-  const plainFetch = self.fetch;
-  let received = 0;
-  /** @param {Uint8Array} chunk */
-  const write = (chunk) => {
-    received += chunk.length;
-    if (received < total) progress("Downloading Python", received / total);
-    else progress("Starting Python", null);
-  };
-  self.fetch = async (resource, options) => {
-    const response = await plainFetch(resource, options);
-    if (large.some(([name]) => response.url.endsWith(name))) {
-      const counting = response.clone().body?.pipeTo(new WritableStream({ write }));
-      // Pyodide reports a failed download itself.
-      counting?.catch(() => {});
-    }
-    return response;
-  };
-}
-
-async function start() {
-  /** @type {Site} */
-  const site = await (await fetched("site.json")).json();
-  const indexURL = new URL(site.pyodide.path, ROOT).href;
-  const stdLibURL = new URL(site.pyodide.stdlib, ROOT).href;
-  watchDownloads(site.pyodide.files);
-  const [pyodide, micropip, wheel] = await Promise.all([
-    import(`${indexURL}pyodide.mjs`).then(({ loadPyodide }) =>
-      loadPyodide({ indexURL, stdLibURL }),
-    ),
-    fetched(site.micropip).then((response) => response.arrayBuffer()),
-    fetched(site.wheel).then((response) => response.arrayBuffer()),
-  ]);
-  progress("Installing tokweb", null);
-  const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
-  pyodide.unpackArchive(micropip, "wheel", { extractDir });
-  const wheelPath = `/tmp/${site.wheel.split("/").pop()}`;
-  pyodide.FS.writeFile(wheelPath, new Uint8Array(wheel));
-  await pyodide.pyimport("micropip").install.callKwargs(`emfs:${wheelPath}`, { deps: false });
-  pyodide.globals.set("progress", progress);
-  return { pyodide, answer: pyodide.runPython(GLUE) };
 }
 
 /** A file that Python reads in slices, so that a model's weights are never touched. */
@@ -120,26 +48,62 @@ class SlicedFile {
   }
 }
 
+/** @typedef {(request: string, files: SlicedFile[]) => any} Answer */
+
+/**
+ * @param {Answer} answer
+ * @param {Call} call
+ * @returns {Omit<Reply, "heap">}
+ */
+function ask(answer, call) {
+  const files = call.files.map((file) => new SlicedFile(file));
+  const answered = answer(JSON.stringify(call.request), files);
+  const reply =
+    typeof answered === "string" ? JSON.parse(answered) : { result: new Blob([answered.toJs()]) };
+  answered.destroy?.();
+  if (call.keepFiles && !reply.error) {
+    reply.files = files.filter((file) => file.reach > 0).map((file) => file.kept());
+  }
+  return reply;
+}
+
+/**
+ * Packages that few visits need, such as Jinja2 for chat templates, are installed on first use.
+ * A handler calls `tokweb.extras.require("jinja2", …)` and lets its `MissingExtraError` escape;
+ * the wheels that site.json lists under `extras` are then installed, and the request runs again.
+ * So the page need not know what a worker holds, not even after Stop has replaced it.
+ * @param {Python} python
+ * @param {Answer} answer
+ * @param {Call} call
+ */
+async function askWithExtras(python, answer, call) {
+  const reply = ask(answer, call);
+  if (reply.error?.kind !== "MissingExtraError") return reply;
+  try {
+    if (!(await python.installExtra(reply.error.message))) return reply;
+  } catch (error) {
+    return { error: { ...reply.error, message: messageOf(error) } };
+  }
+  return ask(answer, call);
+}
+
+/** @param {unknown} error */
+function messageOf(error) {
+  return error instanceof Error ? error.message : String(error);
+}
+
 try {
-  const { pyodide, answer } = await start();
-  self.addEventListener("message", (/** @type {MessageEvent<Call>} */ { data }) => {
+  const python = await Python.start(progress);
+  const answer = python.pyodide.pyimport("tokweb.page.worker").connect(progress);
+  self.addEventListener("message", async (/** @type {MessageEvent<Call>} */ { data }) => {
     try {
-      const files = data.files.map((file) => new SlicedFile(file));
-      const answered = answer(JSON.stringify(data.request), files);
-      const reply =
-        typeof answered === "string"
-          ? JSON.parse(answered)
-          : { result: new Blob([answered.toJs()]) };
-      answered.destroy?.();
-      if (data.keepFiles && !reply.error) {
-        reply.files = files.filter((file) => file.reach > 0).map((file) => file.kept());
-      }
-      post({ type: "reply", heap: pyodide._module.HEAPU8.length, ...reply });
+      const reply = await askWithExtras(python, answer, data);
+      post({ type: "reply", heap: python.pyodide._module.HEAPU8.length, ...reply });
     } catch (error) {
       post({ type: "crash", message: String(error) });
     }
   });
   post({ type: "ready" });
 } catch (error) {
-  post({ type: "crash", message: error instanceof Error ? error.message : String(error) });
+  post({ type: "crash", message: messageOf(error) });
 }

@@ -3,6 +3,7 @@ import os
 import pytest
 
 from tokweb.sitebuild import downloads
+from tokweb.sitebuild.cache import cache_folder
 from tokweb.sitebuild.tools import BuildError
 
 
@@ -35,7 +36,7 @@ def test_an_archive_with_another_hash_is_refused_and_not_cached(programs):
     stand_in_npm(programs, f"echo other > pyodide-{downloads.PYODIDE_VERSION}.tgz")
     with pytest.raises(BuildError, match="not the pinned"):
         downloads.pyodide_runtime()
-    assert os.listdir(downloads.cache_folder()) == []
+    assert os.listdir(cache_folder()) == []
 
 
 def test_a_second_build_needs_neither_npm_nor_pip(monkeypatch):

@@ -19,7 +19,7 @@ const site = await (await fetch("site.json")).json();
 window.get = async (url) => (await fetch(url)).text();
 window.askWorker = () => new Promise((resolve) => {{
   const script = new URL(`engine/worker.js?build=${{site.build}}`, document.baseURI);
-  const blob = new Blob([`import "${{script}}"`], {{ type: "text/javascript" }});
+  const blob = new Blob([`import("${{script}}")`], {{ type: "text/javascript" }});
   new Worker(URL.createObjectURL(blob), {{ type: "module" }}).onmessage = (e) => resolve(e.data);
 }});
 document.querySelector("p").append(", script {0}");

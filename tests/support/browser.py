@@ -1,5 +1,7 @@
 """Chromium, a built site, and a loopback server for it."""
 
+import fcntl
+import hashlib
 import os
 import shutil
 import subprocess
@@ -12,6 +14,8 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.support import real_files
+from tokweb.sitebuild import wheel
+from tokweb.sitebuild.cache import drop_unused, mark_used
 from tokweb.sitebuild.presets import Preset
 from tokweb.sitebuild.server import SiteServer
 from tokweb.sitebuild.site import build_site
@@ -49,6 +53,29 @@ def build(folder, *, presets=("gpt2", "bert-base-uncased"), **options):
     return Path(folder)
 
 
+def shared_site(**options):
+    """A site that nobody may change, built once for these sources and `build`'s `options`.
+
+    Test workers and later runs all get the same folder.
+    """
+    content = hashlib.sha256(repr(sorted(options.items())).encode() + Path(__file__).read_bytes())
+    for name, data in wheel.complete_files().items():
+        content.update(name.encode() + hashlib.sha256(data).digest())
+    name = f"site-{content.hexdigest()[:16]}"
+
+    def fill(folder):
+        drop_unused(real_files.CACHE.glob("site-*"), seconds=60 * 60)
+        # A site that lacks its snapshot or its editor must not be kept for later runs.
+        build(folder, note=pytest.fail, **options)
+
+    real_files.CACHE.mkdir(parents=True, exist_ok=True)
+    with (real_files.CACHE / f"{name}.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        folder = real_files.cached(name, fill)
+    mark_used(folder)
+    return folder
+
+
 @contextmanager
 def running(server):
     """Run a socket server in the background."""
@@ -78,5 +105,5 @@ def chromium():
 
 
 @pytest.fixture(scope="session")
-def built_site(tmp_path_factory):
-    return build(tmp_path_factory.mktemp("site"))
+def built_site():
+    return shared_site()

@@ -1,77 +1,97 @@
-"""Bytecode for the page's Python, which would otherwise compile its sources at every start.
-
-Bytecode suits one Python version only, so the site's own Pyodide compiles it, under Node.js.
-"""
+"""Bytecode for the page's Python, which would otherwise compile its sources at every start."""
 
 import hashlib
+import os
 import shutil
-import time
+import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 
 from tokweb.sitebuild import wheel
-from tokweb.sitebuild.downloads import cache_folder, cached, sha256
-from tokweb.sitebuild.tools import BuildError, run
+from tokweb.sitebuild.cache import DAY, cached, cached_by_content, drop_unused, mark_used
+from tokweb.sitebuild.downloads import PYODIDE_PYTHON
+from tokweb.sitebuild.node import RUNNER, NodePython
 
-_RUNNER = """
-import { pathToFileURL } from "node:url";
-const [runtime, stdLibURL] = process.argv.slice(1);
-const { loadPyodide } = await import(pathToFileURL(`${runtime}/pyodide.mjs`));
-const pyodide = await loadPyodide({ indexURL: `${runtime}/`, stdLibURL });
-pyodide.mountNodeFS("/job", ".");
-pyodide.runPython("import runpy; runpy.run_path('/job/job.py', run_name='__main__')");
-"""
 _JOB = Path(__file__).with_name("bytecode_job.py")
-_KEEP_SECONDS = 24 * 60 * 60
+_TAG = f"cp{PYODIDE_PYTHON.replace('.', '')}"
 
 
-def compile_startup(runtime: Path, micropip: Path, tokweb: Path) -> list[Path]:
-    """Compiled forms of Pyodide's standard library and of the two wheels, in that order."""
-    stdlib = runtime / "python_stdlib.zip"
-    base = _compile("runtime", runtime, stdlib, [stdlib, micropip])
-    own = _compile("tokweb", runtime, base / stdlib.name, [tokweb])
-    return [base / stdlib.name, next(base.glob("*.whl")), next(own.glob("*.whl"))]
+def compiled_python(runtime: Path, micropip: Path) -> NodePython:
+    """Pyodide with a partly compiled standard library, and a snapshot for later jobs."""
+    source = runtime / "python_stdlib.zip"
 
-
-def _compile(kind: str, runtime: Path, stdlib: Path, archives: list[Path]) -> Path:
     def fill(folder: Path) -> None:
-        node = shutil.which("node")
-        if node is None:
-            raise BuildError("Node.js is not on PATH")
-        _drop_old(kind)
-        job = folder / "job"
-        job.mkdir()
-        shutil.copyfile(_JOB, job / "job.py")
-        for archive in archives:
-            shutil.copyfile(archive, job / archive.name)
-        command: list[str | Path] = [node, "--input-type=module", "-e", _RUNNER, runtime, stdlib]
-        run("run Pyodide under Node.js", command, job)
-        for archive in archives:
-            _repack(archive, job / "compiled" / archive.name, folder, (job / "tag").read_text())
-        shutil.rmtree(job)
+        files = wheel.read_zip(source)
+        compiled = _run_job(NodePython(runtime, source), folder, "stdlib", files, micropip)
+        wheel.write_zip(folder / source.name, _with_bytecode(files, compiled))
+        NodePython(runtime, folder / source.name).run("", folder, snapshot=folder / "memory")
 
-    inputs = [Path(__file__), _JOB, runtime / "pyodide.asm.wasm", *archives]
-    key = hashlib.sha256(" ".join(map(sha256, inputs)).encode()).hexdigest()[:16]
-    return cached(f"bytecode-{kind}-{key}", fill)
+    inputs = [Path(__file__), _JOB, RUNNER, runtime / "pyodide.asm.wasm", source, micropip]
+    folder = cached_by_content("python", inputs, fill)
+    return NodePython(runtime, folder / source.name, folder / "memory")
 
 
-def _repack(archive: Path, compiled: Path, folder: Path, python_tag: str) -> None:
-    """Each source that has bytecode in `compiled` gives way to it."""
-    files = {}
-    for name, data in wheel.read_zip(archive).items():
-        if (bytecode := compiled / f"{name}c").is_file():
-            files[f"{name}c"] = bytecode.read_bytes()
+def compiled_wheels(python: NodePython, wheels: list[Path]) -> list[Path]:
+    """The wheels with bytecode in place of their sources."""
+
+    def fill(folder: Path) -> None:
+        contents = {path.name: wheel.read_zip(path) for path in wheels}
+        every_file = {name: data for files in contents.values() for name, data in files.items()}
+        compiled = _compile_changed(python, every_file)
+        for name, files in contents.items():
+            wheel.write_wheel(folder / renamed(name), _with_bytecode(files, compiled))
+
+    def renamed(name: str) -> str:
+        return name.replace("-py3-", f"-{_TAG}-")
+
+    folder = cached_by_content("compiled", [Path(__file__), python.stdlib, *wheels], fill)
+    return [folder / renamed(path.name) for path in wheels]
+
+
+def _compile_changed(python: NodePython, files: Mapping[str, bytes]) -> wheel.Files:
+    """Bytecode for each source among `files`. Only those that no build has seen are compiled."""
+    store = cached(f"bytecode-{python.stdlib.parent.name}", lambda folder: None)
+    places = {
+        name: store / hashlib.sha256(name.encode() + b"\0" + data).hexdigest()
+        for name, data in files.items()
+        if name.endswith(".py")
+    }
+    if changed := {name: files[name] for name, place in places.items() if not place.exists()}:
+        with tempfile.TemporaryDirectory(dir=store) as scratch:
+            for name, bytecode in _run_job(python, Path(scratch), "all", changed).items():
+                # Written aside first, so that another build never reads half a file.
+                Path(scratch, "next").write_bytes(bytecode)
+                os.replace(Path(scratch, "next"), places[name])
+    for place in places.values():
+        mark_used(place)
+    drop_unused(store.iterdir(), 7 * DAY)
+    return {name: place.read_bytes() for name, place in places.items()}
+
+
+def _run_job(
+    python: NodePython, parent: Path, which: str, files: wheel.Files, micropip: Path | None = None
+) -> wheel.Files:
+    """What bytecode_job.py's `compile_{which}` makes of `files`, by the sources' names."""
+    job = parent / "job"
+    wheel.write_zip(job / "sources.zip", files)
+    python.run(
+        f"import runpy; runpy.run_path('/job.py')['compile_{which}']()",
+        job,
+        files={"/job.py": _JOB} | ({"/micropip.zip": micropip} if micropip else {}),
+    )
+    compiled = wheel.read_zip(job / "bytecode.zip")
+    shutil.rmtree(job)
+    return compiled
+
+
+def _with_bytecode(files: Mapping[str, bytes], compiled: Mapping[str, bytes]) -> wheel.Files:
+    """`files`, in which each source that has bytecode gives way to it."""
+    result = {}
+    for name, data in files.items():
+        if name in compiled:
+            result[f"{name}c"] = compiled[name]
         elif name.endswith(".dist-info/WHEEL"):
-            files[name] = data.replace(b"py3-none", f"{python_tag}-none".encode())
+            result[name] = data.replace(b"py3-none", f"{_TAG}-none".encode())
         else:
-            files[name] = data
-    if archive.suffix == ".whl":
-        wheel.write_wheel(folder / archive.name.replace("-py3-", f"-{python_tag}-"), files)
-    else:
-        wheel.write_zip(folder / archive.name, files)
-
-
-def _drop_old(kind: str) -> None:
-    """Every edit to a checkout makes a new entry."""
-    for entry in cache_folder().glob(f"bytecode-{kind}-*"):
-        if entry.stat().st_mtime < time.time() - _KEEP_SECONDS:
-            shutil.rmtree(entry, ignore_errors=True)
+            result[name] = data
+    return result

@@ -1,14 +1,14 @@
 """Pyodide and pure-Python wheels, fetched once through npm and pip into the user's cache."""
 
 import hashlib
-import os
 import shutil
 import sys
 import tarfile
-import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
+from tokweb.sitebuild import wheel
+from tokweb.sitebuild.cache import cached, sha256
 from tokweb.sitebuild.tools import BuildError, run
 
 PYODIDE_VERSION = "314.0.8"
@@ -23,35 +23,11 @@ PYODIDE_FILES = (
 )
 MICROPIP = "micropip==0.11.1"
 MICROPIP_SHA256 = "768de165adb8e66906039d8fec4127a57f522dfdf8e6fbff877a4616941ecfd3"
-
-
-def cache_folder() -> Path:
-    if chosen := os.environ.get("TOKWEB_CACHE"):
-        return Path(chosen).absolute()
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute() / "tokweb"
-
-
-def cached(name: str, fill: Callable[[Path], object]) -> Path:
-    """The cache folder `name`. `fill` makes it aside, so no other build sees half of it."""
-    target = cache_folder() / name
-    if target.exists():
-        return target
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".partial-") as scratch:
-        folder = Path(scratch, "content")
-        folder.mkdir()
-        fill(folder)
-        try:
-            folder.rename(target)
-        except OSError:
-            if not target.exists():
-                raise
-    return target
-
-
-def sha256(path: Path) -> str:
-    with path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
+# Each with its wheel's hash. MarkupSafe has no pure wheel, so its Linux one is taken.
+_JINJA = {
+    "jinja2==3.1.6": "85ece4451f492d0c13c5dd7c13a64681a86afae63a5f347908daf103ce6d2f67",
+    "markupsafe==3.0.4": "a8e9f292fcda89b324f2f5c91d13f1424a153e40fc2756f38ee23b15835ff300",
+}
 
 
 def pyodide_runtime(own_copy: Path | None = None) -> Path:
@@ -68,11 +44,25 @@ def pyodide_runtime(own_copy: Path | None = None) -> Path:
 
 
 def micropip_wheel() -> Path:
+    """The pinned micropip, which npm's Pyodide lacks."""
+
     def fill(folder: Path) -> None:
         _pip_download([MICROPIP], folder)
         _check_hash(next(folder.glob("*.whl")), MICROPIP_SHA256)
 
     return _wheels_in(cached(MICROPIP.replace("==", "-"), fill), 1)[0]
+
+
+def jinja_wheels() -> list[Path]:
+    """Jinja2, and MarkupSafe without its C module, for which it has a stand-in in Python."""
+
+    def fill(folder: Path) -> None:
+        _pip_download(list(_JINJA), folder, platform="manylinux2014_x86_64")
+        for path, pinned in zip(_wheels_in(folder, len(_JINJA)), _JINJA.values(), strict=True):
+            _check_hash(path, pinned)
+            wheel.make_pure(path)
+
+    return _wheels_in(cached("-".join(_JINJA).replace("==", "-"), fill), len(_JINJA))
 
 
 def pure_wheels(requirements: Sequence[str]) -> list[Path]:
@@ -89,9 +79,9 @@ def _wheels_in(folder: Path, count: int) -> list[Path]:
     return wheels
 
 
-def _pip_download(requirements: Sequence[str], folder: Path) -> None:
+def _pip_download(requirements: Sequence[str], folder: Path, platform: str = "any") -> None:
     command = [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", "--dest", "."]
-    target = ["--only-binary=:all:", "--platform", "any", "--python-version", PYODIDE_PYTHON]
+    target = ["--only-binary=:all:", "--platform", platform, "--python-version", PYODIDE_PYTHON]
     run("download wheels with pip", [*command, *target, *requirements], folder)
 
 

@@ -13,6 +13,7 @@ from typing import Any
 
 from tokweb.display.page_files import PACKAGE
 from tokweb.sitebuild import downloads
+from tokweb.sitebuild.cache import sha256
 from tokweb.sitebuild.tools import SITE_EXTRA_ADVICE, BuildError, run
 
 TOUR = PACKAGE / "notebook" / "tour.ipynb"
@@ -105,7 +106,7 @@ def _add_kernel_packages(folder: Path, runtime: Path) -> None:
     for wheel in downloads.pure_wheels(pins):
         shutil.copyfile(wheel, folder / wheel.name)
         packages[_canonical(wheel.name.partition("-")[0])].update(
-            file_name=wheel.name, sha256=downloads.sha256(wheel), unvendored_tests=False
+            file_name=wheel.name, sha256=sha256(wheel), unvendored_tests=False
         )
     (folder / "pyodide-lock.json").write_text(json.dumps(lock | {"packages": packages}))
 

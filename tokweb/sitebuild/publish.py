@@ -12,7 +12,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path, PurePath
 
-from tokweb.sitebuild.downloads import sha256
+from tokweb.sitebuild.cache import sha256
 from tokweb.sitebuild.tools import BuildError
 
 RECORD = ".tokweb-site.json"

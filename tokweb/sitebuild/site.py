@@ -5,24 +5,24 @@ import json
 import re
 import tempfile
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from tokweb.sitebuild import bytecode, downloads, lite, wheel
+from tokweb.formats.sources.hub import FORMS
+from tokweb.sitebuild import downloads, lite, wheel
+from tokweb.sitebuild.libraries import add_libraries
 from tokweb.sitebuild.presets import Preset
 from tokweb.sitebuild.publish import file_hashes, publish
-from tokweb.sitebuild.tools import BuildError
+from tokweb.sitebuild.python import STDLIB, add_python
+from tokweb.sitebuild.tools import BuildError, Note
 
 HUB = "https://huggingface.co"
 # The Hub redirects downloads to hosts under these names, and changes them now and then.
 _HUB_DOWNLOAD_HOSTS = ("https://*.huggingface.co", "https://*.hf.co")
 # micropip wants a version in the file name, but does not compare it with the one inside.
 LATEST_WHEEL = "wheels/latest/tokweb-0-py3-none-any.whl"
-_STDLIB = "python_stdlib.zip"
-
-Note = Callable[[str], object]
 
 
 def build_site(
@@ -43,10 +43,12 @@ def build_site(
     with tempfile.TemporaryDirectory(prefix="tokweb-build-") as scratch:
         build = Path(scratch, "site")
         _add_page(build, hub)
+        add_libraries(build, note)
         settings = {
-            **_add_python(build, runtime, Path(scratch), note),
+            **add_python(build, runtime, Path(scratch), note),
             "presets": _add_presets(build, presets),
             "hub": hub,
+            "hub_forms": FORMS,
             "notebook": lite.ADDRESS if notebook else None,
         }
         _seal(build, settings)
@@ -66,31 +68,6 @@ def _add_page(build: Path, hub: str | None) -> None:
         _write(build / name, data)
     hosts = [hub, *_HUB_DOWNLOAD_HOSTS] if hub == HUB else [hub] if hub else []
     _fill_in(build / "index.html", "connect-src 'self'", " ".join(["connect-src 'self'", *hosts]))
-
-
-def _add_python(build: Path, runtime: Path, scratch: Path, note: Note) -> dict[str, Any]:
-    folder = build / "pyodide"
-    for name in downloads.PYODIDE_FILES:
-        _copy(runtime / name, folder / name)
-    stdlib, micropip, tokweb = _STDLIB, downloads.micropip_wheel(), scratch / wheel.wheel_name()
-    wheel.write_wheel(tokweb, wheel.lean_files())
-    try:
-        compiled, micropip, tokweb = bytecode.compile_startup(runtime, micropip, tokweb)
-    except BuildError as error:
-        note(f"The page will start more slowly, with no precompiled Python: {error}")
-    else:
-        # Beside the release's own file, so that pyodide/ stays an ordinary Pyodide.
-        stdlib = "python_stdlib.compiled.zip"
-        _copy(compiled, folder / stdlib)
-    for source in (micropip, tokweb):
-        _copy(source, build / "wheels/page" / source.name)
-    fetched = [stdlib if name == _STDLIB else name for name in downloads.PYODIDE_FILES]
-    sizes = {name: (folder / name).stat().st_size for name in fetched}
-    return {
-        "pyodide": {"path": "pyodide/", "stdlib": f"pyodide/{stdlib}", "files": sizes},
-        "micropip": f"wheels/page/{micropip.name}",
-        "wheel": f"wheels/page/{tokweb.name}",
-    }
 
 
 def _add_presets(build: Path, presets: Sequence[Preset]) -> list[dict[str, Any]]:
@@ -118,8 +95,8 @@ def _seal(build: Path, settings: dict[str, Any]) -> None:
     stamp = f'<meta name="tokweb-build" content="{identity}">'
     _fill_in(build / "index.html", "</head>", f"{stamp}</head>")
     hashes = {quote(name): found for name, found in file_hashes(build).items() if name != "sw.js"}
-    if _STDLIB not in settings["pyodide"]["files"]:
-        del hashes[f"pyodide/{_STDLIB}"]
+    if STDLIB not in settings["pyodide"]["files"]:
+        del hashes[f"pyodide/{STDLIB}"]
     site = {"version": 1, "build": identity, **settings, "hashes": hashes}
     (build / "site.json").write_text(json.dumps(site, indent=1))
 

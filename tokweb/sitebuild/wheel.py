@@ -74,6 +74,18 @@ def write_wheel(path: Path, files: Mapping[str, bytes]) -> None:
     write_zip(path, content | {record: "".join([*rows, f"{record},,\n"]).encode()})
 
 
+def make_pure(path: Path) -> None:
+    """Replace a wheel by one for any platform, which lacks the compiled modules."""
+    files = {
+        name: _WHEEL if name.endswith(".dist-info/WHEEL") else data
+        for name, data in read_zip(path).items()
+        if not name.endswith((".so", ".c", "/"))
+    }
+    path.unlink()
+    name, version, *_ = path.name.split("-")
+    write_wheel(path.with_name(f"{name}-{version}-py3-none-any.whl"), files)
+
+
 def _digest(data: bytes) -> str:
     return base64.urlsafe_b64encode(hashlib.sha256(data).digest()).decode().rstrip("=")
 
