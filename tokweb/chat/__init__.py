@@ -1,0 +1,25 @@
+"""Chat templates: what the model reads, and which tokens it is trained on.
+
+`sandbox` renders. `skeleton` finds the messages' words in the result, `framing` and `outline` find
+the turns around them, and `findings` says what is likely to go wrong.
+"""
+
+from tokweb.chat.errors import ChatError, MaskError, TemplateError
+from tokweb.chat.findings import Dropped, Finding
+from tokweb.chat.rendered import IGNORED_LABEL, ChatLayout, RenderedChat, Segment, Turn
+from tokweb.chat.renderer import ChatRenderer, render_chat
+
+__all__ = [
+    "IGNORED_LABEL",
+    "ChatError",
+    "ChatLayout",
+    "ChatRenderer",
+    "Dropped",
+    "Finding",
+    "MaskError",
+    "RenderedChat",
+    "Segment",
+    "TemplateError",
+    "Turn",
+    "render_chat",
+]

@@ -1,0 +1,26 @@
+"""What can go wrong with a conversation."""
+
+from tokweb.errors import TokwebError
+
+
+class ChatError(TokwebError, ValueError):
+    """A conversation cannot be rendered: it is malformed, or there is no template for it."""
+
+
+class TemplateError(ChatError):
+    """A template is malformed, refused the conversation, or was refused itself.
+
+    `line` counts from 1, and is None when no one line is at fault.
+    """
+
+    def __init__(self, cause: str, line: int | None = None) -> None:
+        super().__init__(cause, line)
+        self.cause = cause
+        self.line = line
+
+    def __str__(self) -> str:
+        return f"chat template{f', line {self.line}' if self.line else ''}: {self.cause}"
+
+
+class MaskError(TokwebError, ValueError):
+    """The text and the ids are known, but not where each turn lies in them."""
