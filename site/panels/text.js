@@ -1,6 +1,6 @@
 /** @import { Pointer } from "../state/pointer.js" */
 /** @import { Workbench } from "../state/workbench.js" */
-import { LONGEST_TEXT, readText } from "../sources/text-file.js";
+import { readText } from "../sources/text-file.js";
 import { SAMPLE } from "../state/sample.js";
 import { counted } from "../widgets/counts.js";
 import { byId } from "../widgets/dom.js";
@@ -44,11 +44,8 @@ export function mountText(bench, pointer) {
   const paired = byId("paired", HTMLInputElement);
 
   for (const [sequence, box] of [first, second].entries()) {
-    box.onEdit = (text) => {
-      if (text.length <= LONGEST_TEXT) bench.edit(sequence ? { pair: text } : { text });
-      else bench.fail("That would take the text over the page's limit of 32 MB.");
-      return text.length <= LONGEST_TEXT;
-    };
+    box.onEdit = (text) => bench.edit(sequence ? { pair: text } : { text });
+    box.onTooLong = () => bench.fail("That would take the text over the page's limit of 32 MB.");
     box.onPoint = (offset, byCaret) => {
       pointer.move(offset === null ? null : { sequence, offset }, "text", byCaret);
     };
@@ -72,6 +69,8 @@ export function mountText(bench, pointer) {
   });
   bench.forgetting.on(() => {
     second.text = "";
+    first.clearHistory();
+    second.clearHistory();
   });
   bench.painted.on(({ characters, bytes, rows, row }) => {
     const counts = [counted(characters, "character"), counted(bytes, "byte")];

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.site.references import EXAMPLE, reference
+from tests.support.editor import expect_text
 
 ENDLESS = "a" * 60 + "!"
 
@@ -24,7 +25,7 @@ def test_stop_ends_the_work_and_the_next_text_is_encoded(page, backtracking):
     expect(page.find("#progress")).to_be_visible()
     page.click("Stop", state="error")
     expect(page.hook("error")).to_contain_text("Stopped")
-    expect(page.hook("text")).to_have_value(ENDLESS)
+    expect_text(page.hook("text"), ENDLESS)
     page.type("hello")
     assert (page.name(), page.ids()) == ("endless.json", reference().encode("hello").ids)
     expect(page.hook("error")).to_be_hidden()
@@ -38,7 +39,7 @@ def test_the_watchdog_sets_the_file_aside_for_good(page, backtracking):
     expect(page.hook("error")).to_contain_text("endless.json was set aside")
     assert (page.name(), page.ids()) == ("gpt2", expected)
     page.reload()
-    expect(page.hook("text")).to_have_value(ENDLESS)
+    expect_text(page.hook("text"), ENDLESS)
     assert (page.name(), page.ids()) == ("gpt2", expected)
 
 
@@ -65,6 +66,7 @@ def test_running_out_of_memory_ends_in_a_message_and_a_fresh_worker(page, tmp_pa
 def test_stale_requests_are_dropped(page):
     names = page.hook("text").evaluate(
         """async (box) => {
+            const { view } = box.getRootNode().host;
             const names = [];
             const post = Worker.prototype.postMessage;
             Worker.prototype.postMessage = function (call) {
@@ -72,8 +74,8 @@ def test_stale_requests_are_dropped(page):
                 post.call(this, call);
             };
             for (let count = 1; count <= 50; count++) {
-                box.value = "x".repeat(count);
-                box.dispatchEvent(new Event("input"));
+                const changes = { from: 0, to: view.state.doc.length, insert: "x".repeat(count) };
+                view.dispatch({ changes });
                 await null;
             }
             const status = document.querySelector("[data-testid=status]");

@@ -4,6 +4,8 @@ import pytest
 from playwright.sync_api import expect
 from tokenizers import Tokenizer, models, pre_tokenizers
 
+from tests.support.editor import middle_of
+
 TEXT = "🙂 Hello\nworld"
 # The middle of characters `start` to `end` of an element's last text node.
 MIDDLE = """(element, [start, end]) => {
@@ -30,10 +32,14 @@ def middle(page, selector, part):
 def expect_world_lit(page):
     expect(page.find("#tokens .lit")).to_have_text("world")
     expect(page.find("#token-detail")).to_contain_text("id 6894 · position 4 · text 8–13")
-    for layer, text, part in ((".mirror", ".mirror", "world"), ("#ids-view", "#ids", "6894")):
+    places = {
+        "#text": middle_of(page.hook("text"), "world"),
+        "#ids-view": middle(page, "#ids", "6894"),
+    }
+    for layer, expected in places.items():
         box = page.find(f"{layer} .lit-box").bounding_box()
         centre = [box["x"] + box["width"] / 2, box["y"] + box["height"] / 2]
-        assert centre == pytest.approx(middle(page, text, part), abs=1)
+        assert centre == pytest.approx(expected, abs=1)
 
 
 def test_pointing_at_a_token(page):
@@ -48,7 +54,7 @@ def test_pointing_at_an_id(page):
 
 def test_pointing_at_the_text(page):
     page.hook("text").hover()
-    page.browser_page.mouse.move(*middle(page, ".mirror", "or"))
+    page.browser_page.mouse.move(*middle_of(page.hook("text"), "or"))
     expect_world_lit(page)
     page.find("h1").hover()
     expect(page.find(".lit, .lit-box")).to_have_count(0)

@@ -1,10 +1,11 @@
-"""The text box: files, line ends, surrogates, and texts too long to show at once."""
+"""The text box: files, line ends, surrogates, long texts, and typing before it has loaded."""
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.site.references import reference
 from tests.support import texts
+from tests.support.editor import expect_text, text_of
 
 WINDOWS_TEXT = "one\r\ntwo 🙂\r\nthree\r"
 
@@ -23,9 +24,11 @@ def long_text(page, tmp_path):
     return text
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
-def test_a_dropped_file_keeps_its_line_ends(page, tmp_path, encoding):
-    (tmp_path / "notes").write_bytes(WINDOWS_TEXT.encode(encoding))
+@pytest.mark.parametrize(
+    ("mark", "encoding"), [("", "utf-8"), *(("\ufeff", f"utf-{n}") for n in ("8", "16le", "16be"))]
+)
+def test_a_dropped_file_keeps_its_line_ends(page, tmp_path, mark, encoding):
+    (tmp_path / "notes").write_bytes((mark + WINDOWS_TEXT).encode(encoding))
     page.drop(tmp_path / "notes")
     assert page.ids() == reference().encode(WINDOWS_TEXT).ids
     assert page.decoded() == WINDOWS_TEXT
@@ -44,17 +47,71 @@ def test_editing_keeps_the_other_line_ends(page, tmp_path):
     assert page.decoded() == "onetwo\r\nthree"
 
 
+@pytest.mark.parametrize(
+    ("keys", "edited"),
+    [
+        ("End Delete", "onetwo\r\n"),
+        ("ArrowDown Backspace", "onetwo\r\n"),
+        ("End Enter", "one\r\n\r\ntwo\r\n"),
+        ("Control+End Enter", "one\r\ntwo\r\n\r\n"),
+        ("End x", "onex\r\ntwo\r\n"),
+        ("End ArrowRight x", "one\r\nxtwo\r\n"),
+        ("ArrowDown ArrowLeft x", "onex\r\ntwo\r\n"),
+        ("Shift+ArrowDown Control+c Control+End Control+v", "one\r\ntwo\r\none\r\n"),
+    ],
+)
+def test_a_crlf_is_one_line_end_and_undo_brings_it_back(page, tmp_path, keys, edited):
+    (tmp_path / "lines.txt").write_bytes(b"one\r\ntwo\r\n")
+    page.drop(tmp_path / "lines.txt")
+    for key in ("Control+Home", *keys.split()):
+        page.hook("text").press(key)
+    page.settle()
+    assert (text_of(page.hook("text")), page.ids()) == (edited, reference().encode(edited).ids)
+    page.hook("text").press("Control+z")
+    page.settle()
+    assert page.ids() == reference().encode("one\r\ntwo\r\n").ids
+
+
+def test_forgotten_text_cannot_be_undone_back(page):
+    page.type("secret")
+    page.type("")
+    page.reset()
+    before = text_of(page.hook("text"))
+    for _ in range(3):
+        page.hook("text").press("Control+z")
+        assert text_of(page.hook("text")) == before
+
+
+def test_typing_from_the_first_paint_is_kept_with_its_caret(fresh_page):
+    page, held = fresh_page, []
+    page.browser_page.route("**/libraries/codemirror.js", lambda route: held.append(route))
+    page.browser_page.goto(page.url, wait_until="commit")
+    page.find("textarea#text").press_sequentially("ac")
+    page.browser_page.keyboard.press("ArrowLeft")
+    while not held:
+        page.browser_page.wait_for_timeout(20)
+    held[0].continue_()
+    expect(page.find("#text .cm-content")).to_be_focused()
+    page.browser_page.keyboard.press("b")
+    page.settle()
+    assert (text_of(page.hook("text")), page.ids()) == ("abc", reference().encode("abc").ids)
+
+
 def test_bad_bytes_and_lone_surrogates_are_replaced_with_a_notice(page, tmp_path):
     (tmp_path / "latin.txt").write_bytes("café".encode("latin-1"))
     page.drop(tmp_path / "latin.txt")
     assert page.decoded() == "caf\ufffd"
     expect(page.notice("encoding")).to_contain_text("latin.txt")
+    page.hook("text").press("Control+a")
     page.hook("text").evaluate(
-        "(box) => { box.value = 'a\\ud83db'; box.dispatchEvent(new Event('input')); }"
+        """(box) => {
+            const { view } = box.getRootNode().host;
+            view.dispatch(view.state.replaceSelection("a\\ud83db"));
+        }"""
     )
     page.settle()
     assert page.ids() == reference().encode("a\ufffdb").ids
-    expect(page.hook("text")).to_have_value("a\ufffdb")
+    expect_text(page.hook("text"), "a\ufffdb")
     expect(page.notice("surrogates")).to_contain_text("lone surrogate")
 
 
@@ -64,7 +121,7 @@ def test_a_file_past_the_limit_is_refused_and_the_text_stays(page, tmp_path):
         file.truncate(32 * 2**20 + 1)
     page.drop(tmp_path / "huge.txt", state="error")
     expect(page.hook("error")).to_contain_text("32 MB")
-    expect(page.hook("text")).to_have_value("mine")
+    expect_text(page.hook("text"), "mine")
 
 
 def test_an_empty_text_has_only_the_template(page):
@@ -111,26 +168,38 @@ def test_a_view_scrolled_away_and_straight_back_shows_where_it_is(page, long_tex
     assert first[middle - 40 : middle + 40] in shown_after([50_000, 5000])
 
 
-def test_an_edit_to_the_part_shown_is_an_edit_to_the_whole_text(page, long_text):
-    page.click("Later")
-    shown = page.hook("text").input_value()
-    at = long_text.index(shown)
-    assert at > 0
-    page.hook("text").press("Control+Home")
-    page.hook("text").press("Q")
+def test_pointing_scrolls_the_box_but_moves_neither_caret_nor_page(page, long_text):
+    page.hook("text").press("Control+End")
     page.settle()
-    edited = f"{long_text[:at]}Q{long_text[at:]}"
-    assert page.count() == len(reference().encode(edited))
-    assert copied_text(page) == edited
+    page.find("#ids-view").scroll_into_view_if_needed()
+    page.find("#ids-view").hover(position={"x": 100, "y": 16})
+    scrolled = page.browser_page.evaluate("() => scrollY")
+    expect(page.find("#text .lit-box").first).to_be_in_viewport()
+    assert page.browser_page.evaluate("() => scrollY") == scrolled
+    page.browser_page.keyboard.press("Q")
+    page.settle()
+    assert text_of(page.hook("text")) == f"{long_text}Q"
+    assert page.count() == len(reference().encode(f"{long_text}Q"))
 
 
-def test_text_that_is_slow_to_lay_out_is_shown_in_smaller_parts(page, tmp_path):
-    text = "".join(chr(0x4E00 + at * 7 % 3000) for at in range(20_000))
+def test_deleting_a_long_text_can_be_undone(page, long_text):
+    for key in ("Control+a", "Delete"):
+        page.hook("text").press(key)
+    page.settle()
+    assert page.ids() == reference().encode("").ids
+    page.hook("text").press("Control+z")
+    page.settle()
+    assert text_of(page.hook("text")) == long_text
+    assert page.count() == len(reference().encode(long_text))
+
+
+def test_only_a_part_of_one_long_line_is_laid_out(page, tmp_path):
+    text = "".join(chr(0x4E00 + at * 7 % 3000) for at in range(60_000))
     (tmp_path / "han.txt").write_text(text, encoding="utf-8")
     page.hook("text-file").set_input_files(tmp_path / "han.txt")
-    expect(page.button("Later")).to_be_visible()
+    expect_text(page.hook("text"), text)
     page.settle()
-    assert 1000 < len(page.hook("text").input_value()) < 2000
+    assert 0 < len(page.hook("text").text_content()) < len(text) / 2
     assert copied_text(page) == text
 
 

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import serve
-from tokweb.sitebuild import wheel
+from tokweb.sitebuild import site, wheel
 from tokweb.sitebuild.downloads import PYODIDE_FILES
 from tokweb.sitebuild.presets import Preset
 from tokweb.sitebuild.site import build_site
@@ -54,6 +54,7 @@ def builds(tmp_path_factory):
             "sw.js": (wheel.PACKAGE.parent / "site" / "sw.js").read_bytes(),
         }
         with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(site, "add_libraries", lambda build, note: None)
             patch.setattr(wheel, "page_files", lambda files=files: files)
             presets = [Preset("tiny", None, {"vocab.txt": f"[UNK]\n{name}".encode()})]
             build_site(scratch / "site", presets=presets, pyodide=runtime, note=print)

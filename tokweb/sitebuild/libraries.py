@@ -26,6 +26,7 @@ def add_libraries(build: Path, note: Note) -> None:
         )
     except BuildError as error:
         note(f"The page will have a plain text box, and will not read Parquet files: {error}")
+        shutil.copyfile(page_folder() / "widgets/text-area.js", build / "widgets/text-box.js")
         target.mkdir()
         for name, job in _WHAT_EACH_DOES.items():
             message = f"This site cannot {job}, because it was built without npm's packages."

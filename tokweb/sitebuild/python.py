@@ -3,6 +3,7 @@
 import shutil
 from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile
 
 from tokweb.sitebuild import bytecode, downloads, snapshot, wheel
 from tokweb.sitebuild.tools import BuildError, Note
@@ -27,7 +28,7 @@ def add_python(build: Path, runtime: Path, scratch: Path, note: Note) -> dict[st
         files[f"pyodide/{stdlib}"] = python.stdlib
         files[_SNAPSHOT] = memory = snapshot.make_snapshot(python, wheels[1])
         saved = {"url": _SNAPSHOT, "size": memory.stat().st_size, "wheelPath": snapshot.WHEEL_PATH}
-    except BuildError as error:
+    except (BuildError, BadZipFile) as error:
         note(f"The page will start more slowly, with no snapshot of Python's memory: {error}")
 
     addresses = [f"wheels/page/{path.name}" for path in wheels]

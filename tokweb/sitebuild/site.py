@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from tokweb.formats.sources.hub import FORMS
+from tokweb.formats.sources.hub import FORMS, LISTED
 from tokweb.sitebuild import downloads, lite, wheel
 from tokweb.sitebuild.libraries import add_libraries
 from tokweb.sitebuild.presets import Preset
@@ -49,6 +49,7 @@ def build_site(
             "presets": _add_presets(build, presets),
             "hub": hub,
             "hub_forms": FORMS,
+            "hub_listed": LISTED,
             "notebook": lite.ADDRESS if notebook else None,
         }
         _seal(build, settings)
