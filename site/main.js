@@ -29,7 +29,7 @@ mountStatus(bench);
 mountTokens(bench, pointer);
 mountIds(bench, pointer);
 mountGrid(bench, pointer);
-mountRoundTrip(bench);
+mountRoundTrip(bench, pointer);
 mountDecode(bench);
 mountExports(bench);
 mountText(bench, pointer);

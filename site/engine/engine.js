@@ -1,4 +1,5 @@
-/** @import { Inputs, Loaded, RequestOptions, Source } from "../types.js" */
+/** @import { Args, Inputs, RequestName, Result } from "../requests.js" */
+/** @import { Loaded, RequestOptions, Source } from "../types.js" */
 /** @import { Call } from "./messages.js" */
 import { Halt, RequestError } from "./errors.js";
 import { firstThread } from "./first-thread.js";
@@ -12,7 +13,7 @@ const LARGEST_FILE_READ = 256e6;
 
 /**
  * @typedef {object} Job
- * @property {string} name
+ * @property {RequestName} name
  * @property {object} args
  * @property {RequestOptions & {guest?: boolean}} options A guest is a panel below the first screen.
  * @property {{slot: string, source: Source}} [load]
@@ -68,12 +69,13 @@ export class Engine {
 
   /**
    * Null if the request went stale or the worker was ended.
-   * @param {string} name
-   * @param {object} [args]
+   * @template {RequestName} Name
+   * @param {Name} name
+   * @param {Args<Name>} args
    * @param {Job["options"]} [options]
-   * @returns {Promise<any>}
+   * @returns {Promise<Result<Name> | null>}
    */
-  request(name, args = {}, options = {}) {
+  request(name, args, options = {}) {
     if (options.key) this.#drop((job) => job.options.key === options.key);
     return this.#enqueue({ name, args, options });
   }
@@ -115,8 +117,9 @@ export class Engine {
   }
 
   /**
+   * @template Value
    * @param {Omit<Job, "resolve" | "reject">} job
-   * @returns {Promise<any>}
+   * @returns {Promise<Value | null>}
    */
   #enqueue(job) {
     return new Promise((resolve, reject) => {
@@ -181,7 +184,7 @@ export class Engine {
     await this.#restoreSlots(thread);
     if (job.stale) return null;
     const request = { name: job.name, args: job.args, ...this.#news(thread) };
-    return (await this.#call(thread, { request, files: [] })).result;
+    return (await this.#call(thread, { request, files: job.options.files ?? [] })).result;
   }
 
   /** @param {Thread} thread */

@@ -1,10 +1,9 @@
+/** @import { PastedIds } from "../requests.js" */
 /** @import { Workbench } from "../state/workbench.js" */
 import { RequestError } from "../engine/errors.js";
 import { counted } from "../widgets/counts.js";
 import { decodedText } from "../widgets/decoded-text.js";
 import { byId } from "../widgets/dom.js";
-
-/** @typedef {{count: number, blocks: number, unknown_count: number, unknown: [number, string][]}} Pasted */
 
 /**
  * Ids that the user pastes, back to text.
@@ -39,7 +38,7 @@ export function mountDecode(bench) {
 
   async function draw() {
     const turn = ++latest;
-    /** @type {Pasted | null} */
+    /** @type {PastedIds | null} */
     let pasted = { count: 0, blocks: 0, unknown_count: 0, unknown: [] };
     let problem = "";
     try {

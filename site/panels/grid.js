@@ -1,4 +1,4 @@
-/** @import { Piece, Summary } from "../types.js" */
+/** @import { GridLine, GridShape, Overview } from "../requests.js" */
 /** @import { Pointer } from "../state/pointer.js" */
 /** @import { Workbench } from "../state/workbench.js" */
 import { chip } from "../widgets/chips.js";
@@ -14,24 +14,6 @@ const MOST_ROWS = 3;
 const LARGEST = 4_000_000;
 
 /**
- * @typedef {object} GridRow
- * @property {number} row
- * @property {number} window 0, or the number of an overflow window.
- * @property {number} lost
- * @property {Piece[]} pieces
- * @property {number[]} attention_mask
- * @property {number[]} type_ids
- */
-
-/**
- * @typedef {object} Cut
- * @property {{sequence: number, tokens: number, excerpt: string}[]} cuts
- * @property {number | null} windows Null when there are too many to make.
- * @property {number} rows
- * @property {number} columns
- */
-
-/**
  * The table stays put while its box scrolls, and takes the cells that the scrollbars point to.
  * @param {Workbench} bench
  * @param {Pointer} pointer
@@ -40,26 +22,29 @@ export function mountGrid(bench, pointer) {
   const view = byId("grid");
   const track = byId("grid-track");
   const table = byId("grid-table");
-  let size = { rows: 0, columns: 0 };
+  let size = { lines: 0, columns: 0 };
   let batch = false;
   let width = 0;
   let asked = "";
+  let chosen = 0;
   let settings = bench.inputs.settings;
+
+  const scrollRange = () => Math.max(1, view.scrollHeight - view.clientHeight);
+  const lastTop = () => Math.max(0, size.lines - MOST_ROWS);
+  const topLine = () => Math.round((view.scrollTop / scrollRange()) * lastTop());
 
   async function draw() {
     const across = Math.max(1, Math.floor((width - LABELS) / CELL));
     const sideways = view.scrollLeft / Math.max(1, view.scrollWidth - view.clientWidth);
-    const down = view.scrollTop / Math.max(1, view.scrollHeight - view.clientHeight);
     const left = Math.round(sideways * Math.max(0, size.columns - across));
-    const top = Math.round(down * Math.max(0, size.rows - MOST_ROWS));
+    const top = topLine();
     const right = Math.min(size.columns, left + across + 1);
     const args = { row: bench.row, left, right, top, bottom: top + MOST_ROWS };
     // Against the last request and not the last drawing, since a reply may be on its way.
     const request = JSON.stringify(args);
-    if (size.rows === 0 || request === asked) return;
+    if (size.lines === 0 || request === asked) return;
     asked = request;
-    /** @type {GridRow[] | null} */
-    const rows = await bench.view("grid", args);
+    const rows = await bench.view("grid_lines", args);
     if (!rows) {
       if (asked === request) asked = "";
       return;
@@ -67,6 +52,7 @@ export function mountGrid(bench, pointer) {
     const positions = Array.from({ length: right - left }, (_, at) => {
       return element("th", { scope: "col" }, String(left + at));
     });
+    const focused = table.querySelector("button:focus")?.getAttribute("data-row");
     table.replaceChildren(
       element(
         "thead",
@@ -75,11 +61,28 @@ export function mountGrid(bench, pointer) {
       ),
       ...rows.map((row) => drawRow(bench, row, left, batch)),
     );
+    if (focused) {
+      const again = table.querySelector(`button[data-row="${focused}"]`);
+      (again instanceof HTMLElement ? again : view).focus({ preventScroll: true });
+    }
+  }
+
+  /**
+   * When another line is chosen, scroll to it unless it is in view.
+   * @param {Overview} overview
+   */
+  function showChosen({ row }) {
+    if (row === chosen) return;
+    chosen = row;
+    const top = topLine();
+    if (row < top || row >= top + MOST_ROWS) {
+      view.scrollTop = (row / Math.max(1, lastTop())) * scrollRange();
+    }
   }
 
   /**
    * When the settings change, scroll to where the text meets its padding.
-   * @param {Summary} summary
+   * @param {Overview} overview
    */
   function showPadding({ tokens, padding }) {
     if (settings === bench.inputs.settings) return;
@@ -90,21 +93,21 @@ export function mountGrid(bench, pointer) {
     view.scrollLeft = fraction * (view.scrollWidth - view.clientWidth);
   }
 
-  bench.painted.on(async (summary) => {
-    /** @type {Cut | null} */
-    const cut = await bench.view("cut", { row: bench.row });
-    if (!cut) return;
-    [size, batch, asked] = [cut, summary.rows > 1, ""];
-    track.style.width = `${Math.min(LARGEST, LABELS + cut.columns * CELL)}px`;
-    track.style.height = `${Math.min(LARGEST, HEAD + cut.rows * ROW)}px`;
-    byId("grid-frame").style.height = `${HEAD + Math.min(MOST_ROWS, cut.rows) * ROW}px`;
-    byId("grid-shape").textContent = `${grouped(summary.rows)} × ${grouped(cut.columns)}`;
-    drawCuts(cut, bench.inputs.pair !== null);
-    if (summary.tokens - summary.padding > (bench.inputs.settings.max_length ?? Infinity)) {
+  bench.painted.on(async (overview) => {
+    const shape = await bench.view("grid_shape", { row: bench.row });
+    if (!shape) return;
+    [size, batch, asked] = [shape, overview.rows > 1, ""];
+    track.style.width = `${Math.min(LARGEST, LABELS + shape.columns * CELL)}px`;
+    track.style.height = `${Math.min(LARGEST, HEAD + shape.lines * ROW)}px`;
+    byId("grid-frame").style.height = `${HEAD + Math.min(MOST_ROWS, shape.lines) * ROW}px`;
+    byId("grid-shape").textContent = `${grouped(overview.rows)} × ${grouped(shape.columns)}`;
+    drawLosses(shape, bench.inputs.pair !== null);
+    if (overview.tokens - overview.padding > (bench.inputs.settings.max_length ?? Infinity)) {
       const message = "This row is over Max length, which is too short for the template’s tokens.";
       byId("cut").append(element("p", { class: "note warn" }, message));
     }
-    showPadding(summary);
+    showChosen(overview);
+    showPadding(overview);
     await draw();
   });
   view.addEventListener("scroll", draw, { passive: true });
@@ -126,7 +129,7 @@ export function mountGrid(bench, pointer) {
 
 /**
  * @param {Workbench} bench
- * @param {GridRow} row
+ * @param {GridLine} line
  * @param {number} left
  * @param {boolean} batch
  */
@@ -148,7 +151,12 @@ function drawRow(bench, { row, window, lost, pieces, attention_mask, type_ids },
   };
   /** @type {Node | string} */
   let title = window ? `overflow ${window}` : "token";
-  if (batch && !window) title = button(`line ${row + 1}`, () => bench.showRow(row));
+  if (batch && !window) {
+    const choose = button(`line ${row + 1}`, () => bench.showRow(row));
+    choose.dataset.row = String(row);
+    choose.ariaCurrent = String(row === bench.row);
+    title = choose;
+  }
   return element(
     "tbody",
     { class: window ? "overflow" : row === bench.row ? "chosen" : "" },
@@ -168,16 +176,16 @@ function drawRow(bench, { row, window, lost, pieces, attention_mask, type_ids },
 }
 
 /**
- * @param {Cut} cut
+ * @param {GridShape} shape
  * @param {boolean} paired
  */
-function drawCuts({ cuts, windows }, paired) {
-  const lines = cuts.map(({ sequence, tokens, excerpt }) => {
+function drawLosses({ losses, windows }, paired) {
+  const lines = losses.map(({ sequence, tokens, excerpt }) => {
     const from = paired ? ` from the ${sequence ? "second" : "first"} text` : "";
     const lead = element("strong", {}, `${counted(tokens, "token")} cut${from}:`);
     return element("p", {}, lead, " ", element("del", { dir: "auto" }, excerpt));
   });
-  if (cuts.length && windows !== 0) {
+  if (losses.length && windows !== 0) {
     const overflow =
       windows === null
         ? "The overflow windows are too many to draw."

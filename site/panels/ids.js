@@ -3,6 +3,7 @@
 import { grouped } from "../widgets/counts.js";
 import { sharedEnds } from "../widgets/difference.js";
 import { byId } from "../widgets/dom.js";
+import { enablePager } from "../widgets/pager.js";
 import { characterAt, lightUp, scrollWithin } from "../widgets/text-marks.js";
 
 const PAGE = 2000;
@@ -23,6 +24,7 @@ export function mountIds(bench, pointer) {
   let ids = [];
   let first = 0;
   let count = 0;
+  let row = 0;
 
   /** @param {number} start */
   async function show(start) {
@@ -34,8 +36,7 @@ export function mountIds(bench, pointer) {
     marks.replaceChildren();
     byId("ids-pager").hidden = count <= PAGE;
     byId("ids-range").textContent = `${grouped(first + 1)}–${grouped(first + ids.length)}`;
-    earlier.disabled = first === 0;
-    later.disabled = first + PAGE >= count;
+    enablePager(earlier, later, first > 0, first + PAGE < count);
   }
 
   /** @param {MouseEvent} event */
@@ -47,9 +48,11 @@ export function mountIds(bench, pointer) {
   /** @param {number} index */
   const endOf = (index) => ids.slice(0, index - first + 1).join(SEPARATOR).length;
 
-  bench.painted.on(({ tokens }) => {
-    count = tokens;
-    return show(0);
+  bench.painted.on((overview) => {
+    const lastPage = Math.max(0, Math.ceil(overview.tokens / PAGE) - 1) * PAGE;
+    const start = overview.row === row ? Math.min(first, lastPage) : 0;
+    [count, row] = [overview.tokens, overview.row];
+    return show(start);
   });
   earlier.addEventListener("click", () => show(first - PAGE));
   later.addEventListener("click", () => show(first + PAGE));
@@ -62,7 +65,8 @@ export function mountIds(bench, pointer) {
   });
   view.addEventListener("click", (event) => {
     const index = indexAt(event);
-    if (index !== null && getSelection()?.isCollapsed) pointer.click(index, "ids");
+    // This does not open Explain, which would scroll away from a double click that selects an id.
+    if (index !== null && getSelection()?.isCollapsed) pointer.move({ index }, "ids", true);
   });
   pointer.moved.on(async ({ at, origin }) => {
     marks.replaceChildren();

@@ -1,86 +1,156 @@
+/** @import { ChangeCounts, ListedChange, RoundTripVerdict } from "../requests.js" */
+/** @import { Pointer } from "../state/pointer.js" */
 /** @import { Workbench } from "../state/workbench.js" */
 import { visible } from "../widgets/chips.js";
 import { counted, grouped } from "../widgets/counts.js";
 import { decodedText } from "../widgets/decoded-text.js";
-import { byId, element } from "../widgets/dom.js";
+import { button, byId, element } from "../widgets/dom.js";
 import { VirtualList } from "../widgets/virtual-list.js";
 
 const QUICK_MILLISECONDS = 30;
 const PAUSE_MILLISECONDS = 250;
 
 /**
- * @typedef {object} Verdict
- * @property {boolean} exact
- * @property {number} blocks
- * @property {number} changes
- * @property {[string, number][]} stages
- * @property {boolean | null} pair_exact
+ * The verdict comes with the first changes. The rest are counted while the page is already ready.
+ * @param {Workbench} bench
+ * @param {Pointer} pointer
  */
+export function mountRoundTrip(bench, pointer) {
+  const view = byId("changes");
+  const filter = element("select", { id: "stage", autocomplete: "off" });
+  const filterField = element("label", { class: "check", hidden: "" }, "Differences by stage");
+  filterField.append(filter);
+  view.before(filterField);
 
-/** @typedef {{at: number, was: string, text: string, stage: string, component: string}} Change */
-
-/** @param {Workbench} bench */
-export function mountRoundTrip(bench) {
   const decoded = decodedText(byId("decoded"), (start, end) =>
-    bench.view("decoded", { start, end }),
+    bench.view("round_trip.decoded_blocks", { start, end }, { label: "Decoding" }),
   );
-  /** @type {VirtualList<Change>} */
-  const changes = new VirtualList(byId("changes"), {
-    load: (start, end) => bench.view("changes", { start, end }),
-    draw: drawChange,
+  /** @type {VirtualList<ListedChange>} */
+  const changes = new VirtualList(view, {
+    load: (start, end) => bench.view("round_trip.changes", { start, end, stage }),
+    draw: (change) => drawChange(change, () => find(change)),
     itemHeight: 28,
     wholeUpTo: 20,
     reuse: true,
   });
-
+  /** The stage whose changes are listed; empty for all. */
+  let stage = "";
+  /** @type {ChangeCounts} */
+  let counts = { stages: [], complete: true };
   let lastCost = 0;
+
+  /** @param {ListedChange} change */
+  async function find({ place }) {
+    await pointer.find(place);
+    const box = byId(place.sequence ? "pair-field" : "text-heading");
+    box.scrollIntoView({ block: "nearest" });
+  }
+
+  function drawChanges() {
+    const { stages, complete } = counts;
+    const sizes = new Map(stages);
+    if (complete && !sizes.has(stage)) stage = "";
+    const options = stages.map(([name, size]) => new Option(`${name} (${grouped(size)})`, name));
+    filter.replaceChildren(new Option("All stages", ""), ...options);
+    if (!complete) filter.replaceChildren(new Option(stage || "All stages", stage));
+    filter.value = stage;
+    filter.disabled = !complete;
+    filterField.hidden = complete && stages.length < 2;
+    view.hidden = stages.length === 0;
+    return changes.show(stage ? (sizes.get(stage) ?? 0) : total(counts));
+  }
+
+  /** @param {RoundTripVerdict} verdict */
+  async function countTheRest(verdict) {
+    while (!counts.complete) {
+      const more = await bench.view("round_trip.count_more", {}, { quiet: true });
+      if (!more) return;
+      counts = more;
+      if (counts.complete) await drawChanges();
+      drawVerdict({ ...verdict, counts }, bench.inputs.settings.batch);
+    }
+  }
+
+  filter.addEventListener("input", () => {
+    stage = filter.value;
+    view.scrollTop = 0;
+    bench.track(drawChanges());
+  });
 
   bench.painted.on(async () => {
     // Python cannot be interrupted, so slow work waits for a pause in the typing.
     const { inputs } = bench;
-    if (lastCost > QUICK_MILLISECONDS && document.activeElement instanceof HTMLTextAreaElement) {
+    if (lastCost > QUICK_MILLISECONDS && document.activeElement?.closest(".text-box")) {
       await new Promise((resolve) => setTimeout(resolve, PAUSE_MILLISECONDS));
       if (inputs !== bench.inputs) return;
     }
     const started = performance.now();
-    /** @type {Verdict | null} */
-    const verdict = await bench.view("round_trip", {}, { label: "Decoding" });
+    const verdict = await bench.view("round_trip.verdict", {}, { label: "Decoding" });
     if (!verdict) return;
     lastCost = performance.now() - started;
-    byId("changes").hidden = verdict.changes === 0;
+    counts = verdict.counts;
     // An empty result still has a block, to hold the marks of what was lost.
-    await Promise.all([decoded.show(Math.max(1, verdict.blocks)), changes.show(verdict.changes)]);
-    drawVerdict(verdict);
+    await Promise.all([decoded.show(Math.max(1, verdict.blocks)), drawChanges()]);
+    if (inputs !== bench.inputs) return;
+    drawVerdict(verdict, inputs.settings.batch);
+    countTheRest(verdict);
   });
 }
 
-/** @param {Verdict} verdict */
-function drawVerdict({ exact, changes, stages, pair_exact }) {
+/** @param {ChangeCounts} counts */
+function total({ stages }) {
+  return stages.reduce((sum, [, count]) => sum + count, 0);
+}
+
+/**
+ * @param {RoundTripVerdict} verdict
+ * @param {boolean} batch
+ */
+function drawVerdict({ exact, counts, tokens_cut: cut, rows_cut: rows }, batch) {
+  const allExact = exact.every(Boolean);
   const badge = byId("round-trip");
-  badge.dataset.state = exact ? "exact" : "changed";
-  badge.className = `badge result ${exact ? "good" : "warn"}`;
-  badge.textContent = exact ? "Exact" : "Changed";
-  const causes = stages.map(([stage, count]) => `${stage} (${grouped(count)})`).join(", ");
-  const sentences = [
-    exact
-      ? "The ids decode to the very same text."
-      : `${counted(changes, "difference")}: ${causes}.`,
-  ];
-  if (pair_exact !== null) {
-    sentences.push(`The second text comes back ${pair_exact ? "the same" : "changed"}.`);
+  // The state is that of the whole text, and the attribute beside it tells of truncation.
+  badge.dataset.state = allExact ? "exact" : "changed";
+  badge.dataset.cut = String(cut);
+  badge.className = `badge result ${allExact && !cut ? "good" : "warn"}`;
+  if (cut) badge.textContent = allExact ? "Cut" : "Cut and changed";
+  else badge.textContent = allExact ? "Exact" : "Changed";
+
+  const sentences = [];
+  if (cut) {
+    const from = batch ? ` from ${counted(rows, "line")}` : "";
+    sentences.push(`Truncation cut ${counted(cut, "token")}${from}. Without the cut:`);
+  }
+  const texts = batch ? "Each line’s" : exact.length > 1 ? "Each text’s" : "The text’s";
+  sentences.push(allExact ? `${texts} own ids decode to the very same text.` : changed(counts));
+  if (exact.length > 1 && exact[0] !== exact[1]) {
+    sentences.push(`The ${exact[0] ? "first" : "second"} text comes back the same.`);
   }
   byId("verdict").textContent = sentences.join(" ");
 }
 
-/** @param {Change} change */
-function drawChange({ at, was, text, stage, component }) {
+/** @param {ChangeCounts} counts */
+function changed(counts) {
+  const differences = counted(total(counts), "difference");
+  if (!counts.complete) return `At least ${differences}; counting the rest…`;
+  const stages = counts.stages.map(([stage, count]) => `${stage} (${grouped(count)})`);
+  return `${differences}: ${stages.join(", ")}.`;
+}
+
+/**
+ * @param {ListedChange} change
+ * @param {() => void} onClick
+ */
+function drawChange({ place, was, text, stage, component }, onClick) {
   /** @param {string} side */
   const spelled = (side) =>
     side ? element("bdi", {}, ...visible(side)) : element("i", {}, "nothing");
-  return element(
-    "div",
-    { class: "change" },
-    element("span", { class: "muted", title: "Position in the text" }, grouped(at)),
+  const position = `${place.sequence ? "second text " : ""}${grouped(place.span[0])}`;
+  const made = button("", onClick);
+  made.className = "change";
+  made.title = "Find it in the text";
+  made.append(
+    element("span", { class: "muted" }, position),
     element(
       "span",
       { class: "sides" },
@@ -90,4 +160,5 @@ function drawChange({ at, was, text, stage, component }) {
     ),
     element("span", { class: "muted", title: component }, stage),
   );
+  return made;
 }

@@ -1,4 +1,4 @@
-/** @import { Block, Pointed, Summary } from "../types.js" */
+/** @import { Overview, Pointed, TokenBlock } from "../requests.js" */
 /** @import { Pointer } from "../state/pointer.js" */
 /** @import { Workbench } from "../state/workbench.js" */
 import { chipLine } from "../widgets/chip-line.js";
@@ -24,16 +24,16 @@ const STEPS = {
  */
 export function mountTokens(bench, pointer) {
   const view = byId("tokens");
-  /** @type {Summary | null} */
+  /** @type {Overview | null} */
   let latest = null;
   let count = 0;
   let cursor = -1;
-  /** @type {VirtualList<Block>} */
+  /** @type {VirtualList<TokenBlock>} */
   const list = new VirtualList(view, {
     load: async (start, end) => {
       bench.blocksInView = { size: BLOCK, start, end };
       if (latest?.in_view?.start === start && latest.in_view.end === end) return latest.blocks;
-      return bench.view("tokens", { row: bench.row, ...bench.blocksInView });
+      return bench.view("token_blocks", { row: bench.row, ...bench.blocksInView });
     },
     draw: (block) => drawBlock(block, pointer.current),
     itemHeight: 220,
@@ -41,10 +41,10 @@ export function mountTokens(bench, pointer) {
     reuse: true,
   });
 
-  bench.encoded.on((summary) => {
-    latest = summary;
-    count = summary.tokens;
-    drawCounts(summary);
+  bench.encoded.on((overview) => {
+    latest = overview;
+    count = overview.tokens;
+    drawCounts(overview);
     return list.show(Math.ceil(count / BLOCK));
   });
 
@@ -93,7 +93,7 @@ export function mountTokens(bench, pointer) {
 }
 
 /**
- * @param {Block} block
+ * @param {TokenBlock} block
  * @param {Pointed | null} lit
  */
 function drawBlock({ start, pieces, breaks }, lit) {
@@ -119,7 +119,7 @@ function light(within, at) {
   }
 }
 
-/** @param {Summary} summary */
+/** @param {Overview} overview */
 function drawCounts({ tokens, padding, rows, row, all_tokens }) {
   const count = byId("token-count");
   count.dataset.count = String(tokens);

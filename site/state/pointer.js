@@ -1,15 +1,23 @@
-/** @import { Pointed } from "../types.js" */
+/** @import { Pointed, TextSpan } from "../requests.js" */
 /** @import { Workbench } from "./workbench.js" */
 import { Signal } from "./signal.js";
 
-/** @typedef {"text" | "tokens" | "ids" | "grid"} Origin */
+/** @typedef {"text" | "tokens" | "ids" | "grid" | "changes"} Origin */
 /** @typedef {{index: number} | {sequence: number, offset: number}} Place */
+
+/**
+ * @typedef {object} Move
+ * @property {Pointed | null} at
+ * @property {TextSpan | null} span The text to light. Text that gave no token has no `at`.
+ * @property {Origin} origin
+ * @property {boolean} reveal Whether the panels scroll to it.
+ */
 
 /** The token that is pointed at, in whichever panel. */
 export class Pointer {
   /** @type {Pointed | null} */
   current = null;
-  /** With `reveal`, panels scroll to it. @type {Signal<{at: Pointed | null, origin: Origin, reveal: boolean}>} */
+  /** @type {Signal<Move>} */
   moved = new Signal();
   /** @type {Signal<Pointed>} */
   clicked = new Signal();
@@ -27,22 +35,31 @@ export class Pointer {
    * @param {Place | null} place
    * @param {Origin} origin
    * @param {boolean} [deliberate] By a click or a key, and not by passing over it.
+   * @param {TextSpan} [span] The text to light, in place of the token's own.
    */
-  async move(place, origin, deliberate = false) {
+  async move(place, origin, deliberate = false, span = undefined) {
     const bench = this.#bench;
     const asked = JSON.stringify([place, bench.row]);
     if (asked === this.#asked && !deliberate) return null;
     this.#asked = asked;
     const turn = ++this.#turn;
-    /** @type {Pointed | null} */
-    let at = place && (await bench.view("point", { row: bench.row, ...place }, { quiet: true }));
+    let at = place && (await this.#tokenAt(place));
     if (at && at.row !== bench.row && deliberate) await bench.showRow(at.row);
     if (turn !== this.#turn) return at;
     if (!bench.hasResult) this.#asked = "";
     if (at?.row !== bench.row) at = null;
     this.current = at;
-    this.moved.emit({ at, origin, reveal: deliberate || origin !== "tokens" });
+    const reveal = deliberate || origin !== "tokens";
+    this.moved.emit({ at, span: span ?? at?.source ?? null, origin, reveal });
     return at;
+  }
+
+  /**
+   * Light a part of the text, with the token at its start.
+   * @param {TextSpan} span
+   */
+  find(span) {
+    return this.move({ sequence: span.sequence, offset: span.units[0] }, "changes", true, span);
   }
 
   /**
@@ -52,5 +69,14 @@ export class Pointer {
   async click(index, origin) {
     const at = await this.move({ index }, origin, true);
     if (at) this.clicked.emit(at);
+  }
+
+  /** @param {Place} place */
+  #tokenAt(place) {
+    const bench = this.#bench;
+    const options = { key: "point", quiet: true };
+    return "index" in place
+      ? bench.view("point_at_token", { row: bench.row, ...place }, options)
+      : bench.view("point_at_text", { row: bench.row, ...place }, options);
   }
 }

@@ -1,4 +1,5 @@
 /** @import { BlockRange, Inputs, Loaded, RequestOptions, Settings, Source, Summary } from "../types.js" */
+/** @import { Args, RequestName, Result } from "../requests.js" */
 /** @import { Engine } from "../engine/engine.js" */
 /** @import { Transfer } from "../sources/download.js" */
 import { MAIN } from "../engine/engine.js";
@@ -234,10 +235,11 @@ export class Workbench {
 
   /**
    * Part of the current result. Inputs that failed or were stopped are not run again for a view.
-   * @param {string} name
-   * @param {object} args
+   * @template {RequestName} Name
+   * @param {Name} name
+   * @param {Args<Name>} args
    * @param {RequestOptions} [options]
-   * @returns {Promise<any>}
+   * @returns {Promise<Result<Name> | null>}
    */
   async view(name, args, options) {
     if (!this.hasResult) return null;

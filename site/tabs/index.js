@@ -1,11 +1,21 @@
 /** @import { Context } from "../types.js" */
 /** @import { Tab } from "./parts.js" */
 import { button, element } from "../widgets/dom.js";
-import { checkTab } from "./check/check.js";
-import { compareTab } from "./compare/compare.js";
-import { explainTab } from "./explain/explain.js";
-import { fileTab } from "./file/file.js";
 import { stepFor } from "./parts.js";
+
+/**
+ * A tab is a folder here, and a module of the same name in tokweb/page/tabs/. The folder has a
+ * script that exports `makeTab`, and a style sheet named for the tab's id.
+ * @type {Promise<{makeTab: (context: Context, show: () => void) => Tab}>[]}
+ */
+const TABS = [
+  import("./explain/explain.js"),
+  import("./check/check.js"),
+  import("./compare/compare.js"),
+  import("./file/file.js"),
+];
+// Awaited here, so that a tab which cannot be fetched fails the import of this module.
+const modules = await Promise.all(TABS);
 
 /**
  * The tabs below the first screen. Only the one that is open asks Python for anything.
@@ -13,18 +23,10 @@ import { stepFor } from "./parts.js";
  * @param {Context} context
  */
 export function mount(container, context) {
-  const styles = new URL("tabs.css", import.meta.url).href;
-  const link = element("link", { rel: "stylesheet", href: styles });
-  container.style.visibility = "hidden";
-  for (const done of ["load", "error"]) {
-    link.addEventListener(done, () => container.style.removeProperty("visibility"));
-  }
-  document.head.append(link);
-
-  const explain = explainTab(context);
-  const tabs = [explain, checkTab(context), compareTab(context), fileTab(context)];
   /** @type {Tab | null} */
   let current = null;
+  const tabs = modules.map(({ makeTab }, at) => makeTab(context, () => show(at)));
+  addStyles(container, ["tabs.css", ...tabs.map(({ id }) => `${id}/${id}.css`)]);
 
   const handles = tabs.map((tab) => {
     const handle = button(tab.title, () => open(tab));
@@ -63,19 +65,42 @@ export function mount(container, context) {
     for (const each of tabs) each.panel.hidden = each !== tab;
     hint.textContent = tab?.hint ?? "Find out why these are the ids, or why yours are not.";
     close.hidden = !tab;
-    refresh();
+    return refresh();
+  }
+
+  /**
+   * A tab opens itself. It is scrolled to once it is drawn, as only then is its height known.
+   * @param {number} at
+   */
+  async function show(at) {
+    await open(tabs[at] ?? null);
+    container.scrollIntoView({ block: "nearest" });
   }
 
   function refresh() {
-    if (context.tokenizer()) current?.refresh();
+    return context.tokenizer() && current?.refresh();
   }
 
   container.append(element("div", { class: "tab-bar" }, list, hint, close));
   container.append(...tabs.map((tab) => tab.panel));
   open(null);
   context.onChange(refresh);
-  context.onTokenClick((token) => {
-    explain.choose(token);
-    if (current === null || current === explain) open(explain);
+}
+
+/**
+ * @param {HTMLElement} container Hidden until the styles have come.
+ * @param {string[]} paths
+ */
+async function addStyles(container, paths) {
+  container.style.visibility = "hidden";
+  const loads = paths.map((path) => {
+    const link = element("link", { rel: "stylesheet", href: new URL(path, import.meta.url).href });
+    document.head.append(link);
+    return new Promise((done) => {
+      link.addEventListener("load", done);
+      link.addEventListener("error", done);
+    });
   });
+  await Promise.all(loads);
+  container.style.removeProperty("visibility");
 }

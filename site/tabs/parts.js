@@ -1,6 +1,6 @@
 // What the tabs are built from.
 
-/** @import { Context, RequestOptions } from "../types.js" */
+/** @import { Ask, Context } from "../types.js" */
 import { visible } from "../widgets/chips.js";
 import { element } from "../widgets/dom.js";
 
@@ -20,13 +20,8 @@ import { element } from "../widgets/dom.js";
  */
 export function asker(context, result) {
   const problem = element("p", { class: "note bad", role: "status" });
-  /**
-   * @param {string} name
-   * @param {object} args
-   * @param {RequestOptions} [options]
-   * @returns {Promise<any>} Null if there is nothing new to draw.
-   */
-  async function ask(name, args, options) {
+  /** Null if there is nothing new to draw. @type {Ask} */
+  const ask = async (name, args, options) => {
     try {
       const answer = await context.request(name, args, { key: name, ...options });
       if (answer !== null) {
@@ -39,7 +34,7 @@ export function asker(context, result) {
       if (result) result.hidden = true;
       return null;
     }
-  }
+  };
   return { ask, problem };
 }
 

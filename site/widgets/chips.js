@@ -1,4 +1,4 @@
-/** @import { Piece } from "../types.js" */
+/** @import { Piece } from "../requests.js" */
 import { element } from "./dom.js";
 
 const COLOURS = 6;

@@ -2,45 +2,14 @@
 
 import io
 import json
-import sys
-import types
 import weakref
 
 import pytest
 
+from tests.page.client import BERT, Client
 from tests.site.references import EXAMPLE, MIXED, checkpoint, reference
 from tests.support import real_files, texts
-from tokweb.page import handler, session
-from tokweb.page.session import Session
-
-BERT = "bert-base-uncased"
-
-
-class Client:
-    def __init__(self, name=None):
-        self.session = Session()
-        self.info = self.load(real_files.tokenizer_json(name) if name else EXAMPLE)
-
-    def reply(self, name, inputs=None, files=None, **args):
-        request = {"name": name, "args": args, **({"inputs": inputs} if inputs else {})}
-        return json.loads(handler.handle(self.session, json.dumps(request), files))
-
-    def ask(self, name, **args):
-        return self.reply(name, **args)["result"]
-
-    def load(self, *paths, **args):
-        files = {path.name: io.BytesIO(path.read_bytes()) for path in paths}
-        return self.ask("load", files=files, **args)
-
-    def encode(self, text, pair=None, **settings):
-        reply = self.reply("encode", {"text": text, "pair": pair, "settings": settings})
-        return reply.get("result") or reply["error"]
-
-    def pieces(self):
-        return self.ask("tokens", start=0, end=1, size=1000)[0]["pieces"]
-
-    def grid(self, row=0):
-        return self.ask("grid", row=row, top=0, bottom=99, left=0, right=99)
+from tokweb.page import passages, tokens
 
 
 @pytest.fixture(scope="module")
@@ -54,7 +23,7 @@ def gpt2():
 
 
 def test_loading_reports_what_the_file_stores():
-    info = Client("all-MiniLM-L6-v2").info
+    info = Client().load(real_files.tokenizer_json("all-MiniLM-L6-v2"))
     assert (info["model"], info["vocab_size"]) == ("WordPiece", 30522)
     stored = {name: info["settings"][name] for name in ("pad_to", "max_length", "pad_token")}
     assert stored == {"pad_to": 128, "max_length": 128, "pad_token": "[PAD]"}
@@ -91,13 +60,13 @@ def test_the_previous_tokenizer_is_freed_before_the_next_is_read():
     assert client.ask("load", files={"tokenizer.json": Watching(EXAMPLE.read_bytes())})
 
 
-def test_settings_do_not_leak_into_the_stored_tokenizer_or_other_slots():
+def test_settings_do_not_leak_into_the_stored_tokenizers():
     client = Client()
     client.load(EXAMPLE, slot="b")
     client.encode("Some Text", lowercase=True, max_length=3)
     expected = reference().encode("Some Text").ids
     assert client.session.stored().encode("Some Text").ids == expected
-    assert client.session.bare("b").encode("Some Text").ids == expected
+    assert client.session.stored("b").encode("Some Text").ids == expected
     assert client.session.bare().encode("Some Text").ids == reference().encode("some text").ids
 
 
@@ -135,7 +104,7 @@ def test_pieces_have_a_kind(bert):
 def test_blocks_asked_for_one_by_one_join_to_all_the_ids(name, length, gpt2, bert):
     client, text = gpt2 if name == "gpt2" else bert, texts.english()[:length]
     count = -(-client.encode(text)["tokens"] // 70)
-    blocks = [client.ask("tokens", start=at, end=at + 1, size=70)[0] for at in range(count)]
+    blocks = [client.ask("token_blocks", start=at, end=at + 1, size=70)[0] for at in range(count)]
     assert all(block["pieces"] for block in blocks)
     assert client.ask("encode", in_view={"start": 0, "end": count, "size": 70})["blocks"] == blocks
     ids = [piece["id"] for block in blocks for piece in block["pieces"]]
@@ -144,9 +113,9 @@ def test_blocks_asked_for_one_by_one_join_to_all_the_ids(name, length, gpt2, ber
 
 def test_lines_end_where_the_text_has_them_even_if_no_token_does(bert):
     bert.encode("one two\nthree\n\nfour")
-    assert bert.ask("tokens", start=0, end=1, size=99)[0]["breaks"] == [2, 3]
+    assert bert.ask("token_blocks", start=0, end=1, size=99)[0]["breaks"] == [2, 3]
     bert.encode("one\ntwo", "red\nblue", pad_to=9, pad_side="left", pad_token="[PAD]")
-    assert bert.ask("tokens", start=0, end=1, size=99)[0]["breaks"] == [3, 6]
+    assert bert.ask("token_blocks", start=0, end=1, size=99)[0]["breaks"] == [3, 6]
 
 
 @pytest.mark.parametrize("name", ["gpt2", BERT])
@@ -160,7 +129,7 @@ def test_pointing_agrees_with_the_reference_in_utf16_units(name, gpt2, bert):
     for sequence, text in enumerate((MIXED, pair)):
         for at in range(len(text)):
             unit = len(text[:at].encode("utf-16-le")) // 2
-            found = client.ask("point", sequence=sequence, offset=unit)
+            found = client.ask("point_at_text", sequence=sequence, offset=unit)
             covering = [
                 index
                 for index in owned
@@ -172,7 +141,7 @@ def test_pointing_agrees_with_the_reference_in_utf16_units(name, gpt2, bert):
                 start, end = (2 * edge for edge in found["source"]["units"])
                 lit = text.encode("utf-16-le")[start:end].decode("utf-16-le")
                 assert lit == text[slice(*encoding.offsets[covering[0]])]
-    assert client.ask("point", row=0, index=0)["source"] is None
+    assert client.ask("point_at_token", row=0, index=0)["source"] is None
 
 
 def test_a_batch_splits_at_every_kind_of_line_end(bert):
@@ -181,9 +150,9 @@ def test_a_batch_splits_at_every_kind_of_line_end(bert):
     assert [bert.ask("ids", row=row, start=0, end=99) for row in range(4)] == [
         each.ids for each in expected
     ]
-    found = bert.ask("point", sequence=0, offset=5)
+    found = bert.ask("point_at_text", sequence=0, offset=5)
     assert (found["row"], found["start"], found["source"]["span"]) == (1, 2, [5, 6])
-    assert bert.ask("point", row=1, sequence=1, offset=0)["row"] == 1
+    assert bert.ask("point_at_text", row=1, sequence=1, offset=0)["row"] == 1
 
 
 def test_overflow_follows_the_chosen_row(bert):
@@ -197,13 +166,15 @@ def test_overflow_follows_the_chosen_row(bert):
     ]
     labels = [(row["row"], row["window"], row["lost"]) for row in rows]
     assert labels == [(0, 0, 0), (1, 0, 3), (1, 1, 0), (1, 2, 0), (2, 0, 0)]
-    assert bert.ask("cut", row=1)["cuts"] == [{"sequence": 0, "tokens": 3, "excerpt": "b c d"}]
+    assert bert.ask("grid_shape", row=1)["losses"] == [
+        {"sequence": 0, "tokens": 3, "excerpt": "b c d"}
+    ]
 
 
 def test_a_pair_with_millions_of_overflow_windows_does_not_make_them(bert):
     bert.encode("a " * 5000, "b " * 5000, max_length=5)
-    cut = bert.ask("cut")
-    assert (cut["windows"], [each["tokens"] for each in cut["cuts"]]) == (None, [4999, 4999])
+    cut = bert.ask("grid_shape", row=0)
+    assert (cut["windows"], [each["tokens"] for each in cut["losses"]]) == (None, [4999, 4999])
 
 
 @pytest.mark.parametrize(
@@ -213,13 +184,13 @@ def test_a_pair_with_millions_of_overflow_windows_does_not_make_them(bert):
 )
 def test_decoded_blocks_join_to_the_reference_and_mark_every_change(bert, text):
     bert.encode(text, max_length=8)
-    verdict = bert.ask("round_trip")
-    blocks = bert.ask("decoded", start=0, end=max(1, verdict["blocks"]))
+    verdict = bert.ask("round_trip.verdict")
+    blocks = bert.ask("round_trip.decoded_blocks", start=0, end=max(1, verdict["blocks"]))
     runs = [run for block in blocks for run in block]
     expected = reference(BERT)
     ids = expected.encode(text, add_special_tokens=False).ids
     assert "".join(run["text"] for run in runs) == expected.decode(ids, skip_special_tokens=False)
-    changes = bert.ask("changes", start=0, end=verdict["changes"])
+    changes = bert.ask("round_trip.changes", start=0, end=len(text))
     assert [run["was"] for run in runs if "was" in run] == [change["was"] for change in changes]
 
 
@@ -248,7 +219,7 @@ def test_settings_that_cannot_work_are_refused(bert, text, pair, settings, cause
 
 def test_text_is_limited_by_its_bytes():
     client = Client()
-    client.session.text = "é" * (session.MAX_TEXT_BYTES // 2 + 1)
+    client.type("é" * (passages.MAX_TEXT_BYTES // 2 + 1))
     assert "32 MB" in client.reply("encode")["error"]["message"]
 
 
@@ -258,7 +229,7 @@ def test_the_export_holds_every_field_of_the_reference(bert):
     expected.enable_truncation(5)
     expected.enable_padding(length=6)
     encoding = expected.encode("Héllo you", "two")
-    document = bert.reply("export", what="result")
+    document = json.loads(bert.ask("export.result"))
     (row,) = document["rows"]
     for name in ("ids", "tokens", "attention_mask", "type_ids", "special_tokens_mask"):
         assert row[name] == getattr(encoding, name)
@@ -267,13 +238,17 @@ def test_the_export_holds_every_field_of_the_reference(bert):
     assert document["round_trip"] == {"exact": False, "decoded": "hello you"}
 
 
-def test_other_requests_go_to_the_inspectors_and_failures_become_replies(bert, monkeypatch):
-    def fail(session, args):
-        raise {"memory": MemoryError, "bug": ZeroDivisionError}[args["how"]]
+@pytest.mark.parametrize(
+    ("raised", "kind"), [(MemoryError, "MemoryError"), (ZeroDivisionError, "InternalError")]
+)
+def test_failures_become_replies(bert, monkeypatch, raised, kind):
+    def fail(session):
+        raise raised
 
-    inspectors = types.SimpleNamespace(HANDLERS={"echo": lambda _, args: args, "fail": fail})
-    monkeypatch.setitem(sys.modules, "tokweb.page.tabs", inspectors)
-    assert bert.ask("echo", word="hi") == {"word": "hi"}
-    assert bert.reply("fail", how="memory")["error"]["kind"] == "MemoryError"
-    assert bert.reply("fail", how="bug")["error"]["kind"] == "InternalError"
-    assert "nonesuch" in bert.reply("nonesuch")["error"]["message"]
+    monkeypatch.setattr(tokens, "batch_of", fail)
+    assert bert.reply("encode")["error"]["kind"] == kind
+
+
+@pytest.mark.parametrize("name", ["nonesuch", "explain.nonesuch", "explain", "os.getcwd"])
+def test_an_unknown_request_is_named(bert, name):
+    assert name in bert.reply(name)["error"]["message"]

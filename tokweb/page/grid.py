@@ -1,105 +1,92 @@
-"""The padded grid, and what truncation cut from it."""
+"""The padded grid, and what it says about truncation."""
 
-from dataclasses import dataclass
-from math import ceil
-from typing import Any
+from typing import TypedDict
 
-from tokweb.encoding import Encoding
-from tokweb.page.result import Row, pieces_of, row_at, rows
-from tokweb.page.session import Arguments, Session
-from tokweb.page.tokens import own_tokens
-
-MAX_OVERFLOW_CELLS = 500_000
+from tokweb.display.pieces import Piece
+from tokweb.page.batch import EncodedLine, batch_of, line_at, pieces_of
+from tokweb.page.session import Session
+from tokweb.page.truncation import TruncatedText, overflow_of, truncated_texts
 
 _EXCERPT = 160
 
 
-@dataclass(frozen=True, slots=True)
-class _Cut:
+class Loss(TypedDict):
+    """What truncation took from one text."""
+
     sequence: int
-    whole: Encoding
-    kept: int
-
-    @property
-    def lost(self) -> int:
-        return len(self.whole) - self.kept
+    tokens: int
+    excerpt: str
 
 
-def cut(session: Session, args: Arguments) -> dict[str, Any]:
-    """What one row lost, and the size of the grid with that row's overflow windows in it."""
-    row = row_at(session, args)
-    overflow = overflow_of(session, row)
-    encodings = [*(each.encoding for each in rows(session)), *(overflow or ())]
-    return {
-        "cuts": [_describe(session, row, each) for each in _cuts(session, row)],
-        "windows": None if overflow is None else len(overflow),
-        "rows": len(encodings),
-        "columns": max(map(len, encodings)),
-    }
+class GridShape(TypedDict):
+    """The size of the grid, with the chosen row's overflow windows in it."""
+
+    lines: int
+    columns: int
+    losses: list[Loss]
+    """The chosen row's."""
+    windows: int | None
+    """None when there are too many to make."""
 
 
-def cells(session: Session, args: Arguments) -> list[dict[str, Any]]:
-    """Rows `top` to `bottom`, columns `left` to `right`. The overflow of `row` comes after it."""
-    every, chosen = rows(session), args["row"]
-    overflow = overflow_of(session, every[chosen]) or []
-    left, right = args["left"], args["right"]
+class GridLine(TypedDict):
+    """The part in view of a row, or of one of its overflow windows."""
+
+    row: int
+    window: int
+    """0 for the row itself."""
+    lost: int
+    pieces: list[Piece]
+    attention_mask: list[int]
+    type_ids: list[int]
+
+
+def grid_shape(session: Session, *, row: int) -> GridShape:
+    batch, line = batch_of(session), line_at(session, row)
+    overflow = overflow_of(session, line)
+    return GridShape(
+        lines=len(batch) + len(overflow or ()),
+        columns=max(batch.width, max(batch.sizes), *map(len, overflow or ())),
+        losses=[_loss(session, line, each) for each in truncated_texts(session, line)],
+        windows=None if overflow is None else len(overflow),
+    )
+
+
+def grid_lines(
+    session: Session, *, row: int, top: int, bottom: int, left: int, right: int
+) -> list[GridLine]:
+    """Lines `top` to `bottom`, columns `left` to `right`. The overflow of `row` comes after it."""
+    batch = batch_of(session)
+    chosen = batch.nearest(row)
+    overflow = overflow_of(session, batch[chosen]) or []
     drawn = []
-    for line in range(args["top"], min(args["bottom"], len(every) + len(overflow))):
-        window = line - chosen if 0 < line - chosen <= len(overflow) else 0
-        number = line if line <= chosen else max(chosen, line - len(overflow))
-        encoding = overflow[window - 1] if window else every[number].encoding
+    for at in range(top, min(bottom, len(batch) + len(overflow))):
+        window = at - chosen if 0 < at - chosen <= len(overflow) else 0
+        number = at if at <= chosen else max(chosen, at - len(overflow))
+        encoding = overflow[window - 1] if window else batch[number].encoding
+        truncated = [] if window else truncated_texts(session, batch[number])
         drawn.append(
-            {
-                "row": number,
-                "window": window,
-                "lost": 0 if window else sum(each.lost for each in _cuts(session, every[number])),
-                "pieces": pieces_of(session, encoding, left, right),
-                "attention_mask": encoding.attention_mask[left:right],
-                "type_ids": encoding.type_ids[left:right],
-            }
+            GridLine(
+                row=number,
+                window=window,
+                lost=sum(each.lost for each in truncated),
+                pieces=pieces_of(session, encoding, left, right),
+                attention_mask=encoding.attention_mask[left:right],
+                type_ids=encoding.type_ids[left:right],
+            )
         )
     return drawn
 
 
-def overflow_of(session: Session, row: Row) -> list[Encoding] | None:
-    """None where the windows are too many to make: a pair's multiply."""
-    cuts = _cuts(session, row)
-    if not cuts:
-        return []
-    windows = 1
-    for each in cuts:
-        windows *= 1 + ceil(each.lost / max(1, each.kept - (session.settings.stride or 0)))
-    if windows * max(1, len(row.encoding)) > MAX_OVERFLOW_CELLS:
-        return None
-    return row.encoding.overflowing
-
-
-def _cuts(session: Session, row: Row) -> list[_Cut]:
-    limit = session.settings.max_length
-    if limit is None or row.encoding.attention_mask.count(1) < limit:
-        return []
-
-    def measure() -> list[_Cut]:
-        tokenizer = session.bare()
-        cuts = [
-            _Cut(
-                sequence,
-                tokenizer.encode(passage.text, add_special_tokens=False),
-                len(own_tokens(row.encoding, sequence)),
-            )
-            for sequence, passage in enumerate(row.passages)
-        ]
-        return [each for each in cuts if each.lost > 0]
-
-    return session.remember(f"cuts {row.passages[0].start}", measure)
-
-
-def _describe(session: Session, row: Row, cut: _Cut) -> dict[str, Any]:
-    text, offsets = row.passages[cut.sequence].text, cut.whole.offsets
+def _loss(session: Session, line: EncodedLine, truncated: TruncatedText) -> Loss:
+    text, offsets = line.passages[truncated.sequence].text, truncated.whole.offsets
     if session.settings.truncate_side == "right":
-        lost = text[offsets[cut.kept][0] :]
+        lost = text[offsets[truncated.kept][0] :]
         excerpt = lost[:_EXCERPT] + "…" * (len(lost) > _EXCERPT)
     else:
-        lost = text[: offsets[cut.lost - 1][1]]
+        lost = text[: offsets[truncated.lost - 1][1]]
         excerpt = "…" * (len(lost) > _EXCERPT) + lost[-_EXCERPT:]
-    return {"sequence": cut.sequence, "tokens": cut.lost, "excerpt": excerpt}
+    return Loss(sequence=truncated.sequence, tokens=truncated.lost, excerpt=excerpt)
+
+
+REQUESTS = (grid_shape, grid_lines)

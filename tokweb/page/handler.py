@@ -2,30 +2,35 @@
 
 import json
 from collections.abc import Callable, Mapping
+from dataclasses import asdict
 from importlib import import_module
-from typing import Any, BinaryIO
+from typing import BinaryIO, TypedDict
 
 from tokweb.errors import TokwebError
-from tokweb.page import decoding, grid, opening, result, tokens
-from tokweb.page.session import Arguments, Session
+from tokweb.page import decoding, grid, opening, tokens
+from tokweb.page.session import Session
+from tokweb.page.tabs import TABS
 
-Handler = Callable[[Session, Arguments], Any]
+Request = Callable[..., object]
 
-HANDLERS: dict[str, Handler] = {
-    "unload": opening.unload,
-    "encode": tokens.encode,
-    "export": result.export,
-    "ids": tokens.ids,
-    "tokens": tokens.blocks,
-    "point": tokens.point,
-    "grid": grid.cells,
-    "cut": grid.cut,
-    "round_trip": decoding.verdict,
-    "decoded": decoding.decoded_blocks,
-    "changes": decoding.changes,
-    "decode": decoding.decode,
-    "decode_blocks": decoding.decode_blocks,
+_FIRST_SCREEN: dict[str, Request] = {
+    function.__name__: function
+    for module in (opening, tokens, grid, decoding)
+    for function in module.REQUESTS
 }
+# These are imported on first use, so that the first ids do not wait for them.
+# Their requests are named `module.function`.
+_ON_DEMAND = {
+    **{name: f"tokweb.page.{name}" for name in ("round_trip", "export")},
+    **{name: f"tokweb.page.tabs.{name}" for name in TABS},
+}
+
+
+class Failure(TypedDict):
+    """The reply to a request that was refused. The message is written for the user."""
+
+    kind: str
+    message: str
 
 
 def handle(
@@ -33,19 +38,15 @@ def handle(
 ) -> str | bytes:
     """Answer `{"name", "args", "inputs"}` with `{"result"}` or `{"error": {"kind", "message"}}`.
 
-    `files` go with the request `load`. A result that is bytes, a download, is returned as it is.
+    A result that is bytes, a download, is returned as it is.
     """
     try:
         message = json.loads(request)
+        session.files = files or {}
         if "inputs" in message:
             session.update(message["inputs"])
-        name, arguments = message["name"], message.get("args", {})
-        if name == "load":
-            value = opening.load(session, arguments, files or {})
-        else:
-            session.check_text()
-            value = _find(name)(session, arguments)
-        return value if isinstance(value, bytes) else json.dumps({"result": value})
+        value = _find(message["name"])(session, **message.get("args", {}))
+        return value if isinstance(value, bytes) else json.dumps({"result": value}, default=asdict)
     except TokwebError as error:
         return _failure(type(error).__name__, str(error))
     except MemoryError:
@@ -58,19 +59,33 @@ def handle(
 
         traceback.print_exc()
         return _failure("InternalError", f"tokweb failed: {type(error).__name__}: {error}")
+    finally:
+        session.files = {}
 
 
-def _find(name: str) -> Handler:
-    if name in HANDLERS:
-        return HANDLERS[name]
-    inspectors: Mapping[str, Handler] = import_module("tokweb.page.tabs").HANDLERS
-    if name not in inspectors:
+def every_request() -> dict[str, Request]:
+    """All the requests by name. This imports the modules that otherwise wait for first use."""
+    requests = dict(_FIRST_SCREEN)
+    for module in _ON_DEMAND:
+        requests |= _requests_of(module)
+    return requests
+
+
+def _find(name: str) -> Request:
+    module = name.partition(".")[0]
+    requests = _requests_of(module) if module in _ON_DEMAND else _FIRST_SCREEN
+    if name not in requests:
         raise TokwebError(f"There is no request named {name!r}.")
-    return inspectors[name]
+    return requests[name]
+
+
+def _requests_of(module: str) -> dict[str, Request]:
+    functions = import_module(_ON_DEMAND[module]).REQUESTS
+    return {f"{module}.{function.__name__}": function for function in functions}
 
 
 def _failure(kind: str, message: str) -> str:
-    return json.dumps({"error": {"kind": kind, "message": message}})
+    return json.dumps({"error": Failure(kind=kind, message=message)})
 
 
 # Made ahead of time: there may be no room to make it when it is needed.

@@ -2,49 +2,73 @@
 
 import warnings
 from collections.abc import Mapping
-from typing import Any, BinaryIO
+from typing import BinaryIO, Generic, TypedDict, TypeVar
 
 from tokweb import loading
 from tokweb.display.pieces import is_byte_level
-from tokweb.display.settings import stored_settings
+from tokweb.display.settings import Settings, stored_settings
 from tokweb.errors import LoadError
-from tokweb.page.session import MAIN, Arguments, Session
+from tokweb.page.session import MAIN, Session
 from tokweb.spec import Bpe, ScoredBpe, Spec
 from tokweb.tokenizer import Tokenizer
 
 _PAD_CANDIDATES = 50
+
+T = TypeVar("T")
 
 
 class SplitNeeded(LoadError):
     """The page offers the split rules as buttons, in place of the library's advice."""
 
 
-def load(session: Session, args: Arguments, files: Mapping[str, BinaryIO]) -> dict[str, Any]:
-    """The slot is emptied first, so that two large tokenizers never share the heap. After a
-    failure the page loads the previous files again."""
-    slot = args.get("slot", MAIN)
+class Partial(dict[str, object], Generic[T]):
+    """Some of the fields of the dataclass `T`, by name."""
+
+
+class TokenizerInfo(TypedDict):
+    model: str
+    vocab_size: int
+    format: str
+    files: list[str]
+    warnings: list[str]
+    settings: Partial[Settings]
+    """Those that the files bring with them."""
+    stores_padding: bool
+    stores_truncation: bool
+    pad_candidates: list[str]
+    lacks_lowercasing: bool
+    misfits: list[str]
+    """The tokens that the config names and the vocabulary lacks."""
+
+
+def load(session: Session, *, slot: str = MAIN, split: str | None = None) -> TokenizerInfo:
+    """Read the files that came with the request.
+
+    The slot is emptied first, so that two large tokenizers never share the heap. After a failure
+    the page loads the previous files again.
+    """
     session.drop(slot)
     with warnings.catch_warnings(record=True, action="always") as caught:
-        tokenizer = _read(files, args.get("split"))
+        tokenizer = _read(session.files, split)
     session.put(slot, tokenizer)
     spec = tokenizer.spec
-    return {
-        "model": _model_name(spec),
-        "vocab_size": tokenizer.get_vocab_size(),
-        "format": spec.provenance.format,
-        "files": spec.provenance.files,
-        "warnings": list(dict.fromkeys(str(warning.message) for warning in caught or ())),
-        "settings": stored_settings(tokenizer),
-        "stores_padding": spec.padding is not None,
-        "stores_truncation": spec.truncation is not None,
-        "pad_candidates": _pad_candidates(tokenizer),
-        "lacks_lowercasing": _lacks_lowercasing(session, slot),
-    }
+    return TokenizerInfo(
+        model=_model_name(spec),
+        vocab_size=tokenizer.get_vocab_size(),
+        format=spec.provenance.format,
+        files=list(spec.provenance.files),
+        warnings=list(dict.fromkeys(str(warning.message) for warning in caught or ())),
+        settings=Partial(stored_settings(tokenizer)),
+        stores_padding=spec.padding is not None,
+        stores_truncation=spec.truncation is not None,
+        pad_candidates=_pad_candidates(tokenizer),
+        lacks_lowercasing=_lacks_lowercasing(session, slot),
+        misfits=sorted({t for t in spec.roles.values() if tokenizer.token_to_id(t) is None}),
+    )
 
 
-def unload(session: Session, args: Arguments) -> bool:
-    session.drop(args["slot"])
-    return True
+def unload(session: Session, *, slot: str) -> None:
+    session.drop(slot)
 
 
 def _read(files: Mapping[str, BinaryIO], split: str | None) -> Tokenizer:
@@ -81,3 +105,6 @@ def _lacks_lowercasing(session: Session, slot: str) -> bool:
     tokenizer.no_padding()
     tokenizer.no_truncation()
     return tokenizer.encode("The Cat").ids != tokenizer.encode("the cat").ids
+
+
+REQUESTS = (load, unload)

@@ -1,9 +1,10 @@
 """What the worker remembers between requests: tokenizers, the text and the settings."""
 
 import gc
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from copy import copy
-from typing import Any, TypeVar
+from dataclasses import dataclass, field, replace
+from typing import Any, BinaryIO, TypeVar
 
 from tokweb.display.settings import Settings, apply
 from tokweb.errors import SettingError
@@ -11,57 +12,79 @@ from tokweb.spec import Spec
 from tokweb.tokenizer import Tokenizer
 
 MAIN = "main"
-MAX_TEXT_BYTES = 32 * 2**20
+"""The slot of the first screen's tokenizer. Compare puts its own in other slots."""
 
 Progress = Callable[[str, float], object]
-Arguments = Mapping[str, Any]
 T = TypeVar("T")
 
 
+@dataclass(frozen=True, slots=True)
+class Inputs:
+    """What the user has typed and set."""
+
+    text: str = ""
+    pair: str | None = None
+    """The second text; None while Pair is off."""
+    settings: Settings = field(default_factory=Settings)
+
+
 class Session:
-    """`stored`, `bare` and `configured` give cheap twins of a slot's tokenizer, free to change."""
+    """`stored`, `bare` and `configured` give cheap copies of a slot's tokenizer, free to change."""
 
     def __init__(self, progress: Progress | None = None) -> None:
-        self.text = ""
-        self.pair: str | None = None
-        self.settings = Settings()
         self.progress: Progress = progress or (lambda label, fraction: None)
         """Tells the page how far long work has come, and so keeps its watchdog waiting."""
+        self.files: Mapping[str, BinaryIO] = {}
+        """The files that came with the request that is being answered."""
+        self._inputs = Inputs()
         self._slots: dict[str, Tokenizer] = {}
-        self._recased: Tokenizer | None = None
-        self._remembered: dict[str, Any] = {}
+        self._about_inputs: dict[str, tuple[Hashable, Any]] = {}
+        self._about_slots: dict[tuple[str, tuple[str, ...]], Any] = {}
 
-    def update(self, inputs: Arguments) -> None:
-        """Take whichever of `text`, `pair` and `settings` have changed."""
-        self._remembered.clear()
-        self.text = inputs.get("text", self.text)
-        self.pair = inputs.get("pair", self.pair)
-        if "settings" in inputs:
-            self.settings = Settings(**inputs["settings"])
+    @property
+    def settings(self) -> Settings:
+        return self._inputs.settings
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        """The text, and the second text if Pair is on. Their index is called `sequence`."""
+        text, pair = self._inputs.text, self._inputs.pair
+        return (text,) if pair is None else (text, pair)
+
+    def update(self, changes: dict[str, Any]) -> None:
+        """Take the fields of `Inputs` that have changed, as JSON gives them."""
+        self._about_inputs.clear()
+        if "settings" in changes:
+            changes = changes | {"settings": Settings(**changes["settings"])}
+        self._inputs = replace(self._inputs, **changes)
 
     def put(self, slot: str, tokenizer: Tokenizer) -> None:
         self.drop(slot)
         self._slots[slot] = tokenizer
 
     def drop(self, slot: str) -> None:
-        self._remembered.clear()
-        if slot == MAIN:
-            self._recased = None
+        self._about_inputs.clear()
+        for name, slots in list(self._about_slots):
+            if slot in slots:
+                del self._about_slots[name, slots]
         if self._slots.pop(slot, None) is not None:
             # WebAssembly memory never shrinks, so nothing may linger into the next load.
             gc.collect()
 
-    def remember(self, key: str, compute: Callable[[], T]) -> T:
-        """`compute()`, kept until the inputs or the tokenizers change."""
-        if key not in self._remembered:
-            self._remembered[key] = compute()
-        value: T = self._remembered[key]
+    def remember(self, name: str, compute: Callable[[], T], key: Hashable = None) -> T:
+        """`compute()`, kept until the inputs, the tokenizers or `key` change."""
+        if name not in self._about_inputs or self._about_inputs[name][0] != key:
+            self._about_inputs.pop(name, None)
+            self._about_inputs[name] = key, compute()
+        value: T = self._about_inputs[name][1]
         return value
 
-    def check_text(self) -> None:
-        for text in (self.text, self.pair or ""):
-            if len(text) * 4 > MAX_TEXT_BYTES and len(text.encode()) > MAX_TEXT_BYTES:
-                raise SettingError("The text is over the page's limit of 32 MB.")
+    def remember_about(self, slots: tuple[str, ...], name: str, compute: Callable[[], T]) -> T:
+        """`compute()`, kept through every keystroke, for as long as the tokenizers in `slots`."""
+        if (name, slots) not in self._about_slots:
+            self._about_slots[name, slots] = compute()
+        value: T = self._about_slots[name, slots]
+        return value
 
     def spec(self, slot: str = MAIN) -> Spec:
         """The tokenizer as its files describe it."""
@@ -74,20 +97,22 @@ class Session:
         return copy(self._slots[slot])
 
     def bare(self, slot: str = MAIN) -> Tokenizer:
-        """With no padding or truncation. The main tokenizer takes the page's lowercasing."""
+        """With the page's lowercasing, and with no padding or truncation."""
         tokenizer = self.stored(slot)
-        if slot == MAIN and tokenizer.lowercase != self.settings.lowercase:
+
+        def recased() -> Tokenizer:
+            tokenizer.lowercase = self.settings.lowercase
+            return tokenizer
+
+        if tokenizer.lowercase != self.settings.lowercase:
             # Changing it starts new word caches, which should outlast one keystroke.
-            if self._recased is None:
-                tokenizer.lowercase = self.settings.lowercase
-                self._recased = tokenizer
-            tokenizer = copy(self._recased)
+            tokenizer = copy(self.remember_about((slot,), "recased", recased))
         tokenizer.no_padding()
         tokenizer.no_truncation()
         return tokenizer
 
     def configured(self) -> Tokenizer:
-        """The main tokenizer with the page's settings."""
+        """The main tokenizer with all the page's settings."""
         tokenizer = self.bare()
         apply(self.settings, tokenizer, self.spec())
         return tokenizer

@@ -1,4 +1,5 @@
-/** @import { Context, Piece } from "../../types.js" */
+/** @import { IdDifference } from "../../requests.js" */
+/** @import { Context } from "../../types.js" */
 /** @import { Tab } from "../parts.js" */
 import { chip } from "../../widgets/chips.js";
 import { counted, grouped } from "../../widgets/counts.js";
@@ -6,25 +7,10 @@ import { element } from "../../widgets/dom.js";
 import { asker, capitalized, muted, well } from "../parts.js";
 
 /**
- * @typedef {object} Difference
- * @property {number | null} line
- * @property {number} wrong_lines
- * @property {number} index
- * @property {number} start
- * @property {{count: number, pieces: Piece[]}[]} sides This page's, then the pasted.
- * @property {[string, string, string] | null} excerpt
- * @property {{name: string, detail: string}[]} causes
- * @property {string[][]} alternatives
- * @property {boolean} complete
- * @property {boolean} same_text
- * @property {number} unknown_ids
- */
-
-/**
  * @param {Context} context
  * @returns {Tab}
  */
-export function checkTab(context) {
+export function makeTab(context) {
   const input = element("textarea", {
     id: "check-ids",
     rows: "2",
@@ -40,17 +26,18 @@ export function checkTab(context) {
   const { ask, problem } = asker(context, result);
 
   async function refresh() {
-    const answer = await ask("check_ids", { ids: input.value }, { label: "Trying causes" });
+    const answer = await ask("check.verdict", { ids: input.value }, { label: "Trying causes" });
     if (!answer) return;
     result.hidden = answer.count === 0;
-    if (answer.same) {
+    const { difference } = answer;
+    if (!difference) {
       const badge = element("span", { class: "badge good" }, "The same");
       verdict.replaceChildren(badge, muted(`${counted(answer.count, "id")}, all as on this page.`));
       return body.replaceChildren();
     }
     const badge = element("span", { class: "badge bad" }, "Different");
-    verdict.replaceChildren(badge, muted(whereTheyPart(answer)));
-    body.replaceChildren(inContext(answer), causes(answer));
+    verdict.replaceChildren(badge, muted(whereTheyPart(difference)));
+    body.replaceChildren(inContext(difference), causes(difference));
     const first = body.querySelector("th.first");
     const view = body.querySelector(".sides-view");
     if (first instanceof HTMLElement && view) {
@@ -73,15 +60,15 @@ export function checkTab(context) {
   };
 }
 
-/** @param {Difference} difference */
-function whereTheyPart({ line, wrong_lines: lines, index, sides }) {
-  const [here = 0, yours = 0] = sides.map((side) => side.count);
+/** @param {IdDifference} difference */
+function whereTheyPart({ line, wrong_lines: lines, index, here, pasted }) {
   const where = line ? `On ${counted(lines, "line")}; first on line ${line}, at` : "First at";
-  return `${where} position ${grouped(index)}. This page has ${counted(here, "id")}, and you have ${grouped(yours)}.`;
+  return `${where} position ${grouped(index)}. This page has ${counted(here.count, "id")}, and you have ${grouped(pasted.count)}.`;
 }
 
-/** @param {Difference} difference */
-function inContext({ index, start, sides, excerpt }) {
+/** @param {IdDifference} difference */
+function inContext({ index, start, here, pasted, excerpt }) {
+  const sides = [here, pasted];
   const width = Math.max(index - start + 1, ...sides.map((side) => side.pieces.length));
   const positions = Array.from({ length: width }, (_, at) => start + at);
   /** @param {number} position */
@@ -109,7 +96,7 @@ function inContext({ index, start, sides, excerpt }) {
   return made;
 }
 
-/** @param {Difference} difference */
+/** @param {IdDifference} difference */
 function causes({ causes, alternatives, complete, same_text: sameText, unknown_ids: unknown }) {
   const made = element("div", { class: "panel causes" });
   if (causes.length === 0) {
@@ -125,7 +112,7 @@ function causes({ causes, alternatives, complete, same_text: sameText, unknown_i
     made.append(...notes.filter((note) => typeof note === "string").map(muted));
     return made;
   }
-  const items = causes.map(({ name, detail }) =>
+  const items = causes.map(([name, detail]) =>
     element("li", {}, element("strong", {}, capitalized(name)), element("p", {}, detail)),
   );
   const these = causes.length > 1 ? "these together" : "this";

@@ -1,30 +1,23 @@
-/** @import { Context, Loaded, Piece, Preset } from "../../types.js" */
+/** @import { ComparedTokenizer } from "../../requests.js" */
+/** @import { Context, Loaded, Preset } from "../../types.js" */
 /** @import { Tab } from "../parts.js" */
 import { droppedFiles } from "../../sources/dropped.js";
 import { chip } from "../../widgets/chips.js";
-import { counted, grouped } from "../../widgets/counts.js";
+import { grouped } from "../../widgets/counts.js";
 import { button, element } from "../../widgets/dom.js";
 import { onPick } from "../../widgets/file-input.js";
-import { asker, muted, well } from "../parts.js";
+import { asker, well } from "../parts.js";
 import { LETTERS, linedUp } from "./lined-up.js";
+import { drawVerdict } from "./verdicts.js";
 
 const SLOTS = ["b", "c", "d"];
 const HEADINGS = ["Tokenizer", "Tokens", "Bytes per token", "Unknown", "Round trip", "Template"];
 
 /**
- * @typedef {object} Entry
- * @property {number} tokens
- * @property {number} bytes_per_token
- * @property {number} unknowns
- * @property {boolean} exact
- * @property {[Piece[], Piece[]]} template
- */
-
-/**
  * @param {Context} context
  * @returns {Tab}
  */
-export function compareTab(context) {
+export function makeTab(context) {
   /** By slot, in the order in which they were added. @type {Map<string, Loaded>} */
   const others = new Map();
   /** @type {Set<string>} */
@@ -34,10 +27,10 @@ export function compareTab(context) {
 
   const result = element("div", { class: "panel result" });
   const { ask, problem } = asker(context, result);
-  const lines = linedUp((start, end) => ask("compare_groups", { ...query(), start, end }));
-  const verdict = element("span", { class: "row", role: "status" });
+  const lines = linedUp((start, end) => ask("compare.groups", { ...query(), start, end }));
+  const verdicts = element("div", { class: "verdicts", role: "status" });
   const filter = element("label", { class: "check" }, differing, "Only where they differ");
-  result.append(element("div", { class: "card-head" }, verdict, filter), lines.view);
+  result.append(verdicts, filter, lines.view);
   differing.addEventListener("change", refresh);
 
   const file = element("input", { id: "compare-file", type: "file", class: "visually-hidden" });
@@ -87,7 +80,7 @@ export function compareTab(context) {
     result.hidden = true;
   });
 
-  /** @param {Entry[]} entries */
+  /** @param {ComparedTokenizer[]} entries */
   function drawRows(entries) {
     addLabel.textContent = others.size < SLOTS.length ? "Add" : "Remove one to add another:";
     adders.disabled = others.size === SLOTS.length;
@@ -104,12 +97,17 @@ export function compareTab(context) {
 
   async function refresh() {
     if (rows.childElementCount !== others.size + 1) drawRows([]);
-    const answer = await ask("compare", query(), { label: "Comparing" });
+    const answer = await ask("compare.on_text", query(), { label: "Comparing" });
     if (!answer) return;
-    drawRows(answer.entries);
+    drawRows(answer.tokenizers);
     result.hidden = others.size === 0;
     if (result.hidden) return;
-    verdict.replaceChildren(...verdictOf(answer));
+    verdicts.replaceChildren(
+      ...[...others.values()].flatMap(({ source }, at) => {
+        const verdict = answer.tokenizers[at + 1]?.verdict;
+        return verdict ? drawVerdict(at + 1, source.name, verdict) : [];
+      }),
+    );
     await lines.show(answer.blocks, others.size + 1);
   }
 
@@ -123,31 +121,9 @@ export function compareTab(context) {
 }
 
 /**
- * @param {object} answer
- * @param {number | null} answer.index
- * @param {boolean} answer.same_template
- * @param {boolean} answer.shared_vocabulary
- * @param {number} answer.differences
- */
-function verdictOf({ index, same_template: sameTemplate, shared_vocabulary: shared, differences }) {
-  if (index === null) {
-    if (sameTemplate) return [element("span", { class: "badge good" }, "The same ids")];
-    const badge = element("span", { class: "badge warn" }, "Different templates");
-    return [badge, muted("The text’s own ids are the same.")];
-  }
-  const places = counted(differences, "place");
-  if (!shared) {
-    const cuts = differences ? `The cuts differ in ${places}.` : "The cuts are the same.";
-    return [element("span", { class: "badge" }, "Different vocabularies"), muted(cuts)];
-  }
-  const badge = element("span", { class: "badge bad" }, "Different ids");
-  return [badge, muted(`In ${places}, first at position ${grouped(index)}.`)];
-}
-
-/**
  * @param {number} at
  * @param {Loaded} loaded
- * @param {Entry | undefined} entry
+ * @param {ComparedTokenizer | undefined} entry
  * @param {(() => void) | null} onRemove
  */
 function drawRow(at, { source, info }, entry, onRemove) {
@@ -163,14 +139,13 @@ function drawRow(at, { source, info }, entry, onRemove) {
   }
   const row = element("tr", {}, element("th", { scope: "row" }, title));
   if (!entry) return row;
-  const [before, after] = entry.template.map((side) => side.map(chip));
-  const template = [...(before ?? []), " … ", ...(after ?? [])];
+  const template = entry.template.map((piece, index) => (piece ? chip(piece, index) : " … "));
   row.append(
     element("td", {}, grouped(entry.tokens)),
     element("td", {}, entry.bytes_per_token.toFixed(2)),
     element("td", {}, grouped(entry.unknowns)),
     element("td", {}, entry.exact ? "exact" : "changed"),
-    element("td", {}, ...(template.length > 1 ? template : ["none"])),
+    element("td", {}, ...(entry.template.some(Boolean) ? template : ["none"])),
   );
   return row;
 }

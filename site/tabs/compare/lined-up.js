@@ -1,6 +1,6 @@
 // Several tokenizers' tokens, one above the other, meeting wherever all of them cut.
 
-/** @import { Piece } from "../../types.js" */
+/** @import { ShownGroup } from "../../requests.js" */
 import { chip, visible } from "../../widgets/chips.js";
 import { grouped } from "../../widgets/counts.js";
 import { element } from "../../widgets/dom.js";
@@ -9,9 +9,7 @@ import { well } from "../parts.js";
 
 export const LETTERS = "ABCD";
 
-/** @typedef {{at: number, text: string, differs: boolean, rows: {pieces: Piece[], count: number}[]}} Group */
-
-/** @param {(start: number, end: number) => Promise<Group[][] | null>} load */
+/** @param {(start: number, end: number) => Promise<ShownGroup[][] | null>} load */
 export function linedUp(load) {
   const view = well("Tokens lined up", "lined-up chips");
   let count = 0;
@@ -36,7 +34,7 @@ export function linedUp(load) {
 }
 
 /**
- * @param {Group[]} groups
+ * @param {ShownGroup[]} groups
  * @param {number} count
  */
 function drawBlock(groups, count) {
@@ -46,17 +44,27 @@ function drawBlock(groups, count) {
   return block;
 }
 
-/** @param {Group} group */
-function drawGroup({ at, text, differs, rows }) {
-  const lines = rows.map(({ pieces, count }, row) => {
+/** @param {ShownGroup} group */
+function drawGroup({ at, text, differs, opens, tokens }) {
+  const lines = tokens.map(({ pieces, count, other_ids: otherIds }, row) => {
     const chips = pieces.map((piece) => {
       const made = chip(piece, row);
       made.title = `${LETTERS[row]}: id ${piece.id}, near character ${grouped(at)}`;
       return made;
     });
     const more = count > pieces.length ? `and ${grouped(count - pieces.length)} more` : "";
-    return element("div", { dir: "auto" }, ...chips, more);
+    // Tokens that read the same and have other ids would otherwise look right.
+    const ids = tokens.some((each) => each.other_ids) && (otherIds || row === 0);
+    const note = element("small", {}, ids ? ` ${pieces.map(({ id }) => id).join(" ")}` : "");
+    return element(
+      "div",
+      { dir: "auto", class: otherIds ? "other-ids" : "" },
+      ...chips,
+      note,
+      more,
+    );
   });
   const source = element("div", { class: "muted" }, element("bdi", {}, ...visible(text)));
+  if (opens) source.prepend(element("b", {}, `${opens}: `));
   return element("div", { class: differs ? "group differs" : "group" }, source, ...lines);
 }

@@ -1,29 +1,21 @@
-/** @import { Context, Piece, Pointed } from "../../types.js" */
+/** @import { ExplainedPart, Pointed, ShownStage } from "../../requests.js" */
+/** @import { Context } from "../../types.js" */
 /** @import { Tab } from "../parts.js" */
 import { visible } from "../../widgets/chips.js";
 import { grouped } from "../../widgets/counts.js";
 import { button, element } from "../../widgets/dom.js";
+import { enablePager } from "../../widgets/pager.js";
 import { asker, capitalized, muted, spelled, stepFor } from "../parts.js";
-import { tokenDetail } from "./token-detail.js";
+import { explainedToken, placedToken } from "./token-detail.js";
 
 const COLOURS = 6;
 
 /**
- * @typedef {object} Stage
- * @property {string} kind
- * @property {string} name
- * @property {boolean} changed
- * @property {string[]} pieces
- * @property {(number | null)[]} ids
- * @property {Piece["kind"][]} kinds
- * @property {number} count
- */
-
-/**
  * @param {Context} context
- * @returns {Tab & {choose: (token: Pointed) => void}}
+ * @param {() => void} showTab
+ * @returns {Tab}
  */
-export function explainTab(context) {
+export function makeTab(context, showTab) {
   const place = { row: 0, sequence: 0, part: 0 };
   let selected = 0;
   /** A token that was clicked on the first screen. @type {Pointed | null} */
@@ -51,7 +43,7 @@ export function explainTab(context) {
   async function refresh() {
     const clicked = wanted;
     const at = clicked?.source ? { at: clicked.source.span[0], id: clicked.piece.id } : {};
-    const answer = await ask("explain", { ...place, ...at }, { label: "Explaining" });
+    const answer = await ask("explain.stages", { ...place, ...at }, { label: "Explaining" });
     if (!answer) return;
     wanted = null;
     place.part = answer.part;
@@ -64,7 +56,7 @@ export function explainTab(context) {
     await (clicked && !clicked.source ? show(index, { id: clicked.piece.id }) : show(index));
   }
 
-  /** @param {{part: number, parts: number, span: number[], row: number, rows: number}} answer */
+  /** @param {ExplainedPart} answer */
   function drawPager({ part, parts, span, row, rows }) {
     const paired = context.inputs().pair !== null;
     const notes = [
@@ -75,14 +67,10 @@ export function explainTab(context) {
     where.textContent = `Showing ${notes.join(", ")}. Click a token above to go to it.`;
     pager.hidden = notes.length === 0;
     earlier.hidden = later.hidden = parts === 1;
-    const focused = document.activeElement;
-    earlier.disabled = part === 0;
-    later.disabled = part === parts - 1;
-    if (focused === later && later.disabled) earlier.focus();
-    if (focused === earlier && earlier.disabled) later.focus();
+    enablePager(earlier, later, part > 0, part < parts - 1);
   }
 
-  /** @param {Stage} stage */
+  /** @param {ShownStage} stage */
   function drawStage(stage) {
     const label = element("div", { class: "stage-name" }, capitalized(stage.kind));
     if (stage.name) label.append(element("span", { class: "muted" }, stage.name));
@@ -92,7 +80,7 @@ export function explainTab(context) {
     return element("li", { "data-kind": stage.kind }, label, body);
   }
 
-  /** @param {Stage} stage */
+  /** @param {ShownStage} stage */
   function drawTokens({ pieces, ids, kinds }) {
     tokens = pieces.map((piece, at) => {
       const made = button("", () => show(at));
@@ -125,9 +113,22 @@ export function explainTab(context) {
       token.tabIndex = at === index ? 0 : -1;
     }
     if (!placed && tokens.length === 0) return detail.replaceChildren(muted("No token to show."));
-    const answer = await ask("explain_token", placed ?? { ...place, index });
-    if (answer) detail.replaceChildren(...tokenDetail(answer));
+    const options = { key: "explain token" };
+    if (placed) {
+      const facts = await ask("explain.facts", placed, options);
+      if (facts) detail.replaceChildren(...placedToken(facts));
+    } else {
+      const origin = await ask("explain.origin", { ...place, index }, options);
+      if (origin) detail.replaceChildren(...explainedToken(origin));
+    }
   }
+
+  context.onTokenClick((token) => {
+    wanted = token;
+    place.row = token.row;
+    place.sequence = token.source?.sequence ?? place.sequence;
+    showTab();
+  });
 
   return {
     id: "explain",
@@ -135,15 +136,10 @@ export function explainTab(context) {
     hint: "The text after each stage. Click a token to see how it arose.",
     panel: element("div", { class: "panel" }, problem, pager, result),
     refresh,
-    choose(token) {
-      wanted = token;
-      place.row = token.row;
-      place.sequence = token.source?.sequence ?? place.sequence;
-    },
   };
 }
 
-/** @param {Stage} stage */
+/** @param {ShownStage} stage */
 function drawPieces({ kind, changed, pieces, ids, kinds }) {
   if (!changed) return muted("No change");
   const [only] = pieces;

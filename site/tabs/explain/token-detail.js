@@ -1,77 +1,61 @@
 // One token: what it is, and how the model came to it.
 
-/** @import { Piece } from "../../types.js" */
+/** @import { TokenFacts, TokenOrigin } from "../../requests.js" */
 import { chip } from "../../widgets/chips.js";
 import { counted, grouped } from "../../widgets/counts.js";
 import { element } from "../../widgets/dom.js";
 import { facts, muted, spelled, well } from "../parts.js";
 
-/**
- * @typedef {object} Box
- * @property {string} text
- * @property {[number, number]} columns
- * @property {[number, number]} rows
- * @property {number} [order]
- * @property {number} [rank]
- * @property {number | null} [score]
- */
-
-/** @typedef {{chosen: boolean, rest: string, token: string | null}} Match */
-/** @typedef {{chosen: boolean, piece: string, score: number, known: boolean}} PathStep */
-
-/**
- * Without a `method`, the text did not give the token.
- * @typedef {object} Detail
- * @property {Piece} piece
- * @property {string} type
- * @property {string[]} roles
- * @property {string} bytes
- * @property {string} code_points
- * @property {number} stray_bytes
- * @property {string} [method]
- * @property {string} source
- * @property {string} word
- * @property {Box[] | null} tree
- * @property {(Match & PathStep)[]} steps
- * @property {number} all_steps
- * @property {number} total
- */
-
-/** @type {Record<string, (detail: Detail) => Node[]>} */
+/** @type {Record<string, (origin: TokenOrigin) => Node[]>} */
 const METHODS = {
   merges: mergeTree,
   "longest match": longestMatches,
   "best path": bestPath,
   "added token": () => [muted("An added token: it was found whole, before the model ran.")],
   "too long": () => [muted("The word is longer than the model allows, so all of it is unknown.")],
-  "whole word": ({ type }) => [
+  "whole word": ({ facts: { type } }) => [
     muted(`The word is ${type === "unknown" ? "not " : ""}in the vocabulary as a whole.`),
   ],
 };
 
-/** @param {Detail} detail */
-export function tokenDetail(detail) {
-  const { piece, method, stray_bytes: stray } = detail;
-  const points = [element("code", {}, detail.code_points)];
-  if (stray) {
-    const note = `${detail.code_points ? " and " : ""}${counted(stray, "byte")} of a split character`;
-    points.push(element("span", { class: "muted" }, note));
-  }
-  /** @type {Parameters<typeof facts>[0]} */
-  const rows = [
-    ["spelled", spelled(piece.token.slice(0, 200))],
-    ["type", [detail.type, ...detail.roles.map((role) => `${role} token`)].join(", ")],
-    ["bytes", element("code", {}, detail.bytes)],
-    ["code points", ...points],
-  ];
-  if (method) rows.push(["from the text", spelled(detail.source)], ["word", spelled(detail.word)]);
-  const title = element("h3", { class: "chips" }, chip(piece, 0), ` id ${piece.id}`);
-  const how = METHODS[method ?? ""]?.(detail);
-  return [title, facts(rows), ...(how ?? [muted("The template or padding put it in.")])];
+/** @param {TokenOrigin} origin */
+export function explainedToken(origin) {
+  const described = tokenFacts(origin.facts, [
+    ["from the text", spelled(origin.source)],
+    ["word", spelled(origin.word)],
+  ]);
+  return [...described, ...(METHODS[origin.method]?.(origin) ?? [])];
 }
 
-/** @param {Detail} detail */
-function mergeTree({ tree, type }) {
+/** @param {TokenFacts} token One that the text did not give. */
+export function placedToken(token) {
+  return [...tokenFacts(token, []), muted("The template or padding put it in.")];
+}
+
+/**
+ * @param {TokenFacts} token
+ * @param {Parameters<typeof facts>[0]} more
+ */
+function tokenFacts({ piece, type, roles, bytes, code_points, stray_bytes: stray }, more) {
+  const points = [element("code", {}, code_points)];
+  if (stray) {
+    const note = `${code_points ? " and " : ""}${counted(stray, "byte")} of a split character`;
+    points.push(element("span", { class: "muted" }, note));
+  }
+  return [
+    element("h3", { class: "chips" }, chip(piece, 0), ` id ${piece.id}`),
+    facts([
+      ["spelled", spelled(piece.token.slice(0, 200))],
+      ["type", [type, ...roles.map((role) => `${role} token`)].join(", ")],
+      ["bytes", element("code", {}, bytes)],
+      ["code points", ...points],
+      ...more,
+    ]),
+  ];
+}
+
+/** @param {TokenOrigin} origin */
+function mergeTree({ tree, facts: { type } }) {
   if (!tree) return [muted("This token has too many merges to draw.")];
   if (type === "byte")
     return [muted("The vocabulary lacks this character, so its bytes stand in.")];
@@ -94,41 +78,43 @@ function mergeTree({ tree, type }) {
   ];
 }
 
-/** @param {Detail} detail */
-function longestMatches(detail) {
-  const failed = detail.type === "unknown";
+/** @param {TokenOrigin} origin */
+function longestMatches(origin) {
+  const failed = origin.facts.type === "unknown";
   const rule = "Each step takes the longest token that the rest of the word starts with.";
+  const steps = origin.matches.map(({ rest, token }) => [
+    spelled(rest),
+    token === null ? "none" : spelled(token),
+  ]);
   return [
     muted(failed ? `${rule} One dead end makes the whole word unknown.` : rule),
-    stepTable(detail, ["Rest of the word", "Longest match"], ({ rest, token }) => [
-      spelled(rest),
-      token === null ? "none" : spelled(token),
-    ]),
+    stepTable(origin, ["Rest of the word", "Longest match"], steps),
   ];
 }
 
-/** @param {Detail} detail */
-function bestPath(detail) {
-  const total = detail.total.toFixed(3);
+/** @param {TokenOrigin} origin */
+function bestPath(origin) {
+  const total = origin.total.toFixed(3);
+  const steps = origin.path.map(({ piece, score, known }) => [
+    spelled(piece),
+    `${score.toFixed(3)}${known ? "" : " (not in the vocabulary)"}`,
+  ]);
   return [
     muted(`Of all ways to split the word, this has the highest sum of scores: ${total}.`),
-    stepTable(detail, ["Piece", "Score"], ({ piece, score, known }) => [
-      spelled(piece),
-      `${score.toFixed(3)}${known ? "" : " (not in the vocabulary)"}`,
-    ]),
+    stepTable(origin, ["Piece", "Score"], steps),
   ];
 }
 
 /**
- * @param {Detail} detail
+ * @param {TokenOrigin} origin
  * @param {string[]} headings
- * @param {(step: Match & PathStep) => (Node | string)[]} cells
+ * @param {(Node | string)[][]} steps The cells of each.
  */
-function stepTable({ steps, all_steps: all }, headings, cells) {
+function stepTable({ chosen: [first, stop], all_steps: all }, headings, steps) {
   const head = headings.map((heading) => element("th", { scope: "col" }, heading));
-  const rows = steps.map((step) => {
-    const row = cells(step).map((cell) => element("td", {}, cell));
-    return element("tr", step.chosen ? { "aria-current": "true" } : {}, ...row);
+  const rows = steps.map((cells, at) => {
+    const row = cells.map((cell) => element("td", {}, cell));
+    return element("tr", first <= at && at < stop ? { "aria-current": "true" } : {}, ...row);
   });
   const table = element("table", { class: "plain steps" });
   if (all > steps.length) {

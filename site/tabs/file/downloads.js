@@ -18,7 +18,7 @@ export function downloads(context) {
     note.replaceChildren();
     const loaded = context.tokenizer();
     const options = { keep: true, label: "Writing the file" };
-    const outcome = await ask("convert", { format, lossy }, options);
+    const outcome = await ask("file.convert", { format, lossy }, options);
     if (!outcome || context.tokenizer() !== loaded) return;
     if (outcome.refusal) {
       note.append(outcome.refusal);
@@ -27,7 +27,7 @@ export function downloads(context) {
       }
       return;
     }
-    const content = await ask("converted", { format, lossy }, options);
+    const content = await ask("file.converted", { format, lossy }, options);
     if (!content) return;
     context.download(`tokenizer.${format}`, content);
     const warnings = lossy ? ["this file can give other ids than the original"] : outcome.warnings;

@@ -1,4 +1,5 @@
-/** @import { Context, Loaded, Piece } from "../../types.js" */
+/** @import { FileDescription, Finding } from "../../requests.js" */
+/** @import { Context, Loaded } from "../../types.js" */
 /** @import { Tab } from "../parts.js" */
 import { chip } from "../../widgets/chips.js";
 import { element } from "../../widgets/dom.js";
@@ -11,7 +12,7 @@ import { vocabularyBrowser } from "./vocabulary.js";
  * @param {Context} context
  * @returns {Tab}
  */
-export function fileTab(context) {
+export function makeTab(context) {
   /** @type {Loaded | null} */
   let drawn = null;
   const summary = element("div");
@@ -36,7 +37,7 @@ export function fileTab(context) {
   async function refresh() {
     const loaded = context.tokenizer();
     if (loaded !== drawn) {
-      const answer = await ask("describe", {}, { label: "Reading the file" });
+      const answer = await ask("file.describe", {}, { label: "Reading the file" });
       if (!answer) return;
       drawn = loaded;
       summary.replaceChildren(drawSummary(answer));
@@ -65,7 +66,7 @@ function section(title, body) {
   return element("div", { class: "panel" }, element("h3", {}, title), body);
 }
 
-/** @param {{facts: [string, string][], roles: {roles: string[], piece: Piece}[]}} answer */
+/** @param {FileDescription} answer */
 function drawSummary({ facts: lines, roles }) {
   const tokens = roles.map(({ roles: names, piece }) =>
     element("span", { class: "role" }, `${names.join(", ")} `, chip(piece, 0), ` ${piece.id}`),
@@ -74,7 +75,7 @@ function drawSummary({ facts: lines, roles }) {
   return facts([...lines, ["roles", special]]);
 }
 
-/** @param {{name: string, message: string}[]} findings */
+/** @param {Finding[]} findings */
 function drawFindings(findings) {
   if (findings.length === 0) return muted("None of the checks found anything.");
   const items = findings.map(({ name, message }) =>

@@ -1,14 +1,13 @@
+/** @import { DescribedComponent } from "../../requests.js" */
 import { element } from "../../widgets/dom.js";
 import { capitalized, muted, spelled } from "../parts.js";
 
 // The spaces in these settings only separate words, so they are not made visible.
 const DESCRIBED = ["single", "pair", "cls", "sep", "charsmap"];
 
-/** @typedef {{kind: string, name: string, settings: [string, string][]}} Component */
-
 /**
  * The stages from text to ids, and from ids back to text.
- * @param {Component[]} components
+ * @param {DescribedComponent[]} components
  */
 export function pipelineDiagram(components) {
   const decoders = components.filter(({ kind }) => kind === "decoder");
@@ -27,7 +26,7 @@ export function pipelineDiagram(components) {
 /**
  * @param {string} label
  * @param {string} from
- * @param {Component[]} components
+ * @param {DescribedComponent[]} components
  * @param {string} to
  */
 function flow(label, from, components, to) {
@@ -37,7 +36,7 @@ function flow(label, from, components, to) {
   return element("ol", { class: "flow", "aria-label": label }, ...items);
 }
 
-/** @param {Component} component */
+/** @param {DescribedComponent} component */
 function box({ kind, name, settings }) {
   const made = element("div", { class: "component", "data-kind": kind });
   if (name) made.append(element("small", {}, capitalized(kind)));

@@ -1,4 +1,5 @@
-/** @import { Context, Piece } from "../../types.js" */
+/** @import { VocabularyEntry } from "../../requests.js" */
+/** @import { Context } from "../../types.js" */
 import { chip } from "../../widgets/chips.js";
 import { counted, grouped } from "../../widgets/counts.js";
 import { element } from "../../widgets/dom.js";
@@ -25,10 +26,10 @@ export function vocabularyBrowser(context) {
   let shown = { query: "", type: "" };
   let outdated = true;
 
-  /** @type {VirtualList<{piece: Piece, type: string}>} */
+  /** @type {VirtualList<VocabularyEntry>} */
   const list = new VirtualList(rows, {
     load: async (start, end) => {
-      const entries = await ask("entries", { ...shown, start, end });
+      const entries = await ask("file.entries", { ...shown, start, end });
       outdated = entries === null;
       return entries;
     },
@@ -41,7 +42,7 @@ export function vocabularyBrowser(context) {
   async function refresh() {
     if (!outdated) return;
     const query = { query: input.value.toWellFormed(), type: filter.value };
-    const found = await ask("search", query, { label: "Searching" });
+    const found = await ask("file.search", query, { label: "Searching" });
     if (found === null) return;
     if (query.query !== shown.query || query.type !== shown.type) rows.scrollTop = 0;
     shown = query;

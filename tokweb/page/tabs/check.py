@@ -1,16 +1,14 @@
 """The Check my ids tab: pasted ids against those on screen."""
 
-from dataclasses import asdict, replace
-from typing import Any
+from typing import TypedDict
 
 from tokweb.analysis.diff_ids import IdDiff, diff_pair
 from tokweb.analysis.result import counted
-from tokweb.analysis.twins import twin
 from tokweb.display.pasted_ids import parse_rows
-from tokweb.display.pieces import Speller
+from tokweb.display.pieces import Piece, Speller
 from tokweb.errors import DecodeError
-from tokweb.page.result import rows
-from tokweb.page.session import Arguments, Session
+from tokweb.page.batch import batch_of, every_line
+from tokweb.page.session import Session
 from tokweb.page.tabs.shared import as_on_screen
 
 _BEFORE = 4
@@ -18,63 +16,92 @@ _AFTER = 8
 _EXCERPT = 40
 
 
-def check(session: Session, args: Arguments) -> dict[str, Any]:
+class IdsAround(TypedDict):
+    """One side's tokens around the first difference, and how many it has in all."""
+
+    pieces: list[Piece]
+    count: int
+
+
+class IdDifference(TypedDict):
+    """Where the pasted ids first part from the page's, and why."""
+
+    line: int | None
+    """Counted from 1; None outside a batch."""
+    wrong_lines: int
+    index: int
+    start: int
+    """The position of the first token in `here` and in `pasted`."""
+    here: IdsAround
+    pasted: IdsAround
+    excerpt: tuple[str, str, str] | None
+    """The text before, at and after the difference."""
+    causes: list[tuple[str, str]]
+    """The name and the detail of each."""
+    alternatives: list[list[str]]
+    complete: bool
+    same_text: bool
+    unknown_ids: int
+
+
+class CheckedIds(TypedDict):
+    count: int
+    difference: IdDifference | None
+
+
+def verdict(session: Session, *, ids: str) -> CheckedIds:
     """In a batch, the first line that differs is looked into."""
-    pasted, own = parse_rows(args["ids"]), rows(session)
+    pasted, batch = parse_rows(ids), batch_of(session)
     if not pasted:
-        return {"same": True, "count": 0}
-    if len(pasted) != len(own):
+        return CheckedIds(count=0, difference=None)
+    if len(pasted) != len(batch):
         advice = "Paste a bracketed row for each line"
         if not session.settings.batch:
             advice = "Paste one, or turn on “One text per line”"
-        sizes = f"{counted(len(pasted), 'row')} of ids for {counted(len(own), 'text')}"
+        sizes = f"{counted(len(pasted), 'row')} of ids for {counted(len(batch), 'text')}"
         raise DecodeError(f"That is {sizes}. {advice}.")
-    wrong = [at for at, row in enumerate(own) if row.encoding.ids != pasted[at]]
-    if not wrong:
-        return {"same": True, "count": sum(map(len, pasted))}
-    row, tok = own[wrong[0]], as_on_screen(session)
-    if padding := tok.spec.padding:
-        # Alone, a line would not be padded to the longest of its batch.
-        tok = twin(tok, padding=replace(padding, length=len(row.encoding)))
-    text, *second = (passage.text for passage in row.passages)
-    diff = diff_pair(
-        tok,
-        text,
-        second[0] if second else None,
-        pasted[wrong[0]],
-        lambda done: session.progress("Trying causes", done),
-    )
-    return {
-        "same": False,
-        "line": wrong[0] + 1 if len(own) > 1 else None,
-        "wrong_lines": len(wrong),
-        "causes": list(map(asdict, diff.causes)),
-        "alternatives": [[cause.name for cause in causes] for causes in diff.alternatives],
-        "complete": diff.complete,
-        "same_text": diff.same_text,
-        "unknown_ids": diff.given_tokens.count(None),
-        **_context(diff, Speller(tok)),
-    }
+    lines = enumerate(every_line(session, "Checking"))
+    wrong = [row for row, line in lines if line.encoding.ids != pasted[row]]
+    difference = _difference(session, wrong, pasted[wrong[0]]) if wrong else None
+    return CheckedIds(count=sum(map(len, pasted)), difference=difference)
 
 
-def _context(diff: IdDiff, speller: Speller) -> dict[str, Any]:
-    index = diff.index or 0
+def _difference(session: Session, wrong_rows: list[int], given: list[int]) -> IdDifference:
+    batch, tok = batch_of(session), as_on_screen(session)
+    text, *second = (passage.text for passage in batch[wrong_rows[0]].passages)
+    pair = second[0] if second else None
+    diff = diff_pair(tok, text, pair, given, lambda done: session.progress("Trying causes", done))
+    index, speller = diff.index or 0, Speller(tok)
     shown = slice(max(index - _BEFORE, 0), index + _AFTER)
-    excerpt = None
-    if diff.span:
-        start, end = diff.span
-        text = diff.text
-        excerpt = [
-            "…" * (start > _EXCERPT) + text[max(start - _EXCERPT, 0) : start],
-            text[start : min(end, start + _EXCERPT)],
-            text[end : end + _EXCERPT] + "…" * (end + _EXCERPT < len(text)),
-        ]
-    return {
-        "index": index,
-        "start": shown.start,
-        "sides": [
-            {"count": len(ids), "pieces": list(map(speller.piece, ids[shown]))}
-            for ids in (diff.expected, diff.given)
-        ],
-        "excerpt": excerpt,
-    }
+    here, pasted = (
+        IdsAround(pieces=list(map(speller.piece, side[shown])), count=len(side))
+        for side in (diff.expected, diff.given)
+    )
+    return IdDifference(
+        line=wrong_rows[0] + 1 if len(batch) > 1 else None,
+        wrong_lines=len(wrong_rows),
+        index=index,
+        start=shown.start,
+        here=here,
+        pasted=pasted,
+        excerpt=_excerpt(diff),
+        causes=[(cause.name, cause.detail) for cause in diff.causes],
+        alternatives=[[cause.name for cause in causes] for causes in diff.alternatives],
+        complete=diff.complete,
+        same_text=diff.same_text,
+        unknown_ids=diff.given_tokens.count(None),
+    )
+
+
+def _excerpt(diff: IdDiff) -> tuple[str, str, str] | None:
+    if not diff.span:
+        return None
+    (start, end), text = diff.span, diff.text
+    return (
+        "…" * (start > _EXCERPT) + text[max(start - _EXCERPT, 0) : start],
+        text[start : min(end, start + _EXCERPT)],
+        text[end : end + _EXCERPT] + "…" * (end + _EXCERPT < len(text)),
+    )
+
+
+REQUESTS = (verdict,)

@@ -1,111 +1,286 @@
-"""The Compare tab: the tokenizers in `slots` on the page's text."""
+"""The Compare tab: each tokenizer in `slots` against the first, on the page's texts."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import groupby
+from typing import Literal, NamedTuple, TypedDict
 
-from tokweb.analysis.compare import Comparison, Group, entry_for
-from tokweb.analysis.diff_ids.framing import own_frame
-from tokweb.display.pieces import Speller
+from tokweb.analysis.compare import Comparison, Entry, Group, entry_for
+from tokweb.display.pieces import Piece, Speller
 from tokweb.errors import EncodeError
-from tokweb.page.session import Arguments, Session
-from tokweb.page.tabs.shared import latest, shortened
+from tokweb.page.excerpts import shortened
+from tokweb.page.passages import passages_of
+from tokweb.page.session import Session
 from tokweb.tokenizer import Tokenizer
 
 BLOCK = 100
 MOST_IN_GROUP = 200
 
+_MOST_IN_TEMPLATE = 8
+_LINES_BETWEEN_REPORTS = 500
 
-def counts(session: Session, args: Arguments) -> dict[str, Any]:
-    comparison = _comparison(session, args)
-    frames = [own_frame(session.bare(slot)) for slot in args["slots"]]
-    return {
-        "entries": [
-            {
-                "tokens": entry.count,
-                "bytes_per_token": entry.bytes_per_token,
-                "unknowns": entry.unknowns,
-                "exact": entry.exact,
-                "template": _template(session.bare(slot)),
-            }
-            for entry, slot in zip(comparison.entries, args["slots"], strict=True)
-        ],
-        "index": comparison.index,
-        "same_template": all(frame == frames[0] for frame in frames),
-        "shared_vocabulary": _share_a_vocabulary(session, args),
-        "differences": len(_differing(session, args)),
-        "blocks": -(-len(_shown(session, args)) // BLOCK) if len(frames) > 1 else 0,
-    }
+_Kind = Literal["same", "template", "type ids", "ids", "vocabulary"]
 
 
-def blocks(session: Session, args: Arguments) -> list[list[dict[str, Any]]]:
-    """Blocks `start` to `end` of the groups; with `differing`, of those that differ."""
-    entries, groups = _comparison(session, args).entries, _shown(session, args)
-    spellers = [Speller(session.bare(slot)) for slot in args["slots"]]
-    by_ids = _share_a_vocabulary(session, args)
+class TextVerdict(TypedDict):
+    """How a tokenizer differs from the first one on the page's texts."""
 
-    def drawn(group: Group) -> dict[str, Any]:
-        rows = [
-            {
-                "pieces": list(
-                    map(speller.piece, entry.ids[start : min(stop, start + MOST_IN_GROUP)])
-                ),
-                "count": stop - start,
-            }
-            for entry, speller, (start, stop) in zip(entries, spellers, group.ranges, strict=True)
+    kind: _Kind
+    places: int
+    """Where the ids differ, or with another vocabulary, where the cuts do."""
+    passage: str
+    """The name of the first passage that differs."""
+    index: int
+    """Of the first difference among that passage's own tokens."""
+
+
+class ComparedTokenizer(TypedDict):
+    """One tokenizer's counts, of its own tokens in all the rows."""
+
+    tokens: int
+    bytes_per_token: float
+    unknowns: int
+    exact: bool
+    template: list[Piece | None]
+    """None stands for a text."""
+    verdict: TextVerdict | None
+    """None for the first."""
+
+
+class ComparedTokenizers(TypedDict):
+    tokenizers: list[ComparedTokenizer]
+    blocks: int
+
+
+class GroupTokens(TypedDict):
+    """The first of the `count` tokens that one tokenizer has in a group."""
+
+    pieces: list[Piece]
+    count: int
+    other_ids: bool
+    """Whether it shares the first tokenizer's vocabulary, and yet has other ids here."""
+
+
+class ShownGroup(TypedDict):
+    """The text between two places at which all the tokenizers cut."""
+
+    opens: str
+    """The name of the passage, such as "line 3", if the group before it is of another."""
+    at: int
+    text: str
+    differs: bool
+    tokens: list[GroupTokens]
+
+
+class _Place(NamedTuple):
+    """A passage, and each tokenizer's own tokens for it."""
+
+    name: str
+    """Such as "line 3, second text"; empty while the page has one passage only."""
+    start: int
+    comparison: Comparison
+
+
+class _Template(NamedTuple):
+    ids: list[int | None]
+    """None stands for a text."""
+    type_ids: list[int]
+
+
+class _Compared:
+    """The tokenizers on every passage of the page."""
+
+    def __init__(self, session: Session, slots: list[str]) -> None:
+        self.tokenizers = [session.bare(slot) for slot in slots]
+        self.places = list(_places(session, self.tokenizers))
+        self.templates = [_template(session, tok) for tok in self.tokenizers]
+        ids = {id for place in self.places for id in place.comparison.entries[0].ids}
+        self.shares_vocabulary = [
+            _mean_the_same(self.tokenizers[0], tok, ids) for tok in self.tokenizers
         ]
-        text = shortened(session.text[slice(*group.span)], MOST_IN_GROUP)
-        return {"at": group.span[0], "text": text, "differs": _differs(group, by_ids), "rows": rows}
+        """For each, whether its ids can be held against the first one's at all."""
+
+    @cached_property
+    def groups(self) -> list[tuple[_Place, Group]]:
+        return [(place, group) for place in self.places for group in place.comparison.groups]
+
+    @cached_property
+    def differing_groups(self) -> list[tuple[_Place, Group]]:
+        return [each for each in self.groups if self.differs(*each)]
+
+    @cached_property
+    def verdicts(self) -> list[TextVerdict | None]:
+        return [None, *map(self._verdict, range(1, len(self.tokenizers)))]
+
+    def differs(self, place: _Place, group: Group) -> bool:
+        if all(self.shares_vocabulary):
+            return not group.same_ids
+        return not group.same_cuts or any(self.other_ids(place, group))
+
+    def other_ids(self, place: _Place, group: Group) -> list[bool]:
+        ids = _ids_in(place, group)
+        return [
+            shares and own != ids[0]
+            for shares, own in zip(self.shares_vocabulary, ids, strict=True)
+        ]
+
+    def _verdict(self, number: int) -> TextVerdict:
+        shares = self.shares_vocabulary[number]
+        verdict = TextVerdict(kind="same", places=0, passage="", index=0)
+        for place in self.places:
+            both = _against_first(place.comparison, number)
+            if both.index is None:
+                continue
+            if verdict["kind"] == "same":
+                kind: _Kind = "ids" if shares else "vocabulary"
+                verdict = TextVerdict(kind=kind, places=0, passage=place.name, index=both.index)
+            alike = (group.same_ids if shares else group.same_cuts for group in both.groups)
+            verdict["places"] += sum(not same for same in alike)
+        ours, theirs = self.templates[0], self.templates[number]
+        if verdict["kind"] == "same" and ours != theirs:
+            verdict["kind"] = "type ids" if ours.ids == theirs.ids else "template"
+        return verdict
+
+
+def on_text(session: Session, *, slots: list[str], differing: bool = False) -> ComparedTokenizers:
+    """Each tokenizer's counts and verdict, and how many blocks `groups` has to give."""
+    compared = _compared(session, slots)
+    size = sum(len(place.comparison.text.encode()) for place in compared.places)
+
+    def counted(number: int) -> ComparedTokenizer:
+        entries = [place.comparison.entries[number] for place in compared.places]
+        tokens, speller = (
+            sum(entry.count for entry in entries),
+            Speller(compared.tokenizers[number]),
+        )
+        template = compared.templates[number].ids[:_MOST_IN_TEMPLATE]
+        return ComparedTokenizer(
+            tokens=tokens,
+            bytes_per_token=size / tokens if tokens else 0.0,
+            unknowns=sum(entry.unknowns for entry in entries),
+            exact=all(entry.exact for entry in entries),
+            template=[None if id is None else speller.piece(id, "special") for id in template],
+            verdict=compared.verdicts[number],
+        )
+
+    shown = len(_shown(compared, differing)) if len(slots) > 1 else 0
+    return ComparedTokenizers(
+        tokenizers=list(map(counted, range(len(slots)))), blocks=-(-shown // BLOCK)
+    )
+
+
+def groups(
+    session: Session, *, slots: list[str], start: int, end: int, differing: bool = False
+) -> list[list[ShownGroup]]:
+    """Blocks `start` to `end` of the groups; with `differing`, of those that differ."""
+    compared = _compared(session, slots)
+    shown, spellers = _shown(compared, differing), list(map(Speller, compared.tokenizers))
+
+    def drawn(at: int) -> ShownGroup:
+        place, group = shown[at]
+        sides = zip(spellers, _ids_in(place, group), compared.other_ids(place, group), strict=True)
+        return ShownGroup(
+            opens="" if at and shown[at - 1][0] is place else place.name,
+            at=place.start + group.span[0],
+            text=shortened(place.comparison.text[slice(*group.span)], MOST_IN_GROUP),
+            differs=compared.differs(place, group),
+            tokens=[
+                GroupTokens(
+                    pieces=list(map(speller.piece, ids[:MOST_IN_GROUP])),
+                    count=len(ids),
+                    other_ids=other_ids,
+                )
+                for speller, ids, other_ids in sides
+            ],
+        )
 
     return [
-        list(map(drawn, groups[number * BLOCK : (number + 1) * BLOCK]))
-        for number in range(args["start"], args["end"])
+        list(map(drawn, range(number * BLOCK, min(len(shown), (number + 1) * BLOCK))))
+        for number in range(start, end)
     ]
 
 
-def _comparison(session: Session, args: Arguments) -> Comparison:
-    def compute() -> Comparison:
-        entries = []
-        for at, slot in enumerate(args["slots"]):
-            session.progress("Comparing", at / len(args["slots"]))
-            try:
-                entries.append(entry_for(slot, session.bare(slot), session.text))
-            except EncodeError as error:
-                raise EncodeError(f"Tokenizer {'ABCD'[at]}: {error}") from None
-        return Comparison(session.text, tuple(entries))
-
-    return latest(session, "comparison", tuple(args["slots"]), compute)
+def _compared(session: Session, slots: list[str]) -> _Compared:
+    return session.remember("comparison", lambda: _Compared(session, slots), key=tuple(slots))
 
 
-def _share_a_vocabulary(session: Session, args: Arguments) -> bool:
-    """Whether most of the text's ids mean the same token to all, so that other ids matter."""
-
-    def compute() -> bool:
-        ids = set(_comparison(session, args).entries[0].ids)
-        names = [session.bare(slot).id_to_token for slot in args["slots"]]
-        return 2 * sum(len({name(id) for name in names}) == 1 for id in ids) > len(ids)
-
-    return latest(session, "shared vocabulary", tuple(args["slots"]), compute)
+def _shown(compared: _Compared, differing: bool) -> list[tuple[_Place, Group]]:
+    return compared.differing_groups if differing else compared.groups
 
 
-def _differs(group: Group, by_ids: bool) -> bool:
-    return not (group.same_ids if by_ids else group.same_cuts)
+def _places(session: Session, tokenizers: list[Tokenizer]) -> Iterator[_Place]:
+    """Every passage of every row. Those that read the same share one comparison."""
+    texts = passages_of(session)
+    rows = len(texts[0].texts)
+    comparisons: dict[str, Comparison] = {}
+    for row in range(rows):
+        for sequence, passages in enumerate(texts):
+            passage = passages.of_row(row)
+            if passage.text not in comparisons:
+                entries = []
+                for number, tok in enumerate(tokenizers):
+                    if len(comparisons) % _LINES_BETWEEN_REPORTS == 0:
+                        session.progress("Comparing", (row + number / len(tokenizers)) / rows)
+                    entries.append(_entry("ABCD"[number], tok, passage.text))
+                comparisons[passage.text] = Comparison(passage.text, tuple(entries))
+            yield _Place(_name(session, row, sequence), passage.start, comparisons[passage.text])
 
 
-def _differing(session: Session, args: Arguments) -> list[Group]:
-    def compute() -> list[Group]:
-        if len(args["slots"]) == 1:
-            return []
-        by_ids = _share_a_vocabulary(session, args)
-        return [group for group in _comparison(session, args).groups if _differs(group, by_ids)]
-
-    return latest(session, "differing groups", tuple(args["slots"]), compute)
+def _name(session: Session, row: int, sequence: int) -> str:
+    names = [f"line {row + 1:,}"] if session.settings.batch else []
+    if len(session.texts) > 1:
+        names.append("second text" if sequence else "first text")
+    return ", ".join(names)
 
 
-def _shown(session: Session, args: Arguments) -> Sequence[Group]:
-    return _differing(session, args) if args.get("differing") else _comparison(session, args).groups
+def _entry(letter: str, tok: Tokenizer, text: str) -> Entry:
+    try:
+        return entry_for(letter, tok, text)
+    except EncodeError as error:
+        raise EncodeError(f"Tokenizer {letter}: {error}") from None
 
 
-def _template(tok: Tokenizer) -> list[list[Any]]:
-    """The pieces that the template puts before the text, and after it."""
-    speller, frame = Speller(tok), own_frame(tok)
-    return [[speller.piece(id, "special") for id in ids[:8]] for ids in (frame.before, frame.after)]
+def _against_first(comparison: Comparison, number: int) -> Comparison:
+    """A third tokenizer would join places that are apart for these two."""
+    entries = comparison.entries
+    return (
+        comparison
+        if len(entries) == 2
+        else Comparison(comparison.text, (entries[0], entries[number]))
+    )
+
+
+def _ids_in(place: _Place, group: Group) -> list[tuple[int, ...]]:
+    entries = zip(place.comparison.entries, group.ranges, strict=True)
+    return [entry.ids[start:stop] for entry, (start, stop) in entries]
+
+
+def _mean_the_same(first: Tokenizer, other: Tokenizer, ids: set[int]) -> bool:
+    """Whether most ids stand for the same token in both.
+
+    A short text could hold nothing but the few ids that differ, so others are sampled too.
+    """
+    size = first.get_vocab_size()
+    sample = ids.union(range(0, size, 1 + size // 200))
+    return 2 * sum(first.id_to_token(id) == other.id_to_token(id) for id in sample) > len(sample)
+
+
+def _template(session: Session, tok: Tokenizer) -> _Template:
+    """What `tok` puts around the page's text or pair, as seen on the longest passages."""
+    text, *second = (max(passages.texts, key=len) for passages in passages_of(session))
+    encoding = tok.encode(
+        text, second[0] if second else None, add_special_tokens=session.settings.special_tokens
+    )
+    columns = encoding.ids, encoding.special_tokens_mask, encoding.type_ids
+    marked = (
+        (id if placed else None, type_id) for id, placed, type_id in zip(*columns, strict=True)
+    )
+    template = _Template([], [])
+    for (id, type_id), run in groupby(marked):
+        repeats = 1 if id is None else len(list(run))
+        template.ids.extend([id] * repeats)
+        template.type_ids.extend([type_id] * repeats)
+    return template
+
+
+REQUESTS = (on_text, groups)

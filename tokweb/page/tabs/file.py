@@ -2,89 +2,131 @@
 
 import re
 import warnings
-from dataclasses import asdict
-from typing import Any
+from typing import Literal, TypedDict
 
 from tokweb.analysis import lint, summary
+from tokweb.analysis.lint import Finding
 from tokweb.analysis.summary import TOKEN_TYPES
-from tokweb.display.pieces import Speller
+from tokweb.display.pieces import Piece, Speller
 from tokweb.errors import SaveError
 from tokweb.formats import gguf
-from tokweb.page.session import Arguments, Session
-from tokweb.page.tabs.shared import latest, shortened, vocabulary_of
+from tokweb.page.excerpts import shortened
+from tokweb.page.session import Session
+from tokweb.page.tabs.shared import vocabulary_of
+
+Format = Literal["json", "gguf"]
 
 _LONGEST_SETTING = 2000
 _LIBRARY_ADVICE = re.compile(r"\W*Pass lossy=True.*")
 
 
-def describe(session: Session, args: Arguments) -> dict[str, Any]:
+class TokenWithRoles(TypedDict):
+    roles: list[str]
+    piece: Piece
+
+
+class DescribedComponent(TypedDict):
+    kind: str
+    name: str
+    settings: list[tuple[str, str]]
+
+
+class FileDescription(TypedDict):
+    facts: list[tuple[str, str]]
+    roles: list[TokenWithRoles]
+    pipeline: list[DescribedComponent]
+    findings: list[Finding]
+    types: list[tuple[str, int]]
+    """How many tokens there are of each type."""
+
+
+class VocabularyEntry(TypedDict):
+    piece: Piece
+    type: str
+
+
+class Conversion(TypedDict):
+    refusal: str | None
+    """Why the file cannot be written."""
+    has_nearest: bool
+    """Whether `lossy` gets past the refusal."""
+    warnings: list[str]
+
+
+def describe(session: Session) -> FileDescription:
     tok = session.stored()
     found, speller = summary(tok), Speller(tok)
     type_counts = vocabulary_of(session).type_counts
-    return {
-        "facts": found.facts(),
-        "roles": [
-            {"roles": token.roles, "piece": speller.piece(token.id, "special")}
+    return FileDescription(
+        facts=found.facts(),
+        roles=[
+            TokenWithRoles(roles=list(token.roles), piece=speller.piece(token.id, "special"))
             for token in found.special_tokens
             if token.roles
         ],
-        "pipeline": [
-            {
-                "kind": part.kind,
-                "name": part.name,
-                "settings": [[key, _setting(value)] for key, value in part.settings.items()],
-            }
+        pipeline=[
+            DescribedComponent(
+                kind=part.kind,
+                name=part.name,
+                settings=[(key, _setting(value)) for key, value in part.settings.items()],
+            )
             for part in found.pipeline
         ],
-        "findings": list(map(asdict, lint(tok))),
-        "types": [[name, type_counts[name]] for name in TOKEN_TYPES if type_counts[name]],
-    }
+        findings=list(lint(tok)),
+        types=[(name, type_counts[name]) for name in TOKEN_TYPES if type_counts[name]],
+    )
 
 
-def search(session: Session, args: Arguments) -> int:
-    """How many entries match `query` and `type`."""
-    return len(_matches(session, args))
+def search(session: Session, *, query: str, type: str) -> int:
+    """How many entries of the vocabulary match. An empty `type` stands for all."""
+    return len(_matches(session, query, type))
 
 
-def entries(session: Session, args: Arguments) -> list[dict[str, Any]]:
+def entries(
+    session: Session, *, query: str, type: str, start: int, end: int
+) -> list[VocabularyEntry]:
     speller, types = Speller(session.stored()), vocabulary_of(session).types
-    ids = _matches(session, args)[args["start"] : args["end"]]
-    return [{"piece": speller.piece(id), "type": types[id]} for id in ids]
+    ids = _matches(session, query, type)[start:end]
+    return [VocabularyEntry(piece=speller.piece(id), type=types[id]) for id in ids]
 
 
-def convert(session: Session, args: Arguments) -> dict[str, Any]:
+def convert(session: Session, *, format: Format, lossy: bool = False) -> Conversion:
     """Whether the tokenizer can be written in `format`; `converted` then gives the bytes."""
     try:
-        return {"warnings": _written(session, args)[1]}
+        _, cautions = _written(session, format, lossy)
     except SaveError as error:
         reason, has_nearest = _LIBRARY_ADVICE.subn("", str(error))
-        return {"refusal": f"{reason}.", "has_nearest": bool(has_nearest)}
+        return Conversion(refusal=f"{reason}.", has_nearest=bool(has_nearest), warnings=[])
+    return Conversion(refusal=None, has_nearest=False, warnings=cautions)
 
 
-def converted(session: Session, args: Arguments) -> bytes:
-    return _written(session, args)[0]
+def converted(session: Session, *, format: Format, lossy: bool = False) -> bytes:
+    return _written(session, format, lossy)[0]
 
 
-def _matches(session: Session, args: Arguments) -> list[int]:
-    query = args["query"], args.get("type")
-    return latest(session, "matches", query, lambda: vocabulary_of(session).search(*query))
+def _matches(session: Session, query: str, type: str) -> list[int]:
+    vocabulary = vocabulary_of(session)
+    return session.remember("matches", lambda: vocabulary.search(query, type), key=(query, type))
 
 
-def _written(session: Session, args: Arguments) -> tuple[bytes, list[str]]:
-    tok, lossy = session.stored(), args.get("lossy", False)
+def _written(session: Session, format: Format, lossy: bool) -> tuple[bytes, list[str]]:
+    tok = session.stored()
 
     def write() -> tuple[bytes, list[str]]:
         with warnings.catch_warnings(record=True, action="always") as caught:
-            if args["format"] == "gguf":
+            if format == "gguf":
                 data = gguf.write(tok.spec, lossy=lossy)
             else:
                 data = tok.to_str(lossy=lossy).encode()
         return data, [str(warning.message) for warning in caught or ()]
 
-    return latest(session, "written", (args["format"], lossy), write)
+    return session.remember("written", write, key=(format, lossy))
 
 
 def _setting(value: object) -> str:
     if isinstance(value, str):
         return shortened(value, _LONGEST_SETTING)
     return "null" if value is None else str(value).lower()
+
+
+REQUESTS = (describe, search, entries, convert, converted)

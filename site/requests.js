@@ -1,0 +1,386 @@
+// Written by scripts/generate_request_types.py from the types in tokweb/page/. Change those.
+
+/** @typedef {keyof Requests} RequestName */
+
+/**
+ * @template {RequestName} Name
+ * @typedef {Requests[Name]["args"]} Args
+ */
+
+/**
+ * @template {RequestName} Name
+ * @typedef {Requests[Name]["result"]} Result
+ */
+
+/**
+ * @typedef {{
+ *   "load": {args: {slot?: string, split?: string | null}, result: TokenizerInfo},
+ *   "unload": {args: {slot: string}, result: null},
+ *   "encode": {args: {row?: number, in_view?: BlockRange | null}, result: Overview},
+ *   "ids": {args: {row: number, start: number, end: number}, result: number[]},
+ *   "token_blocks": {args: {size: number, start: number, end: number, row?: number}, result: TokenBlock[]},
+ *   "point_at_token": {args: {row: number, index: number}, result: Pointed | null},
+ *   "point_at_text": {args: {sequence: number, offset: number, row?: number}, result: Pointed | null},
+ *   "grid_shape": {args: {row: number}, result: GridShape},
+ *   "grid_lines": {args: {row: number, top: number, bottom: number, left: number, right: number}, result: GridLine[]},
+ *   "decode": {args: {ids: string, skip_special: boolean}, result: PastedIds},
+ *   "decode_blocks": {args: {ids: string, skip_special: boolean, start: number, end: number}, result: DecodedPart[][]},
+ *   "round_trip.verdict": {args: Record<string, never>, result: RoundTripVerdict},
+ *   "round_trip.count_more": {args: Record<string, never>, result: ChangeCounts},
+ *   "round_trip.changes": {args: {start: number, end: number, stage?: string}, result: ListedChange[]},
+ *   "round_trip.decoded_blocks": {args: {start: number, end: number}, result: DecodedPart[][]},
+ *   "export.ids": {args: Record<string, never>, result: Blob},
+ *   "export.result": {args: {tokenizer?: string | null}, result: Blob},
+ *   "explain.stages": {args: {row?: number, sequence?: number, part?: number, at?: number | null, id?: number | null}, result: ExplainedPart},
+ *   "explain.origin": {args: {index: number, row?: number, sequence?: number, part?: number}, result: TokenOrigin | null},
+ *   "explain.facts": {args: {id: number}, result: TokenFacts},
+ *   "check.verdict": {args: {ids: string}, result: CheckedIds},
+ *   "compare.on_text": {args: {slots: string[], differing?: boolean}, result: ComparedTokenizers},
+ *   "compare.groups": {args: {slots: string[], start: number, end: number, differing?: boolean}, result: ShownGroup[][]},
+ *   "file.describe": {args: Record<string, never>, result: FileDescription},
+ *   "file.search": {args: {query: string, type: string}, result: number},
+ *   "file.entries": {args: {query: string, type: string, start: number, end: number}, result: VocabularyEntry[]},
+ *   "file.convert": {args: {format: "json" | "gguf", lossy?: boolean}, result: Conversion},
+ *   "file.converted": {args: {format: "json" | "gguf", lossy?: boolean}, result: Blob},
+ * }} Requests
+ */
+
+/**
+ * @typedef {object} BlockRange
+ * @property {number} size
+ * @property {number} start
+ * @property {number} end
+ */
+
+/**
+ * @typedef {object} ChangeCounts
+ * @property {[string, number][]} stages
+ * @property {boolean} complete
+ */
+
+/**
+ * @typedef {object} CheckedIds
+ * @property {number} count
+ * @property {IdDifference | null} difference
+ */
+
+/**
+ * @typedef {object} ComparedTokenizer
+ * @property {number} tokens
+ * @property {number} bytes_per_token
+ * @property {number} unknowns
+ * @property {boolean} exact
+ * @property {(Piece | null)[]} template
+ * @property {TextVerdict | null} verdict
+ */
+
+/**
+ * @typedef {object} ComparedTokenizers
+ * @property {ComparedTokenizer[]} tokenizers
+ * @property {number} blocks
+ */
+
+/**
+ * @typedef {object} Conversion
+ * @property {string | null} refusal
+ * @property {boolean} has_nearest
+ * @property {string[]} warnings
+ */
+
+/**
+ * @typedef {object} DecodedPart
+ * @property {string} text
+ * @property {string} [was]
+ * @property {string} [stage]
+ */
+
+/**
+ * @typedef {object} DescribedComponent
+ * @property {string} kind
+ * @property {string} name
+ * @property {[string, string][]} settings
+ */
+
+/**
+ * @typedef {object} ExplainedPart
+ * @property {number} part
+ * @property {number} parts
+ * @property {[number, number]} span
+ * @property {number} row
+ * @property {number} rows
+ * @property {ShownStage[]} stages
+ * @property {number | null} selected
+ */
+
+/**
+ * @typedef {object} Failure
+ * @property {string} kind
+ * @property {string} message
+ */
+
+/**
+ * @typedef {object} FileDescription
+ * @property {[string, string][]} facts
+ * @property {TokenWithRoles[]} roles
+ * @property {DescribedComponent[]} pipeline
+ * @property {Finding[]} findings
+ * @property {[string, number][]} types
+ */
+
+/**
+ * @typedef {object} Finding
+ * @property {string} name
+ * @property {string} message
+ */
+
+/**
+ * @typedef {object} GridLine
+ * @property {number} row
+ * @property {number} window
+ * @property {number} lost
+ * @property {Piece[]} pieces
+ * @property {number[]} attention_mask
+ * @property {number[]} type_ids
+ */
+
+/**
+ * @typedef {object} GridShape
+ * @property {number} lines
+ * @property {number} columns
+ * @property {Loss[]} losses
+ * @property {number | null} windows
+ */
+
+/**
+ * @typedef {object} GroupTokens
+ * @property {Piece[]} pieces
+ * @property {number} count
+ * @property {boolean} other_ids
+ */
+
+/**
+ * @typedef {object} IdDifference
+ * @property {number | null} line
+ * @property {number} wrong_lines
+ * @property {number} index
+ * @property {number} start
+ * @property {IdsAround} here
+ * @property {IdsAround} pasted
+ * @property {[string, string, string] | null} excerpt
+ * @property {[string, string][]} causes
+ * @property {string[][]} alternatives
+ * @property {boolean} complete
+ * @property {boolean} same_text
+ * @property {number} unknown_ids
+ */
+
+/**
+ * @typedef {object} IdsAround
+ * @property {Piece[]} pieces
+ * @property {number} count
+ */
+
+/**
+ * @typedef {object} Inputs
+ * @property {string} text
+ * @property {string | null} pair
+ * @property {Settings} settings
+ */
+
+/**
+ * @typedef {object} ListedChange
+ * @property {TextSpan} place
+ * @property {string} was
+ * @property {string} text
+ * @property {string} stage
+ * @property {string} component
+ */
+
+/**
+ * @typedef {object} Loss
+ * @property {number} sequence
+ * @property {number} tokens
+ * @property {string} excerpt
+ */
+
+/**
+ * @typedef {object} Match
+ * @property {string} rest
+ * @property {string | null} token
+ */
+
+/**
+ * @typedef {object} MergeBox
+ * @property {string} text
+ * @property {[number, number]} columns
+ * @property {[number, number]} rows
+ * @property {number} [order]
+ * @property {number} [rank]
+ * @property {number | null} [score]
+ */
+
+/**
+ * @typedef {object} Overview
+ * @property {number} rows
+ * @property {number} row
+ * @property {number} tokens
+ * @property {number} padding
+ * @property {number} characters
+ * @property {number} bytes
+ * @property {number} all_tokens
+ * @property {number | null} pad_id
+ * @property {BlockRange | null} in_view
+ * @property {TokenBlock[] | null} blocks
+ */
+
+/**
+ * @typedef {object} PastedIds
+ * @property {number} count
+ * @property {number} blocks
+ * @property {number} unknown_count
+ * @property {[number, string][]} unknown
+ */
+
+/**
+ * @typedef {object} PathStep
+ * @property {string} piece
+ * @property {number} score
+ * @property {boolean} known
+ */
+
+/**
+ * @typedef {object} Piece
+ * @property {number} id
+ * @property {string} token
+ * @property {"text" | "special" | "padding" | "unknown"} kind
+ * @property {(string | number)[]} parts
+ */
+
+/**
+ * @typedef {object} Pointed
+ * @property {number} row
+ * @property {number} start
+ * @property {number} end
+ * @property {Piece} piece
+ * @property {TextSpan | null} source
+ */
+
+/**
+ * @typedef {object} RoundTripVerdict
+ * @property {boolean[]} exact
+ * @property {number} blocks
+ * @property {ChangeCounts} counts
+ * @property {number} tokens_cut
+ * @property {number} rows_cut
+ */
+
+/**
+ * @typedef {object} Settings
+ * @property {boolean} special_tokens
+ * @property {boolean} batch
+ * @property {boolean} lowercase
+ * @property {number | null} pad_to
+ * @property {boolean} pad_longest
+ * @property {number | null} pad_multiple
+ * @property {"left" | "right"} pad_side
+ * @property {string} pad_token
+ * @property {number | null} max_length
+ * @property {number | null} stride
+ * @property {"left" | "right"} truncate_side
+ * @property {"longest_first" | "only_first" | "only_second"} strategy
+ */
+
+/**
+ * @typedef {object} ShownGroup
+ * @property {string} opens
+ * @property {number} at
+ * @property {string} text
+ * @property {boolean} differs
+ * @property {GroupTokens[]} tokens
+ */
+
+/**
+ * @typedef {object} ShownStage
+ * @property {string} kind
+ * @property {string} name
+ * @property {boolean} changed
+ * @property {string[]} pieces
+ * @property {(number | null)[]} ids
+ * @property {("text" | "special" | "padding" | "unknown")[]} kinds
+ * @property {number} count
+ */
+
+/**
+ * @typedef {object} TextSpan
+ * @property {number} sequence
+ * @property {[number, number]} span
+ * @property {[number, number]} units
+ */
+
+/**
+ * @typedef {object} TextVerdict
+ * @property {"same" | "template" | "type ids" | "ids" | "vocabulary"} kind
+ * @property {number} places
+ * @property {string} passage
+ * @property {number} index
+ */
+
+/**
+ * @typedef {object} TokenBlock
+ * @property {number} start
+ * @property {Piece[]} pieces
+ * @property {number[]} breaks
+ */
+
+/**
+ * @typedef {object} TokenFacts
+ * @property {Piece} piece
+ * @property {string} type
+ * @property {string[]} roles
+ * @property {string} bytes
+ * @property {string} code_points
+ * @property {number} stray_bytes
+ */
+
+/**
+ * @typedef {object} TokenOrigin
+ * @property {TokenFacts} facts
+ * @property {string} source
+ * @property {string} word
+ * @property {string} method
+ * @property {MergeBox[] | null} tree
+ * @property {Match[]} matches
+ * @property {PathStep[]} path
+ * @property {[number, number]} chosen
+ * @property {number} all_steps
+ * @property {number} total
+ */
+
+/**
+ * @typedef {object} TokenWithRoles
+ * @property {string[]} roles
+ * @property {Piece} piece
+ */
+
+/**
+ * @typedef {object} TokenizerInfo
+ * @property {string} model
+ * @property {number} vocab_size
+ * @property {string} format
+ * @property {string[]} files
+ * @property {string[]} warnings
+ * @property {Partial<Settings>} settings
+ * @property {boolean} stores_padding
+ * @property {boolean} stores_truncation
+ * @property {string[]} pad_candidates
+ * @property {boolean} lacks_lowercasing
+ * @property {string[]} misfits
+ */
+
+/**
+ * @typedef {object} VocabularyEntry
+ * @property {Piece} piece
+ * @property {string} type
+ */
+
+export {};

@@ -1,0 +1,68 @@
+"""The result as JSON, for Copy ids and Download JSON."""
+
+import json
+from dataclasses import asdict
+
+from tokweb.encoding import Encoding
+from tokweb.errors import SettingError
+from tokweb.page.batch import MAX_POSITIONS, EncodedLine, batch_of, every_line
+from tokweb.page.round_trip import trips_of
+from tokweb.page.session import Session
+from tokweb.page.truncation import MAX_OVERFLOW_POSITIONS, overflow_of, overflow_positions
+
+EXPORT_VERSION = 1
+
+_COLUMNS = ("ids", "tokens", "offsets", "attention_mask", "type_ids", "special_tokens_mask")
+
+
+def ids(session: Session) -> bytes:
+    """A list of ids, or in a batch a list of lists."""
+    rows = ", ".join(json.dumps(line.encoding.ids) for line in every_line(session, "Exporting"))
+    return (f"[{rows}]" if session.settings.batch else rows).encode()
+
+
+def result(session: Session, *, tokenizer: str | None = None) -> bytes:
+    """Every column of every row. `tokenizer` is the name to write into the file."""
+    _check_overflow(session)
+    trip = trips_of(session)[0]
+    document = {
+        "version": EXPORT_VERSION,
+        "tokenizer": tokenizer,
+        "settings": asdict(session.settings),
+        "rows": [_row(session, line) for line in every_line(session, "Exporting")],
+        "round_trip": {"exact": trip.exact, "decoded": trip.decoded},
+    }
+    return json.dumps(document, ensure_ascii=False).encode()
+
+
+def _check_overflow(session: Session) -> None:
+    """Overflow windows are padded too, so they can multiply a batch that is within the limit."""
+    if session.settings.max_length is None:
+        return
+    batch = batch_of(session)
+    positions = len(batch) * batch.width
+    for line in every_line(session, "Exporting"):
+        overflow = overflow_positions(session, line)
+        positions += overflow if overflow <= MAX_OVERFLOW_POSITIONS else 0
+        if positions > MAX_POSITIONS:
+            raise SettingError(
+                "With their overflow windows, these lines are past the page's limit of "
+                f"{MAX_POSITIONS:,} positions. Use fewer lines, or raise Max length."
+            )
+
+
+def _row(session: Session, line: EncodedLine) -> dict[str, object]:
+    overflow = overflow_of(session, line)
+    return {
+        "text": line.passages[0].text,
+        "pair": line.passages[1].text if len(line.passages) > 1 else None,
+        **_columns(line.encoding),
+        "overflowing": None if overflow is None else list(map(_columns, overflow)),
+    }
+
+
+def _columns(encoding: Encoding) -> dict[str, object]:
+    return {name: getattr(encoding, name) for name in _COLUMNS}
+
+
+REQUESTS = (ids, result)
