@@ -1,0 +1,94 @@
+"""One call: texts through a `Tokenizer`, and its encodings as the columns that a model takes."""
+
+from copy import copy
+from typing import Any
+
+from tokweb.checkpoint.batch_encoding import BatchEncoding
+from tokweb.checkpoint.options import Options
+from tokweb.checkpoint.templates import Marker
+from tokweb.collector import collector_paused
+from tokweb.errors import SettingError
+from tokweb.tokenizer import Tokenizer
+
+
+def call(
+    tok: Tokenizer, text: Any, text_pair: Any, options: Options, pad: Marker | None
+) -> BatchEncoding:
+    """Encode a text or a batch. `pad` is the token to pad with, if the options ask for padding."""
+    is_batch = holds_batch(text, options.is_split_into_words)
+    if is_batch:
+        items = text if text_pair is None else paired(text, text_pair)
+    else:
+        items = [(text, text_pair)] if text_pair else [text]
+    rows = _configured(tok, options, pad).encode_batch(
+        items, options.is_split_into_words, options.add_special_tokens
+    )
+    if options.return_overflowing_tokens:
+        windows = [[row, *row.overflowing] for row in rows]
+        rows = [window for of_text in windows for window in of_text]
+
+    wanted = {
+        "input_ids": ("ids", True),
+        "token_type_ids": ("type_ids", options.return_token_type_ids),
+        "attention_mask": ("attention_mask", options.return_attention_mask),
+        "special_tokens_mask": ("special_tokens_mask", options.return_special_tokens_mask),
+        "offset_mapping": ("offsets", options.return_offsets_mapping),
+    }
+    with collector_paused():
+        columns: dict[str, Any] = {
+            name: [getattr(row, detail) for row in rows]
+            for name, (detail, is_wanted) in wanted.items()
+            if is_wanted
+        }
+    if not (is_batch or options.return_tensors or options.return_overflowing_tokens):
+        columns = {name: column[0] for name, column in columns.items()}
+    if options.return_length:
+        columns["length"] = list(map(len, rows))
+    if options.return_overflowing_tokens:
+        columns["overflow_to_sample_mapping"] = [
+            at for at, of_text in enumerate(windows) for _ in of_text
+        ]
+    return BatchEncoding(columns, rows)
+
+
+def holds_batch(text: Any, is_split_into_words: bool) -> bool:
+    """Whether `text` is several texts, and not one string or the words of one."""
+    if isinstance(text, str):
+        return False
+    if not isinstance(text, list | tuple):
+        raise SettingError(
+            f"the text must be a str or a list of them, not {type(text).__name__}"
+            + ("; make a list of it first" if hasattr(text, "__iter__") else "")
+        )
+    return not is_split_into_words or (bool(text) and isinstance(text[0], list | tuple))
+
+
+def paired(texts: Any, text_pairs: Any) -> list[tuple[Any, Any]]:
+    if not isinstance(text_pairs, list | tuple) or len(text_pairs) != len(texts):
+        raise SettingError(
+            f"text is a batch of {len(texts)}, so text_pair must be a list of as many texts"
+        )
+    return list(zip(texts, text_pairs, strict=True))
+
+
+def _configured(tok: Tokenizer, options: Options, pad: Marker | None) -> Tokenizer:
+    """A copy with this call's settings, so that threads can share the original."""
+    tok, lengths = copy(tok), options.lengths
+    tok.encode_special_tokens = options.split_special_tokens
+    if lengths.truncation and lengths.max_length is not None:
+        tok.enable_truncation(
+            lengths.max_length, options.stride, lengths.truncation, options.truncation_side
+        )
+    elif tok.spec.truncation:
+        tok.no_truncation()
+    if pad:
+        tok.enable_padding(
+            options.padding_side,
+            pad_id=pad[1],
+            pad_token=pad[0],
+            length=lengths.max_length if lengths.padding == "max_length" else None,
+            pad_to_multiple_of=lengths.pad_to_multiple_of,
+        )
+    elif tok.spec.padding:
+        tok.no_padding()
+    return tok

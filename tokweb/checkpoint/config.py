@@ -1,0 +1,179 @@
+"""The settings that a class is built with: those of the files, then the caller's overrides."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from tokweb.added_token import AddedToken
+from tokweb.formats.configs import ADDED_TOKENS, SPECIAL_TOKENS_MAP, Configs
+from tokweb.formats.node import Node
+
+Token = str | AddedToken
+
+ROLE_KEYS = tuple(f"{role}_token" for role in ("bos", "eos", "unk", "sep", "pad", "cls", "mask"))
+"""In the order in which transformers lists them, and gives ids to those that are new."""
+EXTRA = "extra_special_tokens"
+ADDITIONAL = "additional_special_tokens"
+"""The older name of `EXTRA`, which counts only where that is missing."""
+
+_ADDED_BY_ID = "added_tokens_decoder"
+_MODEL_SPECIFIC = "model_specific_special_tokens"
+_FLAGS = ("single_word", "lstrip", "rstrip", "normalized", "special")
+
+
+@dataclass(frozen=True)
+class Config:
+    """Each setting keeps its place in its file, so that an error can name it."""
+
+    settings: Mapping[str, Node]
+    added_tokens: Mapping[int, AddedToken] = field(default_factory=dict)
+    """The tokens that the files list beside the vocabulary, by the ids written there."""
+    model_specific: Mapping[str, Token] = field(default_factory=dict)
+    """Roles beyond the usual seven, such as `image_token`."""
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.settings
+
+    def with_defaults(self, defaults: Mapping[str, Any]) -> "Config":
+        return replace(self, settings={**_nodes(defaults, "the class"), **self.settings})
+
+    def with_values(self, **values: Any) -> "Config":
+        return replace(self, settings={**self.settings, **_nodes(values, "the class")})
+
+    def node(self, key: str) -> Node | None:
+        """None for a setting that is missing or null."""
+        node = self.settings.get(key)
+        return None if node is None or node.is_null else node
+
+    def value(self, key: str) -> Any:
+        return self.settings[key].value if key in self else None
+
+    def flag(self, key: str) -> bool:
+        return (node := self.node(key)) is not None and node.flag()
+
+    def token(self, key: str) -> Token | None:
+        return None if (node := self.node(key)) is None else _token(node)
+
+    def content(self, key: str) -> str:
+        """The text of a token that the class cannot do without."""
+        return str(_token(self.settings[key]))
+
+    def tokens(self, key: str) -> list[Token]:
+        return [] if (node := self.node(key)) is None else list(map(_token, _items(node)))
+
+    def named_tokens(self) -> dict[str, Token | None]:
+        """The token of each role, the usual seven first."""
+        named = {key: self.token(key) for key in ROLE_KEYS}
+        for key, node in self.settings.items():
+            if _names_another_role(key, node, (str, dict, AddedToken)):
+                named[key] = _token(node)
+        return {**named, **self.model_specific}
+
+    def extra_tokens(self) -> list[Token]:
+        """The special tokens that have no role."""
+        return self.tokens(EXTRA if EXTRA in self else ADDITIONAL)
+
+    def other_values(self) -> dict[str, Any]:
+        """The settings that are not tokens."""
+        tokens = {*self.named_tokens(), EXTRA, ADDITIONAL}
+        return {key: node.value for key, node in self.settings.items() if key not in tokens}
+
+
+def read_config(
+    configs: Configs,
+    overrides: Mapping[str, Any],
+    in_tokenizer_json: Mapping[int, AddedToken] | None,
+) -> Config:
+    """Merge the settings files. `in_tokenizer_json` has that file's added tokens, if it exists."""
+    settings = _members(configs.settings)
+    if in_tokenizer_json is not None:
+        # The template in tokenizer.json already says what goes around a text.
+        settings.pop("add_bos_token", None)
+        settings.pop("add_eos_token", None)
+    settings |= _nodes(overrides, "from_pretrained")
+    if ADDITIONAL in settings and not (EXTRA in settings and settings[EXTRA].value):
+        settings[EXTRA] = settings.pop(ADDITIONAL)
+    model_specific = _take_model_specific(settings)
+
+    if _ADDED_BY_ID in settings:
+        return Config(settings, _added_by_id(settings.pop(_ADDED_BY_ID)), model_specific)
+
+    # A config without that list is an older one, whose tokens are spread over three other files.
+    for key, node in _members(configs.document(SPECIAL_TOKENS_MAP)).items():
+        if overrides.get(key):
+            continue
+        if key != EXTRA:
+            settings[key] = _made_special(node)
+        elif isinstance(node.value, dict):
+            model_specific |= {name: _token(token) for name, token in _members(node).items()}
+        elif not node.is_null:
+            listed = [*Config(settings).tokens(EXTRA), *map(_made_special_token, _items(node))]
+            settings[key] = replace(node, value=listed)
+    config = Config(settings)
+    special = {*map(config.token, ROLE_KEYS), *config.tokens(EXTRA)}
+    special_contents = {str(token) for token in special if token}
+    table = configs.document(ADDED_TOKENS)
+    added = {
+        table.entry(content).id(): AddedToken(content, special=content in special_contents)
+        for content in table.members()
+    }
+    return Config(settings, {**added, **(in_tokenizer_json or {})}, model_specific)
+
+
+def _take_model_specific(settings: dict[str, Node]) -> dict[str, Token]:
+    keys = [key for key in settings if _names_another_role(key, settings[key], (str, AddedToken))]
+    found = {key: settings.pop(key) for key in keys}
+    if EXTRA in settings and isinstance(settings[EXTRA].value, dict):
+        found |= _members(settings.pop(EXTRA))
+    if (saved := settings.pop(_MODEL_SPECIFIC, None)) and saved.value and not found:
+        found = _members(saved)
+    return {key: _token(node) for key, node in found.items()}
+
+
+def _names_another_role(key: str, node: Node, kinds: tuple[type, ...]) -> bool:
+    return key.endswith("_token") and key not in ROLE_KEYS and isinstance(node.value, kinds)
+
+
+def _added_by_id(node: Node) -> dict[int, AddedToken]:
+    added = {}
+    for key in node.members():
+        entry = node.entry(key) if isinstance(key, str) else replace(node, value=node.value[key])
+        if not (str(key).isascii() and str(key).isdigit() and len(str(key)) <= 10):
+            raise entry.error("the key is not an id")
+        if isinstance(token := _token(entry), str):
+            raise entry.expected('an object with "content"')
+        added[int(key)] = token
+    return added
+
+
+def _token(node: Node) -> Token:
+    if isinstance(node.value, Token):
+        return node.value
+    if not isinstance(node.value, dict):
+        raise node.expected('a token: a string, or an object with "content"')
+    flags = {flag: given.flag() for flag in _FLAGS if (given := node.optional(flag))}
+    return AddedToken(node.field("content").text(), **flags)
+
+
+def _made_special(node: Node) -> Node:
+    is_object = isinstance(node.value, dict)
+    return replace(node, value={**node.value, "special": True}) if is_object else node
+
+
+def _made_special_token(node: Node) -> Token:
+    return _token(_made_special(node))
+
+
+def _items(node: Node) -> list[Node]:
+    # An override may be a tuple, which JSON never is.
+    if isinstance(node.value, tuple):
+        node = replace(node, value=list(node.value))
+    return list(node.items())
+
+
+def _members(document: Node) -> dict[str, Node]:
+    return {key: document.field(key) for key in document.members()}
+
+
+def _nodes(values: Mapping[str, Any], source: str) -> dict[str, Node]:
+    return {key: Node(value, source, key) for key, value in values.items()}

@@ -1,0 +1,1 @@
+"""The classes that have methods of their own, each as a subclass of `AutoTokenizer`."""

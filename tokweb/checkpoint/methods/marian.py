@@ -1,0 +1,132 @@
+"""Marian, for translation: a SentencePiece model for each language cuts, and vocab.json numbers."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import groupby
+from typing import Any
+
+from tokweb import spec
+from tokweb.checkpoint.auto_tokenizer import joined, warn_of_unknown
+from tokweb.checkpoint.batch_encoding import BatchEncoding
+from tokweb.checkpoint.config import Config
+from tokweb.checkpoint.methods.python_tokenizer import Ids, PythonTokenizer
+from tokweb.checkpoint.vocabulary import Vocabulary
+from tokweb.errors import LoadError
+from tokweb.formats import sentencepiece, vocab_files
+from tokweb.formats.sources.files import in_memory
+from tokweb.tokenizer import Tokenizer
+
+TARGET_VOCAB = "target_vocab.json"
+
+_LANGUAGE_CODE = re.compile(">>.*?<<", re.DOTALL)
+
+
+def stages(vocabulary: Vocabulary, config: Config) -> spec.Spec:
+    """source.spm's pipeline, with the ids of vocab.json."""
+    ids, unk_token = vocabulary.ids, config.content("unk_token")
+    if unk_token not in ids:
+        raise LoadError(f"{vocabulary.name} lacks the unknown token, {unk_token!r}")
+    source = sentencepiece.read(vocabulary.files["source.spm"], "source.spm")
+    model: spec.Model
+    if isinstance(source.model, spec.Unigram):
+        model = _renumbered(source.model, vocabulary, ids[unk_token])
+    elif isinstance(source.model, spec.ScoredBpe):
+        without_id = dict.fromkeys(source.model.scores.keys() - ids.keys(), ids[unk_token])
+        model = replace(source.model, vocab={**without_id, **ids}, unk_token=unk_token)
+    else:
+        raise LoadError("source.spm is neither BPE nor Unigram, as Marian's must be")
+    codes = [spec.Added(token) for token in ids if _LANGUAGE_CODE.fullmatch(token)]
+    symbols = [token for token in source.added_tokens if token.matches_text]
+    return replace(source, model=model, added_tokens=(*symbols, *codes))
+
+
+def _renumbered(model: spec.Unigram, vocabulary: Vocabulary, unk_id: int) -> spec.Unigram:
+    pieces = sorted(vocabulary.ids, key=vocabulary.ids.__getitem__)
+    if [vocabulary.ids[piece] for piece in pieces] != list(range(len(pieces))):
+        raise LoadError(f"{vocabulary.name} must use each id from 0 to {len(pieces) - 1} once")
+    scores = {
+        piece: score
+        for id, (piece, score) in enumerate(zip(model.pieces, model.scores, strict=True))
+        if id not in model.unmatched_ids
+    }
+    without_id = [piece for piece in scores if piece not in vocabulary.ids]
+    return replace(
+        model,
+        pieces=[*pieces, *without_id],
+        scores=[scores.get(piece, 0.0) for piece in (*pieces, *without_id)],
+        unk_id=unk_id,
+        unmatched_ids=frozenset(id for id, piece in enumerate(pieces) if piece not in scores),
+        **({"pieces_without_id": len(without_id)} if without_id else {}),  # type: ignore
+    )
+
+
+class MarianTokenizer(PythonTokenizer):
+    """`text` is cut by source.spm and `text_target` by target.spm. A `>>fr<<` may open either."""
+
+    layouts = ("A eos", "A B:1 eos:1")
+
+    def __init__(
+        self, class_name: str, backend: Tokenizer, config: Config, vocabulary: Vocabulary
+    ) -> None:
+        super().__init__(class_name, backend, config, vocabulary)
+        self._cutters: dict[str, Tokenizer] = {}
+        self._cutter_name = "source.spm"
+        self._target_ids: Mapping[str, int] = self._ids
+        self.separate_vocabs = config.flag("separate_vocabs")
+        if self.separate_vocabs:
+            if TARGET_VOCAB not in vocabulary.files:
+                raise LoadError(f"separate_vocabs is set, but there is no {TARGET_VOCAB}")
+            file = in_memory(TARGET_VOCAB, vocabulary.files[TARGET_VOCAB])
+            self._target_ids = vocab_files.read_vocab_json(file)
+            self._tokens = {id: token for token, id in self._target_ids.items()}
+
+    @property
+    def supported_language_codes(self) -> list[str]:
+        """The tokens, such as `>>fr<<`, that choose the language to translate into."""
+        return [] if self.separate_vocabs else list(filter(_LANGUAGE_CODE.fullmatch, self._ids))
+
+    def _cutter(self, name: str) -> Tokenizer:
+        """A SentencePiece model as it is, read when it is first needed."""
+        if name not in self._cutters:
+            self._cutters[name] = Tokenizer(sentencepiece.read(self.vocabulary_files[name], name))
+        return self._cutters[name]
+
+    def _split(self, text: str) -> list[str]:
+        cutter = self._cutter(self._cutter_name)
+        if code := _LANGUAGE_CODE.match(text):
+            return [code[0], *cutter.encode(text[code.end() :]).tokens]
+        return cutter.encode(text).tokens
+
+    def _encode_target(self, *arguments: Any, **others: Any) -> BatchEncoding:
+        # A view that shares everything else, so that other threads still see the source language.
+        target = object.__new__(type(self))
+        vars(target).update(vars(self), _cutter_name="target.spm", _ids=self._target_ids)
+        return target._encode(*arguments, **others)
+
+    def _marks_in(self, ids: Ids) -> list[int]:
+        special = set(self.all_special_ids) - {self.unk_token_id}
+        return [int(id in special) for id in ids]
+
+    def convert_tokens_to_string(
+        self, tokens: Sequence[str], use_source_tokenizer: bool | None = None, **unknown: Any
+    ) -> str:
+        """The text that tokens spell, with a space after each special one."""
+        warn_of_unknown(unknown)
+        if use_source_tokenizer is None:
+            use_source_tokenizer = not self.separate_vocabs
+        cutter = self._cutter("source.spm" if use_source_tokenizer else "target.spm")
+        controls = {token.content for token in cutter.spec.added_tokens if token.special}
+        text = ""
+        for are_special, run in groupby(tokens, set(self.all_special_tokens).__contains__):
+            if are_special:
+                text += "".join(f"{token} " for token in run)
+                continue
+            # SentencePiece drops a first marker only from a piece of its own.
+            pieces = [
+                piece.replace("▁", " ") if cutter.token_to_id(piece) is None else piece
+                for piece in run
+                if piece not in controls
+            ]
+            text += joined(pieces, cutter.spec.decoders)
+        return text.replace("▁", " ").strip()

@@ -1,0 +1,228 @@
+"""From a checkpoint's files, or a `Tokenizer` that was read from them, to an `AutoTokenizer`."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from tokweb import added_token, formats, spec
+from tokweb.checkpoint import choice, stages, vocabulary_files
+from tokweb.checkpoint.auto_tokenizer import AutoTokenizer
+from tokweb.checkpoint.classes import CLASSES, TokenizerClass
+from tokweb.checkpoint.config import ADDITIONAL, Config, read_config
+from tokweb.checkpoint.names import GENERIC
+from tokweb.checkpoint.vocabulary import Vocabulary
+from tokweb.collector import collector_paused
+from tokweb.errors import SettingError
+from tokweb.formats import Source, detect
+from tokweb.formats.configs import Configs
+from tokweb.formats.sources.files import File, in_memory
+from tokweb.tokenizer import AnyTokenizer, Tokenizer, backend
+
+# Keywords of `from_pretrained` that steer transformers' own machinery, and change no id.
+_WITHOUT_EFFECT = ("use_fast", "cache_dir", "force_download", "proxies", "code_revision")
+_REFUSED = {
+    "gguf_file": "download the file and use tokweb.load",
+    "mistral_format": "use tokweb.load on tekken.json",
+    "config": "pass tokenizer_type= to choose a class",
+}
+_MISTRAL_TYPES = (None, "mistral", "mistral3", "voxtral", "ministral", "pixtral")
+_MISTRAL_FIX_SIZE = 100_000
+
+
+def from_pretrained(name: str, keywords: Mapping[str, Any]) -> AutoTokenizer:
+    """A local path if there is one by this name, or else a model on the Hub."""
+    overrides = {key: value for key, value in keywords.items() if key not in _WITHOUT_EFFECT}
+    revision, token = overrides.pop("revision", "main"), overrides.pop("token", None)
+    subfolder = overrides.pop("subfolder", None) or ""
+    only_local = overrides.pop("local_files_only", False)
+    source: Source
+    if os.path.exists(name) or os.path.isabs(name) or name.startswith((".", "~")):
+        source = os.path.join(name, subfolder) if subfolder else name
+    elif only_local:
+        raise SettingError(
+            f"{name} is not a folder here. To load it from the Hub's cache with no connection, "
+            "set HF_HUB_OFFLINE=1 and leave out local_files_only"
+        )
+    else:
+        from tokweb.formats.sources import hub  # Networking modules are slow to import.
+
+        source = hub.download(name, revision, token, subfolder=subfolder)
+    return load_as_transformers(source, **{**overrides, "name_or_path": name})
+
+
+def load_as_transformers(source: Source, **overrides: Any) -> AutoTokenizer:
+    """What transformers makes of a folder, a zip or a `{name: bytes}` mapping of files.
+
+    `overrides` replace settings of tokenizer_config.json. A class that tokweb does not have, or
+    remote code, is an `UnsupportedClassError`.
+    """
+    for keyword, instead in _REFUSED.items():
+        if overrides.get(keyword):
+            raise SettingError(f"tokweb's AutoTokenizer does not take {keyword}: {instead}")
+    with formats.opened(source) as files, collector_paused():
+        return _from_files(files, overrides)
+
+
+def as_transformers(tok: AnyTokenizer) -> AutoTokenizer | None:
+    """What transformers makes of the files that `tok` was loaded from, which are not read again.
+
+    None means that there is nothing to compare: no config came with the tokenizer, transformers
+    does not read its format, or it is transformers' view already.
+    """
+    description = backend(tok).spec
+    vocabulary, kept = Vocabulary(description), getattr(description.provenance, "config_files", {})
+    if not kept or not vocabulary_files.is_read_by_transformers(vocabulary):
+        return None
+    configs = Configs({name: in_memory(name, data) for name, data in kept.items()})
+    name = _class_name(configs, vocabulary, {})
+    if not vocabulary_files.suits(vocabulary, _row(name)):
+        return None
+    config = read_config(configs, {}, vocabulary.added_tokens())
+    return assemble(name, vocabulary, config, description.chat_templates, backend(tok))
+
+
+def spec_by_class(files: Mapping[str, File]) -> spec.Spec | None:
+    """For `load`: the pipeline that the configs' class gives these files, if tokweb has it."""
+    configs = detect.configs_in(files)
+    try:
+        name = _class_name(configs, None, {})
+    except choice.UnsupportedClassError:
+        return None
+    if name == GENERIC:
+        name = vocabulary_files.evident_class(files) or name
+    if name == GENERIC or name not in CLASSES:
+        return None
+    found = _from_files(files, {}, name).backend_tokenizer.spec
+    provenance = replace(found.provenance, format=f"{found.provenance.format} ({name})")
+    return replace(found, provenance=provenance)
+
+
+def _from_files(
+    files: Mapping[str, File], overrides: dict[str, Any], name: str | None = None
+) -> AutoTokenizer:
+    configs = detect.configs_in(files)
+    vocabulary = vocabulary_files.read_tokenizer_json(files, configs)
+    name = name or _class_name(configs, vocabulary, overrides)
+    row = _row(name)
+    if not row.interface.is_fast:
+        vocabulary = None
+    config = read_config(configs, overrides, vocabulary.added_tokens() if vocabulary else None)
+    vocabulary = vocabulary or vocabulary_files.read(files, name, row, config)
+    reported = configs.apply(vocabulary.stored)
+    vocabulary = replace(vocabulary, stored=replace(reported, roles=vocabulary.stored.roles))
+    tok = assemble(name, vocabulary, config, reported.chat_templates)
+    if "chat_template" in overrides:
+        tok.chat_template = overrides["chat_template"]
+    if config.flag("fix_mistral_regex") and _takes_mistral_fix(tok, configs):
+        fixed = stages.with_mistral_split(tok.backend_tokenizer.spec)
+        tok._backend = tok.backend_tokenizer.with_spec(fixed)
+    return tok
+
+
+def _class_name(configs: Configs, vocabulary: Vocabulary | None, overrides: dict[str, Any]) -> str:
+    """Takes the keywords that choose a class out of `overrides`."""
+    trust_remote_code = overrides.pop("trust_remote_code", None)
+    if (tokenizer_type := overrides.pop("tokenizer_type", None)) is not None:
+        return choice.class_name_of_type(tokenizer_type)
+    return choice.class_name(
+        configs,
+        repo=overrides.get("name_or_path", ""),
+        is_byte_level=bool(
+            vocabulary and vocabulary.is_tokenizer_json and vocabulary.is_byte_level
+        ),
+        trust_remote_code=trust_remote_code,
+    )
+
+
+def _row(name: str) -> TokenizerClass:
+    if name not in CLASSES:
+        raise choice.unsupported(name, "a class that tokweb does not have")
+    return CLASSES[name]
+
+
+def assemble(
+    name: str,
+    vocabulary: Vocabulary,
+    config: Config,
+    chat_templates: Mapping[str, str],
+    similar: Tokenizer | None = None,
+) -> AutoTokenizer:
+    """Run one row of the table. The result shares what it can with a `similar` tokenizer."""
+    row, stored = CLASSES[name], vocabulary.stored
+    config = _completed(config, row, vocabulary)
+    keeps_file = row.keeps_tokenizer_json and vocabulary.is_tokenizer_json
+    built = stored if keeps_file else row.stages(vocabulary, config)
+    if vocabulary.is_tokenizer_json and stored.post_processors is not None:
+        built = replace(built, post_processors=stored.post_processors)
+    built = replace(
+        built,
+        # An equal model is swapped for the stored one, whose tables `similar` has built already.
+        model=stored.model if similar and built.model == stored.model else built.model,
+        padding=None,
+        truncation=None,
+        lowercase=stored.lowercase,
+        chat_templates=chat_templates,
+        provenance=stored.provenance,
+    )
+    inner = similar.with_spec(built) if similar else Tokenizer(built)
+    tok = row.interface(name, inner, config, vocabulary)
+    for key in row.defaults.keys() & tok.init_kwargs.keys():
+        if not hasattr(tok, key):
+            setattr(tok, key, tok.init_kwargs[key])
+    if row.template:
+        tok._change_spec(post_processors=(row.template(tok._marker, config),))
+    if row.finish:
+        row.finish(tok)
+    return tok
+
+
+def _completed(config: Config, row: TokenizerClass, vocabulary: Vocabulary) -> Config:
+    """The config, then the class's defaults, then what the vocabulary's own file suggests."""
+    stored = vocabulary.stored
+    config = config.with_defaults({k: v for k, v in row.defaults.items() if k != "padding_side"})
+    suggested: dict[str, Any] = {
+        "model_input_names": ["input_ids", "attention_mask"],
+        "padding_side": row.defaults.get("padding_side", "right"),
+    }
+    if stored.padding:
+        suggested |= {
+            "pad_token": stored.padding.pad_token,
+            "padding_side": stored.padding.direction,
+        }
+    if stored.truncation:
+        suggested["truncation_side"] = stored.truncation.direction
+    if vocabulary.is_sentencepiece:
+        # Only the classes that build a BPE model make added tokens of user-defined symbols.
+        is_named_bpe = row.files == ("tokenizer.model",) and not row.keeps_tokenizer_json
+        tokens = vocabulary.sentencepiece_tokens(with_user_defined=is_named_bpe)
+        config = config.with_values(**{ADDITIONAL: tokens})
+        if row.keeps_tokenizer_json:
+            roles = vocabulary.sentencepiece_roles()
+            suggested |= {f"{role}_token": token for role, token in roles.items()}
+            config = _with_raw_added_tokens(config, vocabulary)
+    config = config.with_defaults(suggested)
+    return row.adjust(config) if row.adjust else config
+
+
+def _with_raw_added_tokens(config: Config, vocabulary: Vocabulary) -> Config:
+    """Where a marker goes before each text, the generic class matches added tokens ahead of it."""
+    if not vocabulary.sentencepiece_normalizer.add_dummy_prefix:
+        return config
+    raw = {
+        id: added_token.from_spec(replace(added_token.to_spec(token), normalized=False))
+        for id, token in config.added_tokens.items()
+    }
+    return replace(config, added_tokens=raw)
+
+
+def _takes_mistral_fix(tok: AutoTokenizer, configs: Configs) -> bool:
+    """transformers mends only large tokenizers of Mistral's models, saved before its version 5."""
+    model = configs.model.members()
+    major = str(model.get("transformers_version") or "0").partition(".")[0]
+    return (
+        bool(model and tok.backend_tokenizer.spec.pre_tokenizers)
+        and model.get("model_type") in _MISTRAL_TYPES
+        and major in ("0", "1", "2", "3", "4")
+        and len(tok) > _MISTRAL_FIX_SIZE
+    )

@@ -1,0 +1,116 @@
+"""`save_pretrained`: the files from which transformers builds the same tokenizer again."""
+
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import asdict, replace
+from typing import Any
+
+from tokweb import added_token, spec
+from tokweb.checkpoint import opening
+from tokweb.checkpoint.auto_tokenizer import AutoTokenizer
+from tokweb.checkpoint.config import EXTRA, ROLE_KEYS, read_config
+from tokweb.checkpoint.methods.python_tokenizer import PythonTokenizer
+from tokweb.checkpoint.names import GENERIC
+from tokweb.checkpoint.vocabulary import Vocabulary
+from tokweb.errors import SaveError
+from tokweb.formats import atomic, tokenizer_json
+from tokweb.formats.configs import CHAT_TEMPLATE, TOKENIZER_CONFIG, Configs
+from tokweb.formats.sources.files import TEMPLATE_FOLDER, in_memory
+
+_ATTRIBUTES = (
+    "model_max_length",
+    "padding_side",
+    "truncation_side",
+    "model_input_names",
+    "clean_up_tokenization_spaces",
+    "split_special_tokens",
+)
+# These are in other files, or were true only of the place that the tokenizer was loaded from.
+_NOT_SAVED = ("chat_template", "auto_map", "add_bos_token", "add_eos_token", "fix_mistral_regex")
+_STAGES = ("normalizers", "pre_tokenizers", "post_processors", "decoders")
+
+
+def save(tok: AutoTokenizer, folder: str, prefix: str | None) -> tuple[str, ...]:
+    if os.path.isfile(folder):
+        raise SaveError(f"{folder} is a file: save_pretrained takes a folder")
+    settings = _settings(tok)
+    if isinstance(tok, PythonTokenizer):
+        files = dict(tok.vocabulary_files)
+    else:
+        if not _is_rebuilt_alike(tok, settings):
+            settings["tokenizer_class"] = GENERIC
+        files = {"tokenizer.json": _tokenizer_json(tok, settings["tokenizer_class"])}
+    files = {TOKENIZER_CONFIG: _json(settings), **_template_files(tok), **files}
+
+    paths = [os.path.join(folder, f"{prefix}-{name}" if prefix else name) for name in files]
+    for path, data in zip(paths, files.values(), strict=True):
+        os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
+        atomic.write_bytes(path, data)
+    return tuple(paths)
+
+
+def _settings(tok: AutoTokenizer) -> dict[str, Any]:
+    plain = {
+        key: value
+        for key, value in tok.init_kwargs.items()
+        if key not in _NOT_SAVED and not key.endswith("_file")
+    }
+    return {
+        **plain,
+        **{name: getattr(tok, name) for name in _ATTRIBUTES},
+        # A null keeps the class from filling an empty role with its default.
+        **dict.fromkeys(ROLE_KEYS),
+        **tok.special_tokens_map,
+        EXTRA: tok.extra_special_tokens,
+        # With this list, transformers passes over any special_tokens_map.json left in the folder.
+        "added_tokens_decoder": {
+            str(id): _flags(added_token.to_spec(token))
+            for id, token in tok.added_tokens_decoder.items()
+        },
+        "tokenizer_class": tok.class_name,
+    }
+
+
+def _flags(token: spec.Added) -> dict[str, Any]:
+    return {key: value for key, value in asdict(token).items() if key not in ("id", "matches_text")}
+
+
+def _is_rebuilt_alike(tok: AutoTokenizer, settings: Mapping[str, Any]) -> bool:
+    """On loading, a class builds its stages again, which undoes a change like a new template."""
+    current = tok.backend_tokenizer.spec
+    saved = Vocabulary(replace(current, provenance=spec.Provenance("tokenizer.json 1.0")))
+    configs = Configs({TOKENIZER_CONFIG: in_memory(TOKENIZER_CONFIG, _json(settings))})
+    config = read_config(configs, {}, {})
+    again = opening.assemble(tok.class_name, saved, config, {}, tok.backend_tokenizer)
+    rebuilt = again.backend_tokenizer.spec
+    return all(getattr(rebuilt, stage) == getattr(current, stage) for stage in _STAGES)
+
+
+def _tokenizer_json(tok: AutoTokenizer, class_name: str) -> bytes:
+    description = tok.backend_tokenizer.spec
+    model = description.model
+    if class_name == GENERIC or not isinstance(model, spec.Unigram):
+        return tokenizer_json.write(description, pretty=True).encode()
+    # The writer spells scores for Rust's parser, but a named class reads them with Python's.
+    unscored = replace(description, model=replace(model, scores=[0.0] * len(model.scores)))
+    document = json.loads(tokenizer_json.write(unscored))
+    document["model"]["vocab"] = list(zip(model.pieces, model.scores, strict=True))
+    return json.dumps(document, ensure_ascii=False).encode()
+
+
+def _template_files(tok: AutoTokenizer) -> dict[str, bytes]:
+    files = {}
+    for name, source in tok.backend_tokenizer.spec.chat_templates.items():
+        if not name.isprintable() or "/" in name or "\\" in name:
+            raise SaveError(f"the chat template {name!r} cannot be a file's name: rename it")
+        path = CHAT_TEMPLATE if name == "default" else f"{TEMPLATE_FOLDER}/{name}.jinja"
+        files[path] = source.encode()
+    return files
+
+
+def _json(settings: Mapping[str, Any]) -> bytes:
+    try:
+        return json.dumps(settings, indent=2, ensure_ascii=False).encode() + b"\n"
+    except TypeError as error:
+        raise SaveError(f"a setting in init_kwargs cannot be saved: {error}") from None

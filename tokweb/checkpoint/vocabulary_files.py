@@ -1,0 +1,127 @@
+"""Which of a folder's files a class takes its vocabulary from."""
+
+from collections.abc import Mapping
+
+from tokweb import spec
+from tokweb.checkpoint.classes import TokenizerClass
+from tokweb.checkpoint.config import Config
+from tokweb.checkpoint.methods.marian import TARGET_VOCAB
+from tokweb.checkpoint.names import GENERIC
+from tokweb.checkpoint.vocabulary import SENTENCEPIECE, Vocabulary
+from tokweb.errors import LoadError
+from tokweb.formats import detect, json_text, reading, text, vocab_files
+from tokweb.formats.configs import Configs
+from tokweb.formats.detect import Form
+from tokweb.formats.node import Node
+from tokweb.formats.sources.files import File
+from tokweb.formats.tokenizer_json.models import read_vocab
+
+_BPE_FILES = "vocab.json and merges.txt"
+_OLDER_NAMES = {"vocab.json": "encoder.json", "merges.txt": "vocab.bpe"}
+
+
+def read_tokenizer_json(files: Mapping[str, File], configs: Configs) -> Vocabulary | None:
+    """The folder's tokenizer.json, whatever it has been renamed to, or None if it has none."""
+    if versions := configs.settings.optional("fast_tokenizer_files"):
+        raise versions.error("is not supported: rename the right one to tokenizer.json")
+    file = files.get("tokenizer.json")
+    if file is None:
+        try:
+            file, merges = detect.choose(list(files.values()), "")
+        except LoadError:
+            # The class may still know these files. If it does not, it says which ones it needs.
+            return None
+        if merges or detect.by_content(file.head()) is not Form.TOKENIZER_JSON:
+            return None
+    found = Vocabulary(reading.read_file(file))
+    return found if found.is_tokenizer_json else None
+
+
+def read(files: Mapping[str, File], name: str, row: TokenizerClass, config: Config) -> Vocabulary:
+    """The vocabulary in the files of a class, for a folder with no tokenizer.json."""
+    wanted = row.files
+    if wanted[0].endswith(".model") and "tokenizer.model" in files:
+        wanted = ("tokenizer.model",)
+    found = {usual: file for usual in wanted if (file := _find(files, usual))}
+    if len(found) < len(wanted):
+        raise _missing(files, name, row)
+    first = found[wanted[0]]
+    if wanted[0].endswith(".model"):
+        if detect.by_content(first.head()) is Form.RANKS:
+            raise LoadError(
+                f"{first.name} holds ranks, and no pipeline for {name}: use tokweb.load"
+            )
+        return Vocabulary(reading.read_file(first))
+
+    model: spec.Model
+    if "merges.txt" in found:
+        model, form = vocab_files.read_bpe_model(first, found["merges.txt"]), _BPE_FILES
+    elif "vocab.txt" in found:
+        lines = vocab_files.read_vocab_lines(first)
+        model, form = spec.WordLevel({token: id for id, token in enumerate(lines)}), "vocab.txt"
+    else:
+        model, form = spec.WordLevel(_ids_of_language(first, config)), "vocab.json"
+    if TARGET_VOCAB in files:
+        found[TARGET_VOCAB] = files[TARGET_VOCAB]
+    provenance = spec.Provenance(form, tuple(file.name for file in found.values()))
+    kept = {} if row.interface.is_fast else {usual: file.read() for usual, file in found.items()}
+    return Vocabulary(spec.Spec(model, provenance=provenance), kept)
+
+
+def is_read_by_transformers(vocabulary: Vocabulary) -> bool:
+    form = vocabulary.stored.provenance.format
+    return vocabulary.is_tokenizer_json or form in (SENTENCEPIECE, _BPE_FILES, "vocab.txt")
+
+
+def suits(vocabulary: Vocabulary, row: TokenizerClass) -> bool:
+    """Whether a vocabulary that `load` read is the one that this class would read."""
+    if not row.interface.is_fast:
+        return False
+    if vocabulary.is_sentencepiece:
+        return row.files[0].endswith(".model")
+    form = vocabulary.stored.provenance.format
+    return vocabulary.is_tokenizer_json or form == " and ".join(row.files)
+
+
+def evident_class(files: Mapping[str, File]) -> str | None:
+    """The class of files that came without a config, where they can be of only one."""
+    if "source.spm" in files:
+        return "MarianTokenizer"
+    if (vocab := _find(files, "vocab.json")) and _find(files, "merges.txt"):
+        tokens = vocab_files.read_vocab_json(vocab)
+        if {"<|startoftext|>", "<|endoftext|>", "Ġ</w>"} <= tokens.keys():
+            return "CLIPTokenizer"
+    return None
+
+
+def _find(files: Mapping[str, File], usual: str) -> File | None:
+    """The file of that name, or the only one with a prefix, such as `gpt2-vocab.json`."""
+    if file := files.get(usual) or files.get(_OLDER_NAMES.get(usual, usual)):
+        return file
+    names = [name for name in files if name.lower().endswith(usual) and name != TARGET_VOCAB]
+    if len(names) > 1:
+        raise LoadError(f"{' and '.join(names)} could each be the {usual}: keep only one")
+    return files[names[0]] if names else None
+
+
+def _missing(files: Mapping[str, File], name: str, row: TokenizerClass) -> LoadError:
+    held = ", ".join(file.name for file in list(files.values())[:8]) or "nothing"
+    if name == GENERIC:
+        return LoadError(
+            f"there is no tokenizer.json or tokenizer.model, and no config names a class that "
+            f"reads other files (found: {held}): add the model's tokenizer_config.json, pass "
+            "tokenizer_type= (such as 'bert' or 'gpt2'), or use tokweb.load"
+        )
+    needed = " with ".join(row.files) + " or tokenizer.json" * row.interface.is_fast
+    return LoadError(f"{name} needs {needed} (found: {held}): add that, or use tokweb.load")
+
+
+def _ids_of_language(file: File, config: Config) -> dict[str, int]:
+    """A vocab.json, or the part that `target_lang` names in one that has many languages."""
+    root = Node(json_text.parse(text.read(file), file.name), file.name)
+    if not isinstance(next(iter(root.members().values()), None), dict):
+        return read_vocab(root)
+    if (language := config.node("target_lang")) is None:
+        raise root.error("it has a vocabulary for each language: choose one with target_lang")
+    language.choice(root.members(), "language")
+    return read_vocab(root.entry(language.text()))
