@@ -13,9 +13,14 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, monkeypat
     path = tmp_path / "out.json"
     path.write_bytes(b"old")
     monkeypatch.setattr(os, "fsync", disk_full)
-    with pytest.raises(OSError, match=r"No space left on device: .*out\.json"):
+    with pytest.raises(OSError, match=r"free some space.*No space left on device: .*out\.json"):
         atomic.write_bytes(path, b"new")
     assert [(file.name, file.read_bytes()) for file in tmp_path.iterdir()] == [("out.json", b"old")]
+
+
+def test_a_missing_folder_is_named_as_the_cause(tmp_path):
+    with pytest.raises(FileNotFoundError, match=r"make the folder first.*out\.json"):
+        atomic.write_bytes(tmp_path / "missing" / "out.json", b"new")
 
 
 def test_permissions_are_kept(tmp_path):

@@ -23,18 +23,20 @@ class Form(IntEnum):
     TOKENIZER_JSON = 0
     GGUF = 1
     SENTENCEPIECE = 2
-    RANKS = 3
-    VOCAB_JSON = 4
-    VOCAB_TXT = 5
-    MERGES = 6
-    ZIP = 7
+    TEKKEN = 3
+    RANKS = 4
+    VOCAB_JSON = 5
+    VOCAB_TXT = 6
+    MERGES = 7
+    ZIP = 8
 
 
 _USUAL_NAMES = {
     Form.TOKENIZER_JSON: r"tokenizer\.json",
     Form.GGUF: r".*\.gguf",
     Form.SENTENCEPIECE: r"(tokenizer|spiece|spm|sentencepiece(\.bpe)?)\.model",
-    Form.RANKS: r".*\.tiktoken",
+    Form.TEKKEN: r"tekken.*\.json",
+    Form.RANKS: r".*\.tiktoken|tiktoken\.model",
     Form.VOCAB_JSON: r"(vocab|encoder)\.json",
     Form.VOCAB_TXT: r"vocab\.txt",
     Form.MERGES: r"merges\.txt|vocab\.bpe",
@@ -55,6 +57,7 @@ _NEVER_A_TOKENIZER = (
 _TOKENIZER_KEY = (
     rb'"(added_tokens|normalizer|pre_tokenizer|post_processor|vocab|merges)"\s*:\s*(\[|\{|null)'
 )
+_TEKKEN_KEY = rb'"token_(bytes|str)"\s*:\s*"'
 _VOCAB_START = rb'\s*\{(\s*"([^"\\]|\\.)*+"\s*:\s*\d+\s*,){2}'
 _CONFIG_KEY = rb'"(tokenizer_class|model_max_length|do_lower_case|(bos|eos|unk|pad)_token)"\s*:'
 _FILES_TO_OPEN = 200
@@ -74,6 +77,8 @@ def by_content(head: bytes) -> Form | None:
         return Form.ZIP
     start = text.to_utf8(head, "", partial=True)
     if re.match(rb'\s*\{\s*"', start):
+        if re.search(_TEKKEN_KEY, start):
+            return Form.TEKKEN
         if re.search(_TOKENIZER_KEY, start):
             return Form.TOKENIZER_JSON
         return Form.VOCAB_JSON if re.match(_VOCAB_START, start) else None
@@ -276,5 +281,5 @@ def _nothing_found(files: Sequence[File], forms: list[tuple[File, Form]], where:
     return NoTokenizerError(
         f"{where} holds no tokenizer, only {_listed(names)}"
         f"{' (a tokenizer_config.json is just settings)' if settings else ''}: add tokenizer.json, "
-        "a GGUF, .model or .tiktoken file, vocab.json with merges.txt, or vocab.txt"
+        "a GGUF, .model or .tiktoken file, tekken.json, vocab.json with merges.txt, or vocab.txt"
     )

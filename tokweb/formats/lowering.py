@@ -166,13 +166,13 @@ def _normalizers(stage: spec.Normalizer, differences: list[str]) -> list[spec.No
 
 
 def _decoders(stage: spec.Decoder, hidden: list[str], differences: list[str]) -> list[spec.Decoder]:
+    steps: list[spec.Decoder] = [spec.Replace(_whole_token(hidden), "")] if hidden else []
+    if isinstance(stage, spec.ByteLevelDecoder):
+        return [*steps, spec.ByteLevelDecoder()] if hidden else [stage]
     if not isinstance(stage, spec.SentencePieceDecoder):
         return [stage]
     if stage.denormalizer:
         differences.append("no decoder applies the denormalizer's charsmap")
-    steps: list[spec.Decoder] = []
-    if hidden:
-        steps.append(spec.Replace(_whole_token(hidden), ""))
     if stage.unk_token is not None:
         steps.append(spec.Replace(_whole_token([stage.unk_token]), stage.unk_surface))
     steps.append(spec.Replace(spec.Pattern(MARKER, "literal"), " "))

@@ -10,6 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from tokweb import spec
+from tokweb.collector import collector_paused
 from tokweb.errors import LoadError, SettingError
 from tokweb.formats import detect, text, tokenizer_json
 from tokweb.formats.configs import Configs, UnknownPipelineError
@@ -17,7 +18,7 @@ from tokweb.formats.detect import Form
 from tokweb.formats.sources import archives
 from tokweb.formats.sources.files import HEAD_SIZE, SIZE_LIMIT, File
 
-_ANY_FORM = "a tokenizer in a known form (tokenizer.json, GGUF, SentencePiece, ranks, vocab.txt)"
+_ANY_FORM = "a tokenizer in a known form (such as tokenizer.json, GGUF or SentencePiece)"
 _BPE_PAIR = (Form.VOCAB_JSON, Form.MERGES)
 
 ByClass = Callable[[Mapping[str, File]], spec.Spec | None]
@@ -103,8 +104,9 @@ def read_file(
 def _guess_form(file: File, start: bytes) -> Form | None:
     """The reader that can best say what is wrong with a file that no form recognises."""
     if re.match(rb"\s*[\[{]\s*([\"\[\]{}'\d-]|\Z)", start):
-        return Form.TOKENIZER_JSON
-    return Form.SENTENCEPIECE if file.base.endswith(".model") else detect.by_name(file)
+        return Form.TEKKEN if detect.by_name(file) is Form.TEKKEN else Form.TOKENIZER_JSON
+    named = detect.by_name(file)
+    return Form.SENTENCEPIECE if named is None and file.base.endswith(".model") else named
 
 
 def _read_by_class(
@@ -132,7 +134,8 @@ def _read_as(form: Form | None, file: File, options: ReadOptions, configs: Confi
         from tokweb.formats import tiktoken
 
         name, data = file.name, text.read(file)
-        return tiktoken.read(data, name, split=options.split, special_tokens=options.special_tokens)
+        split, special = options.split, options.special_tokens
+        return tiktoken.read(data, name, split=split, special_tokens=special, configs=configs)
     if form is Form.MERGES:
         raise LoadError(f"{file.name} holds only merges: load it together with its vocab.json")
     if form is None or form is Form.ZIP:
@@ -144,6 +147,11 @@ def _read_as(form: Form | None, file: File, options: ReadOptions, configs: Confi
         from tokweb.formats import sentencepiece
 
         return sentencepiece.read(file.read(), file.name)
+    if form is Form.TEKKEN:
+        from tokweb.formats import tekken
+
+        with collector_paused():
+            return tekken.read(text.read(file), file.name)
     if form is Form.VOCAB_TXT:
         from tokweb.formats import vocab_files
 

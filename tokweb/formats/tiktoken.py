@@ -7,11 +7,12 @@ from collections.abc import Mapping, Sequence
 
 from tokweb import spec
 from tokweb.errors import LoadError
+from tokweb.formats.configs import Configs
 from tokweb.formats.node import quote
+from tokweb.formats.published_ranks import BY_DIGEST, END_OF_TEXT, Published
 from tokweb.pipeline.byte_alphabet import ALPHABET, token_bytes
 from tokweb.unicode.patterns import RULES
 
-END_OF_TEXT = "<|endoftext|>"
 UTF8_BYTES = frozenset(range(0xF5)) - {0xC0, 0xC1}
 """The bytes that text can have."""
 
@@ -19,39 +20,12 @@ _BOM = b"\xef\xbb\xbf"
 _LINE = rb"(?:[A-Za-z0-9+/]{4})*+(?:[A-Za-z0-9+/]{2}[A-Za-z0-9+/=]=)?+(?<=[^ \t\r\n])[ \t]+\d+"
 # Two lines, because one alone could be a merge or a word with its count.
 _OPENING = re.compile(rb"\s*+(?:%s[ \t]*[\r\n]\s*+){2}" % _LINE)
-
-# By the SHA-256 of the file as published: its name, split rule and special tokens.
-_PUBLISHED: dict[str, tuple[str, str, dict[str, int]]] = {
-    "306cd27f03c1a714eca7108e03d66b7dc042abe8c258b44c199a7ed9838dd930": (
-        "r50k_base",
-        "gpt2",
-        {END_OF_TEXT: 50256},
-    ),
-    "94b5ca7dff4d00767bc256fdd1b27e5b17361d7b8a5f968547f9f23eb70d2069": (
-        "p50k_base",
-        "gpt2",
-        {END_OF_TEXT: 50256},
-    ),
-    "223921b76ee99bde995b7ff738513eef100fb51d18c93597a113bcffe865b2a7": (
-        "cl100k_base",
-        "cl100k",
-        {
-            END_OF_TEXT: 100257,
-            "<|fim_prefix|>": 100258,
-            "<|fim_middle|>": 100259,
-            "<|fim_suffix|>": 100260,
-            "<|endofprompt|>": 100276,
-        },
-    ),
-    "446a9538cb6c348e3516120d7c08b09f57c36495e2acfffe59a5bf8b0cfb1a2d": (
-        "o200k_base",
-        "o200k",
-        {END_OF_TEXT: 199999, "<|endofprompt|>": 200018},
-    ),
-}
+# How Whisper writes its last token, which is empty.
+_EMPTY = b"="
 
 
 def looks_like(data: bytes) -> bool:
+    """Whether a file that starts so is a rank file."""
     return _OPENING.match(data, len(_BOM) if data.startswith(_BOM) else 0) is not None
 
 
@@ -61,36 +35,71 @@ def read(
     *,
     split: str | Sequence[str] | None = None,
     special_tokens: Mapping[str, int] | None = None,
+    configs: Configs | None = None,
 ) -> spec.Spec:
-    """`split` and `special_tokens` replace those of a published encoding."""
+    """`split` and `special_tokens` replace those of a published file."""
     ranks, digest = _read_ranks(data.removeprefix(_BOM), name)
-    label = "tiktoken"
-    if digest in _PUBLISHED:
-        encoding, published_split, published_tokens = _PUBLISHED[digest]
-        label += " " + encoding
-        split = published_split if split is None else split
-        special_tokens = published_tokens if special_tokens is None else special_tokens
-    if split is None:
+    published = BY_DIGEST.get(digest)
+    if published and published.of_a_model and split is not None:
+        # Whoever splits a model's ranks in their own way is making another tokenizer of them.
+        published = None
+    if split is not None:
+        stages = _split_stages(split, name)
+    elif published:
+        stages = [spec.Split(spec.Pattern(published.pattern))]
+    else:
         raise LoadError(
-            f"{name} has {len(ranks):,} ranks and is not a published tiktoken encoding, or not "
+            f"{name} has {len(ranks):,} ranks and is not a rank file that tokweb knows, or not "
             f"all of one. Ranks do not say how to split text: pass split= one of {', '.join(RULES)}"
         )
-    stages = _split_stages(split, name)
+    flagged: dict[str, spec.Added] = {}
+    if published and special_tokens is None:
+        special_tokens, flagged = _usual_tokens(published, ranks, configs or Configs({}))
+    special = _checked_special_tokens(special_tokens, ranks, name)
+    roles = {"eos": END_OF_TEXT, **(published.roles if published else {})}
+    return spec.Spec(
+        model(ranks, special, name),
+        added_tokens=tuple(flagged.get(text, spec.Added(text, special=True)) for text in special),
+        normalizers=published.normalizers if published else (),
+        pre_tokenizers=(*stages, spec.ByteLevel(use_regex=False)),
+        decoders=(spec.ByteLevelDecoder(added_tokens_as_written=True),),
+        roles={role: token for role, token in roles.items() if token in special},
+        provenance=spec.Provenance(
+            format=f"tiktoken {published.name}" if published else "tiktoken", files=(name,)
+        ),
+    )
+
+
+def model(ranks: dict[str, int], special: Mapping[str, int], name: str) -> spec.ScoredBpe:
+    """tiktoken's BPE over tokens in the byte alphabet: the lowest id merges first."""
     for byte, spelling in enumerate(ALPHABET):
         if spelling not in ranks and byte in UTF8_BYTES:
             raise LoadError(
                 f"{name} has no rank for the byte 0x{byte:02X}, so it cannot encode every text"
             )
-    special = _checked_special_tokens(special_tokens, ranks, name)
-    scores = {token: float(-rank) for token, rank in ranks.items()}
-    return spec.Spec(
-        spec.ScoredBpe(ranks | special, scores, ignore_merges=True),
-        added_tokens=tuple(spec.Added(content, special=True) for content in special),
-        pre_tokenizers=(*stages, spec.ByteLevel(use_regex=False)),
-        decoders=(spec.ByteLevelDecoder(added_tokens_as_written=True),),
-        roles={"eos": END_OF_TEXT} if END_OF_TEXT in special else {},
-        provenance=spec.Provenance(format=label, files=(name,)),
-    )
+    scores = {token: float(-rank) for token, rank in ranks.items() if token}
+    return spec.ScoredBpe({**ranks, **special}, scores, ignore_merges=True)
+
+
+def _usual_tokens(
+    published: Published, ranks: Mapping[str, int], configs: Configs
+) -> tuple[Mapping[str, int], dict[str, spec.Added]]:
+    """The ids of the tokens after the ranks, and each token that a config describes."""
+    usual = published.special_tokens()
+    if not published.of_a_model:
+        return usual, {}
+    known = [spec.Added(text, special=True) for text in usual]
+    known += [*configs.role_tokens.values(), *configs.additional_special_tokens()]
+    listed = {
+        id: token
+        for id, token in configs.added_tokens(known).items()
+        if ranks.get(token.content) != id
+    }
+    described = {token.content: token for token in listed.values()}
+    # A config may list only some of the tokens. The others keep their usual ids, if those are free.
+    ids = {text: id for text, id in usual.items() if id not in listed and text not in described}
+    ids |= {token.content: id for id, token in listed.items()}
+    return dict(sorted(ids.items(), key=lambda entry: entry[1])), described
 
 
 def _read_ranks(data: bytes, name: str) -> tuple[dict[str, int], str]:
@@ -104,9 +113,10 @@ def _read_ranks(data: bytes, name: str) -> tuple[dict[str, int], str]:
             continue
         try:
             encoded, digits = fields
-            token = charmap_decode(a2b_base64(encoded, strict_mode=True), "strict", ALPHABET)[0]
+            content = b"" if encoded == _EMPTY else a2b_base64(encoded, strict_mode=True)
+            token = charmap_decode(content, "strict", ALPHABET)[0]
             rank = int(digits)
-            if not token or not digits.isdigit():
+            if not digits.isdigit():
                 raise ValueError
         except ValueError:
             raise LoadError(

@@ -34,6 +34,14 @@ _MPNET_ROLES = {**_ROBERTA_ROLES, "unk": "[UNK]"}
 _GPT2_CLASSES = {"gpt2", "gptj", "gptneo"}
 _ROBERTA_CLASSES = {"roberta", "bart", "longformer", "led"}
 _BERT_CLASSES = {"bert", "distilbert", "electra", "mobilebert", "squeezebert", "convbert"}
+_JAPANESE_SETTINGS = {"word_tokenizer_type": "basic", "subword_tokenizer_type": "wordpiece"}
+_OTHER_VOCABULARIES = {
+    r"\S[ \t]+-?\d": "its lines have a count or a score after the token",
+    r"\A▁.": "its words start with ▁, as in SentencePiece",
+    r"\AĠ.": "its words start with Ġ, as in byte-level BPE",
+    r"(@@|</w>)\Z": "its tokens end with @@ or </w>, as in BPE",
+}
+_TOO_FEW_TO_TELL = 20
 _ROUNDING = 256
 _OUTSIDE_BYTE_ALPHABET = "[^!-~¡-¬®-Ń]"
 
@@ -108,9 +116,13 @@ def read_wordpiece(file: File, configs: Configs) -> spec.Spec:
     """BERT's pipeline; a token's id is its line number."""
     name, tokens = file.name, read_vocab_lines(file)
     vocab = {token: token_id for token_id, token in enumerate(tokens)}
-    mpnet = _family(configs, {*_BERT_CLASSES, "mpnet"}) == "mpnet"
+    family = _family(configs, {*_BERT_CLASSES, "mpnet"})
+    mpnet = family == "mpnet"
     roles = _roles(_MPNET_ROLES if mpnet else _BERT_ROLES, vocab, configs)
+    _require_wordpiece(name, tokens, configs)
     unk_token, _ = _marker("unk", roles, vocab, name)
+    if not family:
+        _warn_if_unlike_bert(name, tokens, unk_token)
     added, written_ids = _added_tokens(roles, vocab, configs, roberta=mpnet)
     _warn_if_short(name, len(tokens) + len(added), configs)
     settings = configs.settings
@@ -212,6 +224,45 @@ def _bos_template(token: str, token_id: int) -> spec.Template:
     first, second = (spec.TokenSlot(token, (token_id,), (token,), kind) for kind in (0, 1))
     single = (first, spec.TextSlot(0))
     return spec.Template(single, (*single, second, spec.TextSlot(1, 1)))
+
+
+def _require_wordpiece(name: str, tokens: list[str], configs: Configs) -> None:
+    """Other tokenizers keep a vocab.txt too, some of them under BERT's model type."""
+    instead = "load the model's tokenizer.json"
+    for key, usual in _JAPANESE_SETTINGS.items():
+        if (node := configs.settings.optional(key)) and node.value != usual:
+            raise UnknownPipelineError(
+                f"{node.where}: BERT's is {quote(usual)}, and no other is supported; {instead}"
+            )
+    if node := configs.settings.optional("auto_map"):
+        raise UnknownPipelineError(
+            f"{node.where}: the model's own code splits its text, and tokweb runs none; {instead}"
+        )
+    if any(map(_continues_a_word, tokens)):
+        return
+    for pattern, sign in _OTHER_VOCABULARIES.items():
+        if sum(map(bool, map(re.compile(pattern).search, tokens))) > len(tokens) / 10:
+            raise UnknownPipelineError(
+                f"{name} is not a WordPiece vocabulary: {sign}; {instead}, or use tokweb.builders"
+            )
+
+
+def _warn_if_unlike_bert(name: str, tokens: list[str], unk_token: str) -> None:
+    if len(tokens) > _TOO_FEW_TO_TELL and not any(map(_continues_a_word, tokens)):
+        sign = 'no token of it starts with "##"'
+    elif unk_token != _BERT_ROLES["unk"]:
+        sign = f"its unknown token is {quote(unk_token)}"
+    else:
+        return
+    warnings.warn(
+        f"{name} is read as BERT's vocabulary, but no config says that it is one, and {sign}: "
+        "the model may split text otherwise, so load it with its configs",
+        stacklevel=2,
+    )
+
+
+def _continues_a_word(token: str) -> bool:
+    return token.startswith("##") and bool(token.strip("#"))
 
 
 def _warn_if_short(name: str, size: int, configs: Configs) -> None:

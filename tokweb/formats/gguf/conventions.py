@@ -10,16 +10,21 @@ ALWAYS_CONTROL = frozenset(
     """
     </s> <eos> <EOT> _<EOT> [EOT] [EOS] <end_of_turn> <end_of_utterance> <turn|> <|tool_response>
     <|endoftext|> <|end_of_text|> <|end|> <|eot_id|> <|eom_id|> <|im_end|> <｜end▁of▁sentence｜>
-    <|return|> <|call|> <|calls|> <|flush|>
+    <|return|> <|call|> <|calls|> <|flush|> <|eot|> [e~[ <|ifm|im_end|>
     """.split()  # noqa: SIM905
 )
 """End-of-text markers, which are matched whole even when the file calls them normal."""
+
+SIGNS_OF_A_PLAIN_END = frozenset(["<|tool_response>", '<rfl:parameter name="'])
+"""In a vocabulary with one of these, such as Gemma 4's, `</s>` is only an HTML tag."""
 
 
 def with_stripping(added: Sequence[Added], settings: Settings) -> tuple[Added, ...]:
     """GGUF has no key for tokens that swallow whitespace, so llama.cpp goes by these labels."""
     name = settings.general("name").lower()
-    if settings.text("pre", "").startswith("jina-v2-") or settings.general("architecture") in (
+    if settings.text("pre", "").startswith(("jina-v2-", "mmbert")) or settings.general(
+        "architecture"
+    ) in (
         "nomic-bert-moe",
         "jina-bert-v3",
     ):

@@ -11,6 +11,7 @@ from tokweb.formats import merge_order
 from tokweb.formats.gguf import pre_rules
 from tokweb.formats.gguf.vocabulary import Vocabulary, filler
 from tokweb.formats.node import quote
+from tokweb.formats.split_patterns import LLAMA3
 from tokweb.formats.tiktoken import UTF8_BYTES
 from tokweb.pipeline.byte_alphabet import ALPHABET
 from tokweb.pipeline.sentencepiece import BYTE_PIECES, MARKER
@@ -115,7 +116,7 @@ def _gpt2(
     names = _rule_names(stages, model.vocab, fit)
     agreeing = [n for n in names if pre_rules.RULES[n].ignore_merges == model.ignore_merges]
     fit.settings["pre"] = (agreeing or names)[0]
-    if r"\p{Lu}" in pre_rules.RULES[names[0]].patterns[0]:
+    if any(r"\p{Lu}" in pattern for pattern in pre_rules.RULES[names[0]].patterns):
         fit.caveats.append(f"llama.cpp approximates the rule {names[0]} outside ASCII")
     if not agreeing and not fit.refusals:
         rank_of = merge_order.by_rank(pairs)
@@ -140,8 +141,8 @@ def _rule_names(stages: list[spec.PreTokenizer], vocab: Mapping[str, int], fit: 
         patterns += (GPT2,)
     # They differ only in whether whitespace that ends the text is cut after its last line break.
     if patterns == (CL100K,) and not any(map(_INDENTED_LINE.search, vocab)):
-        patterns = (pre_rules.LLAMA3,)
-    names = [name for name, rule in pre_rules.RULES.items() if rule.patterns == patterns]
+        patterns = (LLAMA3,)
+    names = pre_rules.names_for(patterns)
     if not names:
         described = ", ".join(map(_describe, stages[: at + 1]))
         fit.refusals.append(f"no tokenizer.ggml.pre rule splits text as {described} does")

@@ -1,26 +1,17 @@
-"""What each `tokenizer.ggml.pre` means for a byte-level BPE.
+"""What each `tokenizer.ggml.pre` means for a BPE that has a list of merges.
 
 Where llama.cpp rewrites a model's pattern to suit its own regex pipeline, this is the model's.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from tokweb import spec
+from tokweb.formats.split_patterns import CONTRACTIONS, LLAMA3, QWEN2, TEKKEN, like_llama3
 from tokweb.unicode.patterns import GPT2, O200K
 
-
-def _like_llama3(letters: str = r"\p{L}", digits: str = r"\p{N}", marks: str = "") -> str:
-    return (
-        rf"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{{L}}\p{{N}}]?{letters}+|{digits}"
-        rf"| ?[^\s\p{{L}}{marks}\p{{N}}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+"
-    )
-
-
-LLAMA3 = _like_llama3(digits=r"\p{N}{1,3}")
-_QWEN2 = _like_llama3()
-_QWEN35 = _like_llama3(letters=r"[\p{L}\p{M}]", marks=r"\p{M}")
-_TEKKEN = O200K.replace("(?i:'s|'t|'re|'ve|'m|'ll|'d)?", "").replace("{1,3}", "")
+_QWEN35 = like_llama3(letters=r"[\p{L}\p{M}]", marks=r"\p{M}")
 _BAILING = (
     r"'(?i:[sdmt]|ll|ve|re)|[^\r\n\p{L}\p{N}]?+\p{L}+|\p{N}| ?[^\s\p{L}\p{N}]++[\r\n]*"
     r"|\s*[\r\n]|\s+(?!\S)|\s+"
@@ -62,25 +53,75 @@ _DEEPSEEK_V3 = (
     r"| ?[\p{P}\p{S}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+",
 )
 # These match every character, so keeping the matches is the same as isolating them.
-_COVERING = (GPT2, LLAMA3, _QWEN2, _QWEN35, O200K, _TEKKEN)
+_COVERING = (GPT2, LLAMA3, QWEN2, _QWEN35, O200K, TEKKEN)
+
+_UP_TO_THREE, _KANJI_AND_KANA, _DEEPSEEK_WORDS = _DEEPSEEK_V3
+_THOUSANDS = r"\p{N}{1,3}(?=(?:\p{N}{3})*(?!\p{N}))"
+_LINES = r"[^\n]+|\n+"
+_PUNCTUATION = r" ?[^\s\p{L}\p{N}]+[\r\n/]*"
+_SPACES = r"\s*[\r\n]+|\s+(?!\S)|\s+"
+_CASED_WORDS = O200K.partition("|" + _UP_TO_THREE)[0]
+_KIMI = (
+    r"\p{Han}+|"
+    + _CASED_WORDS.replace(r"\p{M}]", r"\p{M}&&[^\p{Han}]]")
+    + rf"|{_UP_TO_THREE}|{_PUNCTUATION.replace('/', '')}|{_SPACES}"
+)
+_JAIS2 = LLAMA3.removesuffix(r"\s+(?!\S)|\s+") + "|".join(
+    [*(rf"\s{{{size}}}(?!\S)" for size in (512, 256, 128, 64, 32, 16, 8, 4, "1,2")), r"\s{1}"]
+)
+_EXAONE_MOE = (
+    rf"{CONTRACTIONS}|[^\r\n\p{{L}}\p{{N}}]?(?:\p{{L}}\p{{M}}*(?: \p{{L}}\p{{M}}*)*)+"
+    r"|\p{N}| ?[^\s\p{L}\p{N}]+[\r\n/]?|\s*[\r\n]|\s+(?!\S)|\s+"
+)
+_RAON_WORD = rf"(?:(?!{_KANJI_AND_KANA[:-1]})\p{{L}}\p{{M}}*)+"
+_RAON = (
+    f" ?{_KANJI_AND_KANA}| ?{_RAON_WORD}(?: {_RAON_WORD})*|{_THOUSANDS}|{_PUNCTUATION}|{_SPACES}"
+)
+_YOUTU_SCRIPTS = (
+    "[\uac00-\ud7a3\u3131-\u318e]+|[！…“”‘’—：；，\u3001-\u303f\ufe30-\ufe4f]+|[\u3105-\u312f]+|"
+    + _KANJI_AND_KANA
+)
+_AFMOE_SCRIPTS = (
+    "[\u4e00-\u9fff\u3400-\u4dbf\uf900-\ufaff\u3040-\u309f\u30a0-\u30ff\uff65-\uff9f\u2f00-\u2fdf"
+    "\u0e40-\u0e7f\u0e80-\u0eff\u1780-\u17ff\u1000-\u109f\uaa60-\uaa7f\ua9e0-\ua9ff\uac00-\ud7af"
+    "\u1100-\u11ff]+"
+)
+_CHAMELEON = (
+    "<sentinel:[0-9]+>",
+    "IMGIMG[A-I]{1,4}Z",
+    r"[\t\n]|    |  ",
+    _DIGIT,
+    r"[\p{P}!-/:-@\[-`{-~]",
+    GPT2,
+)
+_SPARK_WORDS = _DEEPSEEK_WORDS.replace(r"[\r\n]*|\s*[\r\n]+", r"|[\r\n]")
+_FLINT_WORDS = rf"{_CASED_WORDS}| ?[\p{{P}}\p{{S}}]+[\r\n]*|{_SPACES}"
 
 
 @dataclass(frozen=True, slots=True)
 class Rule:
+    """How the models of one family prepare text for their merges."""
+
     patterns: tuple[str, ...]
     """Applied in turn; each isolates its matches."""
     ignore_merges: bool = False
     adds_bos: bool = False
+    normalizers: tuple[spec.Normalizer, ...] = ()
+    spelling: Literal["bytes", "markers", "text"] = "bytes"
+    """Whether tokens are in the byte alphabet, are text with ▁ for each space, or plain text."""
 
     @property
     def stages(self) -> tuple[spec.PreTokenizer, ...]:
+        """The pre-tokenizers."""
         ends_like_gpt2 = self.patterns[-1] == GPT2
         patterns = self.patterns[:-1] if ends_like_gpt2 else self.patterns
-        splits = (spec.Split(spec.Pattern(source)) for source in patterns)
+        splits = tuple(spec.Split(spec.Pattern(source)) for source in patterns)
+        if self.spelling != "bytes":
+            return splits
         return (*splits, spec.ByteLevel(use_regex=ends_like_gpt2))
 
 
-# Writing picks the first name that fits.
+# Writing picks the first name that fits. These are the names that older builds know too.
 _FAMILIES = {
     "gpt-2 phi-2 mpt olmo jais roberta-bpe modern-bert gigachat mellum trillion exaone4 a.x-4.0 "
     "granite-docling jina-es jina-de jina-v1-en jina-v2-es jina-v2-de jina-v2-code": Rule((GPT2,)),
@@ -89,11 +130,11 @@ _FAMILIES = {
     ),
     "dbrx smaug-bpe chatglm-bpe": Rule((LLAMA3,)),
     "glm4": Rule((LLAMA3,), ignore_merges=True),
-    "qwen2 deepseek-r1-qwen stablelm2 hunyuan megrez kormo solar-open grok-2": Rule((_QWEN2,)),
+    "qwen2 deepseek-r1-qwen stablelm2 hunyuan megrez kormo solar-open grok-2": Rule((QWEN2,)),
     "qwen35": Rule((_QWEN35,)),
     "smollm starcoder refact command-r codeshell exaone minerva-7b": Rule((_DIGIT, GPT2)),
     "gpt-4o llama4 kanana2 minimax-m2": Rule((O200K,)),
-    "tekken pixtral": Rule((_TEKKEN,), ignore_merges=True, adds_bos=True),
+    "tekken pixtral": Rule((TEKKEN,), ignore_merges=True, adds_bos=True),
     "deepseek-v3 hunyuan-dense joyai-llm": Rule(_DEEPSEEK_V3),
     "deepseek-llm": Rule(_DEEPSEEK_LLM),
     "deepseek-coder": Rule((r"[\r\n]", r"\s?\p{L}+", r"\s?\p{P}+", _DEEPSEEK_CJK, _DIGIT)),
@@ -104,7 +145,66 @@ _FAMILIES = {
     "seed-coder": Rule((_SEED,)),
     "default": Rule((r"[\p{P}$+<=>^~|]+", GPT2, r"\p{N}+", _THREE_DIGITS)),
 }
-RULES = {name: rule for names, rule in _FAMILIES.items() for name in names.split()}
+_NEWER_FAMILIES = {
+    "glm5": _FAMILIES["glm4"],
+    "f2llmv2 domyn-edge": Rule((QWEN2,)),
+    "mellum2": Rule((_DIGIT, GPT2)),
+    "talkie": Rule((O200K,)),
+    "inkling2 granite-embed-multi-97m": Rule((O200K,), ignore_merges=True),
+    "hy_v4": Rule(_DEEPSEEK_V3),
+    "kimi-k2": Rule((_KIMI,)),
+    "jais-2": Rule((_JAIS2,)),
+    "exaone-moe": Rule((_EXAONE_MOE,)),
+    "chameleon": Rule(_CHAMELEON, adds_bos=True),
+    "tiny_aya cohere2moe": Rule((r"\d{1,3}(?=(?:\d{3})*\b)", O200K)),
+    "superbpe": Rule((r"\p{N}+", r"(?=(\d{3})+(?!\d))")),
+    "zonos3": Rule((r"\p{N}{1,3}| ?[^\s\p{L}\p{N}]{2,}[\r\n/]*| +(?!\S)",)),
+    "afmoe": Rule((_THOUSANDS, _AFMOE_SCRIPTS, _DEEPSEEK_WORDS)),
+    "youtu": Rule((_YOUTU_SCRIPTS, O200K.replace("{1,3}", "")), ignore_merges=True),
+    "flint": Rule((_UP_TO_THREE, _KANJI_AND_KANA, _FLINT_WORDS)),
+    "spark2_5": Rule((_UP_TO_THREE, _KANJI_AND_KANA, _SPARK_WORDS, _DIGIT)),
+    "minicpm5": Rule((_UP_TO_THREE, like_llama3(digits=r"\p{N}+")), ignore_merges=True),
+    "laguna": Rule((_LINES, QWEN2)),
+    "ufakzeka": Rule((QWEN2.removeprefix(CONTRACTIONS + "|"),)),
+    "k2-horizon": Rule((like_llama3(r"(?:\p{L}|\p{M}|\u200C|\u200D)", _UP_TO_THREE),)),
+    "raon": Rule((_RAON,), normalizers=(spec.UnicodeForm("NFC"),)),
+    "tekken-num3": Rule(
+        (TEKKEN.replace(r"|\p{N}|", rf"|{_THOUSANDS}|\p{{N}}{{1,2}}|"),),
+        ignore_merges=True,
+        adds_bos=True,
+    ),
+    "nemotron-3.5-embed": Rule(
+        (TEKKEN,),
+        ignore_merges=True,
+        adds_bos=True,
+        normalizers=tuple(spec.Replace(spec.Pattern(c + "\u200c", "literal"), c) for c in "[<"),
+    ),
+    "gemma4 granite-embed-multi-311m": Rule((_LINES,), adds_bos=True, spelling="markers"),
+    "sarvam-moe domyn-small mmbert": Rule((_LINES,), spelling="markers"),
+    "whitespace": Rule((r"\S+",), spelling="text"),
+    "soprano": Rule(
+        (_DIGIT, r"\s+|[\p{L}\p{N}_]+|[^\p{L}\p{N}_\s]+"),
+        normalizers=(spec.Lowercase(), spec.Replace(spec.Pattern(r"\s+"), " ")),
+        spelling="text",
+    ),
+}
+RULES = {
+    name: rule for names, rule in (_FAMILIES | _NEWER_FAMILIES).items() for name in names.split()
+}
+
+
+def names_for(patterns: tuple[str, ...] | None) -> list[str]:
+    """The byte-level rules with just these patterns. Newer names come only if no other does."""
+    for families in (_FAMILIES, _NEWER_FAMILIES):
+        fitting = [
+            name
+            for names, rule in families.items()
+            if (rule.patterns, rule.spelling, rule.normalizers) == (patterns, "bytes", ())
+            for name in names.split()
+        ]
+        if fitting:
+            return fitting
+    return []
 
 
 def patterns_of(stages: Sequence[spec.PreTokenizer]) -> tuple[str, ...] | None:

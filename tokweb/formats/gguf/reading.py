@@ -1,5 +1,7 @@
 """From GGUF metadata to a spec."""
 
+import re
+import warnings
 from array import array
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -13,6 +15,8 @@ from tokweb.formats.gguf import conventions, pre_rules
 from tokweb.formats.gguf.settings import ROLE_KEYS, Settings
 from tokweb.formats.node import quote
 from tokweb.formats.piece_types import PieceType
+from tokweb.formats.tiktoken import UTF8_BYTES
+from tokweb.pipeline.byte_alphabet import ALPHABET
 from tokweb.pipeline.models.unigram import UNKNOWN_PENALTY
 from tokweb.pipeline.sentencepiece import BYTE_PIECES, MARKER
 from tokweb.unicode.charsmap import Charsmap
@@ -86,9 +90,9 @@ def read(stream: BinaryIO, name: str) -> spec.Spec:
     if kind not in _KINDS:
         raise LoadError(
             f"{settings.where('model')} is {quote(kind)}, which is not supported: "
-            f"tokweb reads {', '.join(_KINDS)}"
+            f"tokweb reads {', '.join(_KINDS)}. Load the model's tokenizer.json, if it has one"
         )
-    _refuse_unknown_settings(settings, kind)
+    _refuse_unknown_settings(settings)
     build, default_ids = _KINDS[kind]
     tokens = [token or f"[EMPTY_{index}]" for index, token in enumerate(settings.texts("tokens"))]
     if not tokens:
@@ -96,35 +100,40 @@ def read(stream: BinaryIO, name: str) -> spec.Spec:
     file = _File(settings, tokens, _unusual_types(settings, tokens), default_ids)
     if kind == "bert":
         file = _with_wordpiece_spelling(file)
+    if kind == "rwkv":
+        file = _with_bytes_unescaped(file)
     built = build(file)
     return replace(
         built,
-        added_tokens=conventions.with_stripping(file.added(), settings),
+        added_tokens=conventions.with_stripping([*file.added(), *built.added_tokens], settings),
         roles=built.roles or file.roles(),
         chat_templates=settings.chat_templates(),
         provenance=spec.Provenance(format="GGUF", files=(name,)),
     )
 
 
-def _refuse_unknown_settings(settings: Settings, kind: str) -> None:
+def _refuse_unknown_settings(settings: Settings) -> None:
     if settings.flag("normalizer.nfkc", False):
         raise LoadError(f"{settings.where('normalizer.nfkc')} is set, which is not supported")
     scheme = settings.text("metaspace.prepend_scheme", "never")
-    if scheme not in (("never", "first", "always") if kind != "gpt2" else ("never",)):
+    if scheme not in ("never", "first", "always"):
         raise LoadError(
             f"{settings.where('metaspace.prepend_scheme')} is {quote(scheme)}, "
-            f"which is not supported for a {kind} tokenizer"
+            "which is not supported"
         )
 
 
 def _unusual_types(settings: Settings, tokens: Sequence[str]) -> dict[int, int]:
     normal = int(PieceType.NORMAL)
     types = settings.types(len(tokens), normal)
-    return {
+    unusual = {
         index: PieceType.CONTROL if kind == normal else kind
         for index, (kind, token) in enumerate(zip(types, tokens, strict=True))
         if kind != normal or token in conventions.ALWAYS_CONTROL
     }
+    if "</s>" in tokens and not conventions.SIGNS_OF_A_PLAIN_END.isdisjoint(tokens):
+        del unusual[tokens.index("</s>")]
+    return unusual
 
 
 def _template(
@@ -147,27 +156,129 @@ def _ends(file: _File, *, bos: bool, eos: bool) -> tuple[tuple[spec.TokenSlot, .
     )
 
 
-def _byte_level_bpe(file: _File) -> spec.Spec:
-    settings = file.settings
-    pre = settings.text("pre", "") or "default"
+def _rule_name(settings: Settings) -> str:
+    if settings.text("model", "") == "gemma4":
+        return "gemma4"
+    pre = settings.text("pre", "")
+    if not pre:
+        warnings.warn(
+            f"{settings.where('pre')} is missing, so text is split by llama.cpp's default rule, "
+            "which is seldom the model's own: for its ids, load its tokenizer.json or convert the "
+            "model again",
+            stacklevel=2,
+        )
+        return "default"
     if pre not in pre_rules.RULES:
         raise LoadError(
             f"{settings.where('pre')} is {quote(pre)}, a split rule that tokweb does not know: "
             "load the model's tokenizer.json instead"
         )
-    rule, vocab, where = pre_rules.RULES[pre], file.vocab(), settings.where("merges")
+    return pre
+
+
+def _merges(settings: Settings, vocab: dict[str, int]) -> spec.Merges:
+    where = settings.where("merges")
     lines = settings.texts("merges")
     linked = merges.link(vocab, *merges.split_lines(lines, where=where), where=where)
     if len(set(lines)) < len(lines):
         # Here a repeated merge keeps its first rank; in a spec it would keep its last.
         lines = list(dict.fromkeys(lines))
         linked = merges.link(vocab, *merges.split_lines(lines, where=where), where=where)
+    return linked
+
+
+def _merged_bpe(file: _File) -> spec.Spec:
+    settings, vocab = file.settings, file.vocab()
+    pre = _rule_name(settings)
+    rule = pre_rules.RULES[pre]
     separated = settings.flag("add_sep_token", False) and file.stated_id("sep") is not None
     before, after = _ends(file, bos=rule.adds_bos, eos=False)
-    return spec.Spec(
-        spec.Bpe(vocab, linked, ignore_merges=rule.ignore_merges),
+    if rule is pre_rules.RULES["gemma4"]:
+        # The first Gemma 4 files wrongly turn bos off, and llama.cpp overrules them.
+        before = file.slot("bos")
+    model = spec.Bpe(
+        vocab,
+        _merges(settings, vocab),
+        unk_token=file.tokens[file.needed_id("unk")] if pre == "soprano" else None,
+        byte_fallback=rule.spelling != "bytes" and pre != "soprano",
+        ignore_merges=rule.ignore_merges,
+    )
+    built = spec.Spec(
+        model,
+        normalizers=rule.normalizers,
         pre_tokenizers=rule.stages,
         post_processors=_template(before, after, file.slot("sep") if separated else None),
+        decoders=(spec.ByteLevelDecoder(added_tokens_as_written=True),),
+    )
+    scheme = settings.text("metaspace.prepend_scheme", "always" if pre == "mmbert" else "never")
+    if scheme != "never" and (scheme, rule.spelling) != ("always", "markers"):
+        raise LoadError(
+            f"{settings.where('metaspace.prepend_scheme')} is {quote(scheme)}, "
+            f"which is not supported with the rule {pre}"
+        )
+    if rule.spelling == "markers":
+        return _with_markers(built, file, marks_every_line=scheme == "always")
+    if rule.spelling == "text":
+        return replace(built, decoders=(spec.ByteFallback(), spec.Fuse()))
+    return built
+
+
+def _with_markers(built: spec.Spec, file: _File, *, marks_every_line: bool) -> spec.Spec:
+    decoder = spec.SentencePieceDecoder(
+        add_dummy_prefix=False, remove_extra_whitespaces=False, byte_fallback=True
+    )
+    built = replace(built, normalizers=(_ESCAPE_SPACES,), decoders=(decoder,))
+    if not marks_every_line:
+        return built
+    # Line breaks are taken out first, as added tokens, so that Metaspace marks only the lines.
+    line_breaks = tuple(
+        spec.Added(token)
+        for index, token in enumerate(file.tokens)
+        if not token.strip("\n") and file.unusual.get(index) not in _MATCHED_WHOLE
+    )
+    return replace(built, added_tokens=line_breaks, pre_tokenizers=(spec.Metaspace(),))
+
+
+def _bpe_between_spaces(file: _File) -> spec.Spec:
+    built = _merged_bpe(file)
+    usual = file.settings.text("pre", "") != "whitespace"
+    lowercase = (spec.Lowercase(),) if file.settings.flag("normalizer.lowercase", usual) else ()
+    return replace(
+        built,
+        normalizers=(*lowercase, *built.normalizers),
+        pre_tokenizers=(spec.WhitespaceSplit(), *built.pre_tokenizers),
+    )
+
+
+def _with_bytes_unescaped(file: _File) -> _File:
+    """RWKV's tokens are written as in Python's bytes literals. They go into the byte alphabet."""
+
+    def unescape(found: re.Match[bytes]) -> bytes:
+        escape = found[1]
+        if len(escape) == 3:
+            return bytes.fromhex(escape[1:].decode())
+        return {b"t": b"\t", b"n": b"\n", b"r": b"\r"}.get(escape, escape)
+
+    def respell(index: int, token: str) -> str:
+        if index in file.unusual:
+            return token
+        data = re.sub(rb"(?s)\\(x[0-9a-f]{2}|.)", unescape, token.encode())
+        return "".join(ALPHABET[byte] for byte in data)
+
+    return replace(file, tokens=[respell(index, token) for index, token in enumerate(file.tokens)])
+
+
+def _longest_match(file: _File) -> spec.Spec:
+    """RWKV takes the longest token at each place: WordPiece over bytes, with no prefix."""
+    vocab = file.vocab()
+    if any(ALPHABET[byte] not in vocab for byte in UTF8_BYTES):
+        raise LoadError(
+            f"{file.settings.where('tokens')} lacks some bytes, and RWKV needs them all"
+        )
+    return spec.Spec(
+        # With every byte in the vocabulary, the unknown token is never given.
+        spec.WordPiece(vocab, file.tokens[0], "", max_input_chars_per_word=None),
+        pre_tokenizers=(spec.ByteLevel(use_regex=False),),
         decoders=(spec.ByteLevelDecoder(added_tokens_as_written=True),),
     )
 
@@ -276,7 +387,10 @@ def _unigram(file: _File) -> spec.Spec:
 
 # For each `tokenizer.ggml.model`: how to build it, and the ids that llama.cpp assumes.
 _KINDS: dict[str, tuple[Callable[[_File], spec.Spec], dict[str, int]]] = {
-    "gpt2": (_byte_level_bpe, {}),
+    "gpt2": (_merged_bpe, {}),
+    "gemma4": (_merged_bpe, {}),
+    "whitespace": (_bpe_between_spaces, {}),
+    "rwkv": (_longest_match, {}),
     "llama": (_scored_bpe, {"unk": 0, "bos": 1, "eos": 2}),
     "bert": (_wordpiece, {"pad": 0, "unk": 100, "bos": 101, "sep": 102, "mask": 103}),
     "t5": (_unigram, {"pad": 0, "eos": 1, "unk": 2}),

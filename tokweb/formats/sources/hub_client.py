@@ -75,7 +75,8 @@ class Client:
 
     def _fetch_patiently(self, path: str) -> bytes | None:
         response = self._ask(path)
-        for usual_wait in self.waits:
+        # Recent releases of huggingface_hub have already tried several times.
+        for usual_wait in self.waits[: 1 if self.library else None]:
             asked = response.retry_after
             wait = int(asked) if asked.isdecimal() else usual_wait
             if response.status not in _BUSY or wait > _LONGEST_WAIT_IN_SECONDS:

@@ -1,0 +1,18 @@
+"""Split patterns that several formats imply without spelling them out."""
+
+from tokweb.unicode.patterns import O200K
+
+CONTRACTIONS = r"(?i:'s|'t|'re|'ve|'m|'ll|'d)"
+
+
+def like_llama3(letters: str = r"\p{L}", digits: str = r"\p{N}", marks: str = "") -> str:
+    """Llama 3's pattern with other words or numbers. `marks` are kept out of punctuation."""
+    return (
+        rf"{CONTRACTIONS}|[^\r\n\p{{L}}\p{{N}}]?{letters}+|{digits}"
+        rf"| ?[^\s\p{{L}}{marks}\p{{N}}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+"
+    )
+
+
+LLAMA3 = like_llama3(digits=r"\p{N}{1,3}")
+QWEN2 = like_llama3()
+TEKKEN = O200K.replace(CONTRACTIONS + "?", "").replace("{1,3}", "")
