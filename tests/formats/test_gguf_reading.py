@@ -13,6 +13,7 @@ import tokweb
 from tests.support import binary_files
 from tests.support.binary_files import make_gguf
 from tokweb.formats import gguf
+from tokweb.formats.gguf.pre_rules import RULES
 from tokweb.pipeline.byte_alphabet import ALPHABET, spell
 
 VECTORS = Path(__file__).resolve().parents[3] / "shared" / "cases" / "gguf"
@@ -62,8 +63,8 @@ def test_llama_cpps_own_vectors_pass(name):
 
 
 PROBE = "He's camelCase 12345,\n\n  (x=`b`)/\n海。e\u0301 'S\n "
-# What llama.cpp (build 9222) makes of PROBE. It cuts gpt-4o and tekken before the accent as well,
-# unlike the models' own patterns.
+# What llama.cpp (build 9222) makes of PROBE. Unlike the models' own patterns, it cuts gpt-4o and
+# tekken before the accent as well, and does not cut camelCase under the last three rules.
 PIECES = {
     "gpt-2": "He|'s| camelCase| 12345|,|\n\n | (|x|=`|b|`)/|\n|海|。|e|\u0301| '|S|\n ",
     "llama-bpe": "He|'s| camelCase| |123|45|,\n\n| | (|x|=`|b|`)/\n|海|。e|\u0301| '|S|\n| ",
@@ -83,6 +84,15 @@ PIECES = {
     "bailingmoe": "He|'s| camelCase| |1|2|3|4|5|,\n\n| | (|x|=`|b|`)/\n|海|。e|\u0301| '|S|\n| ",
     "seed-coder": "He|'s| camelCase| |1|2|3|4|5|,|\n\n| | (|x|=`|b|`)/|\n|海|。e|\u0301| '|S|\n| ",
     "default": "He|'|s| camelCase| |123|45|,|\n\n  |(|x|=|`|b|`|)/|\n|海|。|e|\u0301| |'|S|\n ",
+    "jais-2": ("He|'s| camelCase| |123|45|,\n\n| | (|x|=`|b|`)/\n|海|。e|\u0301| '|S|\n| "),
+    "exaone-moe": ("He|'s| camelCase| |1|2|3|4|5|,\n|\n| | (|x|=`|b|`)/\n|海|。e\u0301| '|S|\n| "),
+    "chameleon": (
+        "He|'|s| camelCase| |1|2|3|4|5|,|\n|\n|  |(|x|=|`|b|`|)|/|\n|海|。|e|\u0301| |'|S|\n| "
+    ),
+    "afmoe": ("He|'s| camelCase| |12|345|,\n\n| | (|x|=`|b|`)/\n|海|。|e\u0301| '|S|\n| "),
+    "kimi-k2": ("He's| camel|Case| |123|45|,\n\n| | (|x|=`|b|`)/\n|海|。e\u0301| '|S|\n| "),
+    "tiny_aya": ("He's| camel|Case| |12|345|,\n\n| | (|x|=`|b|`)/\n|海|。e\u0301| '|S|\n| "),
+    "youtu": ("He's| camel|Case| |1|2|3|4|5|,\n\n| | (|x|=`|b|`)/\n|海|。|e\u0301| '|S|\n| "),
 }
 
 
@@ -99,6 +109,55 @@ def whole_piece_vocabulary():
 def test_pre_rules_cut_where_llama_cpp_does(load, pre):
     ours = load(whole_piece_vocabulary(), pre=pre, add_bos_token=False)
     assert "|".join(ours.decode([id]) for id in ours.encode(PROBE).ids) == PIECES[pre]
+
+
+@pytest.mark.slow
+def test_every_rule_loses_no_text(load):
+    for pre in {rule: pre for pre, rule in RULES.items() if rule.spelling == "bytes"}.values():
+        ours, text = load(GPT2, pre=pre, add_bos_token=False), "He's 12345 海。\n\n (é)  "
+        assert ours.decode(ours.encode(text).ids) == text, pre
+
+
+def test_a_missing_rule_is_warned_of(load):
+    settings = {key: value for key, value in GPT2.items() if key != "pre"}
+    with pytest.warns(UserWarning, match="pre is missing, so text is split by .* default rule"):
+        assert load(settings).encode("ab").tokens == ["ab"]
+
+
+MARKED = {
+    "model": "gpt2",
+    "tokens": ["<bos>", "</s>", "<|tool_response>", *"▁ab\n", "▁a", "ab", "\n\n", *BYTE_TOKENS],
+    "merges": ["▁ a", "a b", "\n \n"],
+    "bos_token_id": 0,
+}
+
+
+@pytest.mark.filterwarnings("error")
+def test_gemma_4_merges_marked_text_and_always_adds_bos(load):
+    ours = load(MARKED, model="gemma4", add_bos_token=False)
+    encoding = ours.encode("ab ab\n\né")
+    assert encoding.tokens == ["<bos>", "ab", "▁a", "b", "\n\n", "<0xC3>", "<0xA9>"]
+    assert ours.decode(encoding.ids[1:]) == "ab ab\n\né"
+    assert ours.encode("</s>").tokens[1] == "<0x3C>"
+    assert tokweb.Tokenizer.from_str(ours.to_str()).encode("ab ab\n\né").ids == encoding.ids
+
+
+def test_mmbert_marks_the_start_of_every_line(load):
+    ours = load(MARKED, pre="mmbert")
+    assert ours.encode("a\n\nb a").tokens == ["▁a", "\n\n", "▁", "b", "▁a"]
+
+
+def test_plain_text_rules_drop_or_tidy_whitespace(load):
+    plain = {"model": "gpt2", "tokens": ["?", " ", "a", "b", "A", "ab"], "merges": ["a b"]}
+    assert load(plain, model="whitespace", pre="whitespace").encode("ab \nAb").ids == [5, 4, 3]
+    assert load(plain, pre="soprano", unknown_token_id=0).encode("Ab \n!").ids == [5, 1, 0]
+
+
+def test_rwkv_takes_the_longest_token_at_each_place(load):
+    strings = [*(bytes([byte]) for byte in range(256)), b"ab", b"abc", b"cd", b"\n\\\xc3"]
+    ours = load({"model": "rwkv", "tokens": [repr(string)[2:-1] for string in strings]})
+    ids = ours.encode("abcd\n\\é").ids
+    assert (ids, ours.decode(ids)) == ([257, ord("d"), 259, 0xA9], "abcd\n\\é")
 
 
 def test_the_llama_3_rule_adds_bos_and_looks_up_whole_words(load):
@@ -200,7 +259,9 @@ def test_a_five_gigabyte_model_loads(tmp_path):
     ("settings", "cause"),
     [
         ({}, "no tokenizer in it"),
-        (GPT2 | {"model": "rwkv"}, 'model is "rwkv", which is not supported'),
+        (GPT2 | {"model": "plamo2"}, 'model is "plamo2", which is not supported'),
+        (GPT2 | {"model": "rwkv"}, "lacks some bytes"),
+        (GPT2 | {"metaspace.prepend_scheme": "always"}, "not supported with the rule gpt-2"),
         (GPT2 | {"pre": "novel"}, 'pre is "novel", a split rule that tokweb does not know'),
         ({"model": "gpt2"}, "tokens is missing"),
         (GPT2 | {"tokens": [1, 2]}, "tokens is not an array of strings"),
@@ -260,6 +321,7 @@ def test_a_file_cut_anywhere_in_its_metadata_is_refused_as_cut_off(tmp_path):
             gguf.read(io.BytesIO(data[:size]), "t.gguf")
 
 
+@pytest.mark.filterwarnings("ignore:.*pre is missing")
 @pytest.mark.parametrize("settings", [GPT2, LLAMA, BERT, T5], ids=lambda s: s["model"])
 def test_damage_gives_only_load_errors(tmp_path, settings):
     data = make_gguf(tmp_path / "t.gguf", **settings).read_bytes()

@@ -12,7 +12,7 @@ from tests.support import binary_files, random_pipelines, real_files, texts
 from tests.support.binary_files import gguf_settings, trained_model
 from tokweb import spec
 from tokweb.errors import SaveError
-from tokweb.formats import gguf, tokenizer_json
+from tokweb.formats import gguf, read_tokenizer_json
 from tokweb.formats.gguf.settings import Settings
 from tokweb.pipeline.byte_alphabet import ALPHABET
 
@@ -247,7 +247,7 @@ def test_any_pipeline_is_written_readably_or_refused():
     written = 0
     for _ in range(400):
         try:
-            source = tokenizer_json.read(json.dumps(random_pipelines.document(rng)))
+            source = read_tokenizer_json(json.dumps(random_pipelines.document(rng)))
             data = gguf.write(source, lossy=True)
         except (tokweb.LoadError, SaveError):
             continue

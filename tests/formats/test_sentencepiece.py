@@ -54,7 +54,7 @@ def test_long_text_keeps_the_references_rounding():
     assert_equals_reference(data, [texts.english()[:150_000]])
 
 
-@pytest.mark.parametrize("model_type", ["bpe", "unigram"])
+@pytest.mark.parametrize("model_type", ["bpe", "unigram", "char"])
 @pytest.mark.parametrize("options", OPTIONS, ids=lambda options: "+".join(options)[:60])
 def test_trained_models_equal_the_reference(model_type, options):
     data = trained_model(model_type=model_type, **options)
@@ -99,7 +99,7 @@ def test_unused_unigram_pieces_are_never_produced():
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (model_of([("a", 0)], model_type=4), "of type char"),
+        (model_of([("a", 0)], model_type=5), "of type 5"),
         (model_of([("a", 0), ("a", 0)]), '"a" is defined 2 times'),
         (model_of([("", 0)]), r"pieces\[1\] is empty"),
         (model_of([("a", "nan")]), r"pieces\[1\] has the score nan"),

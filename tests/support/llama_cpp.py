@@ -26,6 +26,8 @@ SEPARATORS = {
     "bert-base-uncased": "[MASK]",
     "t5-small": "<pad>",
 }
+# llama.cpp ignores letter case in these rules, or runs another; docs/gguf.md lists them.
+APPROXIMATED = ("pixtral", "kimi-k2", "tiny_aya", "cohere2moe", "youtu", "flint")
 RULE_PROBES = [
     "He's camelCase 12345,\n\n  (x=`b`)/\n海。é 'S\n ",
     "a  b\t\tc     d 1234567 x1 +-*/ I'LL go\r\n\r\nok",
@@ -85,7 +87,7 @@ def whole_piece_settings(probes, spelling):
 
 def check_rules(program, folder):
     """Whether every rule that this build knows cuts the probes where tokweb's does."""
-    outcomes = {"the same": [], "different": [], "unknown to this build": []}
+    outcomes = {"the same": [], "approximated": [], "different": [], "unknown to this build": []}
     for pre, rule in RULES.items():
         settings = whole_piece_settings(RULE_PROBES, rule.spelling.replace("text", "markers"))
         path = make_gguf(
@@ -93,7 +95,8 @@ def check_rules(program, folder):
         )
         text = "<eos>".join(RULE_PROBES)
         theirs, ours = llama_ids(program, path, text), tokweb.load(path).encode(text).ids
-        outcome = "the same" if theirs == ours else "different"
+        excuse = "approximated" if pre in APPROXIMATED else "different"
+        outcome = "the same" if theirs == ours else excuse
         outcomes[outcome if theirs else "unknown to this build"].append(pre)
     for outcome, names in outcomes.items():
         print(f"\nRules {outcome} ({len(names)}): {', '.join(names)}")

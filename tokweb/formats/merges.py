@@ -1,6 +1,6 @@
 """BPE merges: from token strings to checked ids."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import repeat
 from operator import add, contains, itemgetter
 
@@ -32,19 +32,6 @@ def link(
                     "which is not in the vocabulary"
                 )
     raise AssertionError("a look-up failed, so a token is missing")
-
-
-def link_pairs(vocab: Mapping[str, int], pairs: Iterable[Sequence[str]]) -> Merges | None:
-    """`link` with no prefix, or None at any fault. It holds no list of the strings."""
-    lefts, rights, results = [], [], []
-    try:
-        for left, right in pairs:
-            lefts.append(vocab[left])
-            rights.append(vocab[right])
-            results.append(vocab[left + right])
-    except (KeyError, TypeError, ValueError):
-        return None
-    return Merges(lefts, rights, results)
 
 
 def split_lines(lines: Sequence[str], *, where: str) -> tuple[list[str], list[str]]:

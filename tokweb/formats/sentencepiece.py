@@ -1,4 +1,4 @@
-"""SentencePiece `.model` files, BPE and Unigram."""
+"""SentencePiece `.model` files: Unigram, BPE, word and char."""
 
 import math
 import re
@@ -22,8 +22,7 @@ _MODEL_TYPE, _WHITESPACE_AS_SUFFIX, _BYTE_FALLBACK, _UNK_SURFACE = 3, 24, 35, 44
 _CHARSMAP, _ADD_DUMMY_PREFIX, _REMOVE_EXTRA_WHITESPACES, _ESCAPE_WHITESPACES = 2, 3, 4, 5
 _ROLE_FIELDS = {"bos": (46, "<s>"), "eos": (47, "</s>"), "pad": (48, "<pad>")}
 
-_UNIGRAM, _BPE = 1, 2
-_OTHER_MODEL_TYPES = {3: "word", 4: "char"}
+_UNIGRAM, _BPE, _WORD, _CHAR = 1, 2, 3, 4
 _FLOAT = struct.Struct("<f")
 _SMALLEST_FLOAT = 2.0**-149
 _NORMAL_TYPE_FIELD = bytes([_TYPE << 3, PieceType.NORMAL])
@@ -34,6 +33,7 @@ _OPENING = re.compile(rb"\n[\x03-\x7f]\n[\x01-\x7d][^\x15\x18]{1,125}[\x15\x18]"
 
 
 def looks_like(data: bytes) -> bool:
+    """Whether a file that starts so is a SentencePiece model."""
     return _OPENING.match(data) is not None
 
 
@@ -74,6 +74,9 @@ class _Pieces:
     def of_type(self, *wanted: PieceType) -> dict[str, int]:
         return {self.texts[index]: index for index, kind in self.unusual.items() if kind in wanted}
 
+    def ids(self) -> dict[str, int]:
+        return dict(zip(self.texts, range(len(self.texts)), strict=True))
+
     def normal(self) -> dict[str, float]:
         scores = dict(zip(self.texts, self.scores, strict=True))
         for index in self.unusual:
@@ -82,6 +85,7 @@ class _Pieces:
 
 
 def read(data: bytes, name: str) -> spec.Spec:
+    """As in the library, no bos or eos is added, and typed text never becomes a control token."""
     sections: dict[int, list[bytes]] = {}
     for number, wire_type, value in protobuf.fields(data, name):
         if wire_type == protobuf.BYTES and isinstance(value, bytes):
@@ -106,13 +110,15 @@ def read(data: bytes, name: str) -> spec.Spec:
     model_type = trainer.number(_MODEL_TYPE, _UNIGRAM)
     if model_type == _UNIGRAM:
         model = _unigram(pieces, byte_fallback, name)
-    elif model_type == _BPE:
-        model = _bpe(pieces, unk_token, byte_fallback, name)
+    elif model_type in (_BPE, _CHAR):
+        if model_type == _BPE:
+            model = _bpe(pieces, unk_token, byte_fallback, name)
+        else:
+            model = _characters(pieces, unk_token, byte_fallback)
         added += [spec.Added(text, normalized=True) for text in user_defined]
     else:
         raise LoadError(
-            f"{name} is a SentencePiece model of type "
-            f"{_OTHER_MODEL_TYPES.get(model_type, model_type)}: only bpe and unigram are supported"
+            f"{name} is a SentencePiece model of type {model_type}, which tokweb does not know"
         )
 
     normalizer = replace(
@@ -225,8 +231,18 @@ def _bpe(pieces: _Pieces, unk_token: str | None, byte_fallback: bool, name: str)
                 f"{name}: the unused piece {quote(text)} can be reached by merging, and a BPE "
                 "model with a restricted vocabulary is not supported: load the unrestricted one"
             )
-    vocab = dict(zip(pieces.texts, range(len(pieces.texts)), strict=True))
-    return spec.ScoredBpe(vocab, scores, unk_token, fuse_unk=True, byte_fallback=byte_fallback)
+    return spec.ScoredBpe(
+        pieces.ids(), scores, unk_token, fuse_unk=True, byte_fallback=byte_fallback
+    )
+
+
+def _characters(pieces: _Pieces, unk_token: str | None, byte_fallback: bool) -> spec.ScoredBpe:
+    """A token for each character: a BPE in which nothing merges."""
+    reserved = pieces.of_type(PieceType.CONTROL, PieceType.UNKNOWN)
+    single = {text: 0.0 for text in pieces.texts if len(text) == 1 and text not in reserved}
+    return spec.ScoredBpe(
+        pieces.ids(), single, unk_token, fuse_unk=True, byte_fallback=byte_fallback
+    )
 
 
 def _normalizer(message: _Message) -> spec.SentencePieceNormalizer:

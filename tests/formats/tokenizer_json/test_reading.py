@@ -12,7 +12,7 @@ from tests.support import random_pipelines
 from tests.support.reference import assert_same, both
 from tests.support.small_files import added, pretty, small, small_with
 from tokweb import LoadError, Tokenizer
-from tokweb.formats import json_text, tokenizer_json
+from tokweb.formats import json_text, read_tokenizer_json
 
 MARKERS = {"cls": ["<s>", 1], "sep": ["<unk>", 0]}
 OFFSET_FLAGS = {"trim_offsets": True, "add_prefix_space": True}
@@ -127,7 +127,7 @@ def test_one_huge_id_costs_nothing():
 
 
 def test_written_ids_are_kept_for_reports():
-    provenance = tokenizer_json.read(pretty(small(added_tokens=[added("x", 99)])), "t").provenance
+    provenance = read_tokenizer_json(pretty(small(added_tokens=[added("x", 99)])), "t").provenance
     assert (provenance.format, provenance.files) == ("tokenizer.json 1.0", ("t",))
     assert provenance.written_ids == {"x": 99}
 
@@ -165,7 +165,7 @@ def test_missing_and_null_fields_are_accepted_exactly_where_the_reference_accept
             else:
                 parent[last] = None
             text = json.dumps(changed)
-            ours = loads(tokenizer_json.read, text)
+            ours = loads(read_tokenizer_json, text)
             assert ours is not False, (parents, last)
             # The reference loads these, and then panics or misaligns its tokens when it encodes.
             if ours is not True and any(word in ours for word in ("do not match", "not among")):
@@ -180,7 +180,7 @@ def test_merges_written_as_lines_load_where_the_reference_loads_them(extra, line
     vocab = {token: id for id, token in enumerate(["a", "b", "ab", *extra])}
     for lines in (["a b", line], ["a", "a a b", line]):
         text = json.dumps({"model": {"type": "BPE", "vocab": vocab, "merges": lines}})
-        loaded = loads(tokenizer_json.read, text) is True
+        loaded = loads(read_tokenizer_json, text) is True
         assert loaded == loads(tokenizers.Tokenizer.from_str, text)
         if loaded:
             assert_same(*both(json.loads(text)), "abab")

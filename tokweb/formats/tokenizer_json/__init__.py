@@ -8,7 +8,7 @@ from tokweb.collector import collector_paused
 from tokweb.errors import LoadError
 from tokweb.formats import json_text, text
 from tokweb.formats.sources import archives, files
-from tokweb.formats.tokenizer_json import row_blocks
+from tokweb.formats.tokenizer_json import in_blocks
 from tokweb.formats.tokenizer_json.reader import read_document
 from tokweb.spec import Spec
 
@@ -44,8 +44,8 @@ def read_file(file: files.File, *, hint: str = "") -> Spec:
     with collector_paused():
         # The plain way finds the same fault, and knows its line or its rank.
         with suppress(LoadError), file.open() as stream:
-            if (document := row_blocks.parse_around(stream, name)) is not None:
-                return read_document(document, name)
+            if (found := in_blocks.read(stream, name)) is not None:
+                return found
         data = file.read()
         text.refuse_impostor(data[: files.HEAD_SIZE], name)
         if not re.match(rb"\s*(\{|\[(?![A-Za-z]))", data):

@@ -3,10 +3,8 @@
 import math
 import warnings
 from array import array
-from collections.abc import Callable, Iterable
-from dataclasses import replace
+from collections.abc import Callable, Mapping
 from functools import reduce
-from itertools import chain
 from operator import iadd
 from typing import Any
 
@@ -14,14 +12,15 @@ from tokweb import spec
 from tokweb.formats import merges
 from tokweb.formats.node import Node
 from tokweb.formats.tokenizer_json import scores
-from tokweb.formats.tokenizer_json.row_blocks import Rows
 
 
 def read(node: Node) -> spec.Model:
+    """A model of any type. Old files name none, and it is told by their keys."""
     return node.field("type", _type_by_shape(node)).choice(_READERS, "model")(node)
 
 
 def read_vocab(node: Node) -> dict[str, int]:
+    """An object from token to id."""
     ids = list(node.members().values())
     if not _are_ids(ids):
         for token in node.members():
@@ -81,32 +80,9 @@ def _merge_sides(node: Node) -> tuple[list[str], list[str]]:
     return list(lefts), list(rights)
 
 
-def _blocks(node: Node) -> Iterable[Node]:
-    """A list, whole or in parts. An error in a part gives the wrong rank, and is not shown."""
-    if isinstance(node.value, Rows):
-        return (replace(node, value=rows) for rows in node.value.blocks())
-    return [node]
-
-
-def _pairs(rows: list[Any]) -> list[Any]:
-    # A string or an object of two would unpack too, so they give way to a pair that cannot.
-    return rows if set(map(type, rows)) <= {list} else [()]
-
-
-def _merges(node: Node, vocab: dict[str, int], prefix: str) -> spec.Merges:
-    if isinstance(node.value, Rows) and node.value.are_pairs and not prefix:
-        pairs = chain.from_iterable(map(_pairs, node.value.blocks()))
-        if (linked := merges.link_pairs(vocab, pairs)) is not None:
-            return linked
-    lefts: list[int] = []
-    rights: list[int] = []
-    results: list[int] = []
-    for block in _blocks(node):
-        linked = merges.link(vocab, *_merge_sides(block), prefix=prefix, where=node.where)
-        lefts += linked.lefts
-        rights += linked.rights
-        results += linked.results
-    return spec.Merges(lefts, rights, results)
+def read_merges(node: Node, vocab: Mapping[str, int], prefix: str) -> spec.Merges:
+    """A list of merges, each a pair of tokens or one string with a space between them."""
+    return merges.link(vocab, *_merge_sides(node), prefix=prefix, where=node.where)
 
 
 def _number(node: Node) -> float:
@@ -134,13 +110,14 @@ def _dropout(node: Node | None) -> float | None:
     return dropout
 
 
-def _bpe(node: Node) -> spec.Bpe:
+def read_bpe(node: Node) -> spec.Bpe:
+    """A model of the type BPE."""
     vocab = read_vocab(node.field("vocab"))
     prefix = node.nullable("continuing_subword_prefix", "").text()
     unk_token = node.optional("unk_token")
     return spec.Bpe(
         vocab,
-        _merges(node.field("merges"), vocab, prefix),
+        read_merges(node.field("merges"), vocab, prefix),
         unk_token=unk_token.text() if unk_token else None,
         continuing_subword_prefix=prefix,
         end_of_word_suffix=node.nullable("end_of_word_suffix", "").text(),
@@ -161,7 +138,8 @@ def _wordpiece(node: Node) -> spec.WordPiece:
     )
 
 
-def _scored_pieces(node: Node) -> tuple[list[str], list[float]]:
+def read_scored_pieces(node: Node) -> tuple[list[str], list[float]]:
+    """The two columns of a Unigram vocabulary."""
     columns = _columns(node.elements())
     if columns and _joined(columns[0]) is not None:
         pieces, numbers = columns
@@ -178,11 +156,11 @@ def _scored_pieces(node: Node) -> tuple[list[str], list[float]]:
 
 
 def _unigram(node: Node) -> spec.Unigram:
-    pieces: list[str] = []
-    values: list[float] = []
-    for more_pieces, more_values in map(_scored_pieces, _blocks(node.field("vocab"))):
-        pieces += more_pieces
-        values += more_values
+    return unigram_of(node, *read_scored_pieces(node.field("vocab")))
+
+
+def unigram_of(node: Node, pieces: list[str], values: list[float]) -> spec.Unigram:
+    """A model of the type Unigram, whose vocabulary has been read."""
     unk_id = node.optional("unk_id")
     if unk_id and unk_id.size() >= len(pieces):
         raise unk_id.error(f"{unk_id.size()} is past the vocabulary's {len(pieces)} pieces")
@@ -196,7 +174,7 @@ def _wordlevel(node: Node) -> spec.WordLevel:
 
 
 _READERS: dict[str, Callable[[Node], spec.Model]] = {
-    "BPE": _bpe,
+    "BPE": read_bpe,
     "Unigram": _unigram,
     "WordLevel": _wordlevel,
     "WordPiece": _wordpiece,

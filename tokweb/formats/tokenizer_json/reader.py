@@ -1,5 +1,7 @@
 """A parsed tokenizer.json to a spec."""
 
+from collections.abc import Callable
+
 from tokweb import spec
 from tokweb.formats.configs import wrong_json
 from tokweb.formats.node import Node, quote
@@ -17,7 +19,9 @@ _KEYS = {
 _KEYS_OF_2 = {"piece_normalizer", "role_to_token"}
 
 
-def read_document(document: object, name: str) -> spec.Spec:
+def read_document(
+    document: object, name: str, read_model: Callable[[Node], spec.Model] = models.read
+) -> spec.Spec:
     """Uses `document` up: its big tables move into the spec."""
     # In a vocab.json, "model" is a token like any other.
     if not isinstance(document, dict) or type(document.get("model", 0)) is int:
@@ -38,7 +42,7 @@ def read_document(document: object, name: str) -> spec.Spec:
         decoders=DECODERS.read(decoder) if decoder else None,
         padding=settings.read_padding(root.optional("padding")),
         truncation=settings.read_truncation(root.optional("truncation")),
-        model=models.read(model),
+        model=read_model(model),
         provenance=spec.Provenance(f"tokenizer.json {version}.0", (name,), written_ids),
     )
     return format_2.complete(tokenizer, root) if version == 2 else tokenizer

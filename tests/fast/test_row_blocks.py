@@ -10,8 +10,9 @@ import pytest
 import tokenizers
 
 from tokweb import LoadError, Tokenizer, load
-from tokweb.formats import json_text, tokenizer_json
-from tokweb.formats.tokenizer_json import row_blocks
+from tokweb.fast import row_blocks
+from tokweb.formats import json_text, read_tokenizer_json, tokenizer_json
+from tokweb.formats.tokenizer_json import in_blocks
 
 LAYOUTS = [{"indent": 2}, {}, {"separators": (",", ":")}]
 MISLEADING = ['"', "\\", "]", "[", "{", "}", ",", "0", "😀", "],[", "]]", '":1,', '"merges":[["']
@@ -37,7 +38,7 @@ def read_plainly(data, name):
 
 
 def read_only_in_blocks(data, name):
-    return tokenizer_json.read_document(row_blocks.parse_around(io.BytesIO(data), name), name)
+    return in_blocks.read(io.BytesIO(data), name)
 
 
 def random_file(rng, kind, layout):
@@ -56,15 +57,16 @@ def random_file(rng, kind, layout):
 @pytest.mark.parametrize("kind", ["pairs", "lines", "scores"])
 def test_tables_full_of_json_syntax_read_the_same(tiny_blocks, kind, layout):
     rng = random.Random(2)
-    in_blocks = 0
+    served = 0
     for _ in range(80):
         data = random_file(rng, kind, layout)
         expected = outcome(read_plainly, data)
-        assert outcome(tokenizer_json.read, data) == expected
+        assert outcome(read_tokenizer_json, data) == expected
         with contextlib.suppress(LoadError):
-            assert read_only_in_blocks(data, "t").model == expected[0]
-            in_blocks += 1
-    assert in_blocks > 20
+            if found := read_only_in_blocks(data, "t"):
+                assert found.model == expected[0]
+                served += 1
+    assert served > 20
 
 
 @pytest.mark.parametrize("kind", ["pairs", "lines", "scores"])
@@ -75,7 +77,7 @@ def test_damaged_files_have_the_same_outcome(tiny_blocks, kind):
         at = rng.randrange(1, len(data))
         put = rng.choice([b"", b",", b'"', b"]", b"}", b"[", b" ", b"\f", b"\xff", b"1"])
         data = data[:at] + put + data[at + rng.randint(0, 2) :]
-        assert outcome(tokenizer_json.read, data) == outcome(read_plainly, data)
+        assert outcome(read_tokenizer_json, data) == outcome(read_plainly, data)
 
 
 @pytest.mark.parametrize(
@@ -95,7 +97,7 @@ def test_a_bad_row_is_refused_in_the_same_words(tiny_blocks, opening, good, row)
     data = f'{{"model":{{{opening}:[{rows}]}}}}'.encode()
     expected = outcome(read_plainly, data)
     assert isinstance(expected, str)
-    assert outcome(tokenizer_json.read, data) == expected
+    assert outcome(read_tokenizer_json, data) == expected
 
 
 @pytest.mark.parametrize(
@@ -119,7 +121,7 @@ def test_a_bad_row_is_refused_in_the_same_words(tiny_blocks, opening, good, row)
 )
 def test_repeated_and_misplaced_keys_read_the_same(tiny_blocks, model):
     data = f'{{"model":{{{model}}}}}'.encode()
-    assert outcome(tokenizer_json.read, data) == outcome(read_plainly, data)
+    assert outcome(read_tokenizer_json, data) == outcome(read_plainly, data)
 
 
 @pytest.mark.parametrize("space", ["\f", "\v"])

@@ -10,15 +10,18 @@ JSON that does not parse, and the caller then reads the file the plain way.
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
 from operator import ior
 from typing import Any, BinaryIO
 
 from tokweb.errors import LoadError
-from tokweb.formats import json_text
-from tokweb.formats.sources import files
+from tokweb.spec import Merges
+
+Parse = Callable[[bytes], Any]
+ParseRows = Callable[[bytes, bytes], list[Any]]
+"""Parses a list of lists, given also the bytes that usually stand between two of them."""
 
 # Spaces at a cut never reach the parser, so they must be JSON's own four.
 _SPACES = rb"[ \t\n\r]*+"
@@ -51,7 +54,7 @@ class _Part:
     def read(self, start: int, end: int) -> bytes:
         size = min(end, self.end) - start
         self.stream.seek(start)
-        data = files.read_up_to(self.stream, size, step=size)
+        data = self.stream.read(size)
         if len(data) != size:
             raise LoadError("the file changed while it was read")
         return data
@@ -85,26 +88,29 @@ class Rows:
 
     part: _Part
     are_pairs: bool
+    parse: Parse
+    parse_rows: ParseRows
 
     def blocks(self) -> Iterator[list[Any]]:
         """The rows, some hundreds at a time. A LoadError here has no useful detail."""
         between = _BETWEEN_ROWS if self.are_pairs else _BETWEEN_STRINGS
         for rows, comma in self.part.blocks(between, _BLOCK_SIZE):
             data, separator = b"[%s]" % rows, b"]%s[" % comma
-            yield (
-                json_text.parse_rows(data, separator)
-                if self.are_pairs
-                else json_text.parse(data, "")
-            )
+            yield self.parse_rows(data, separator) if self.are_pairs else self.parse(data)
 
 
-def parse_around(stream: BinaryIO, name: str) -> dict[str, Any] | None:
-    """The document with `Rows` in its model; None if the file is laid out in another way."""
+def parse_around(
+    stream: BinaryIO, size_limit: int, parse: Parse, parse_rows: ParseRows
+) -> tuple[dict[str, Any], Rows] | None:
+    """The document with its model's last table left empty, and the rows of that table.
+
+    None if the file is laid out in another way. The parsers raise LoadError at any fault.
+    """
     whole = _Part(stream, 0, stream.seek(0, os.SEEK_END))
-    if whole.end > files.SIZE_LIMIT or not (found := _find_rows(whole)):
+    if whole.end > size_limit or not (found := _find_rows(whole)):
         return None
-    key, key_start, rows = found
-    lifted = {key: rows.part}
+    key, key_start, inside, are_pairs = found
+    lifted = {key: inside}
     if key == "merges" and (vocab := _find_vocab(replace(whole, end=key_start))):
         lifted = {"vocab": vocab, **lifted}
 
@@ -113,19 +119,38 @@ def parse_around(stream: BinaryIO, name: str) -> dict[str, Any] | None:
     for part in lifted.values():
         rest += b'%s"%s"' % (whole.read(done, part.start - 1), marker.encode())
         done = part.end + 1
-    document = json_text.parse(rest + whole.read(done, whole.end), name)
+    document = parse(rest + whole.read(done, whole.end))
     model = document.get("model") if isinstance(document, dict) else None
     if not isinstance(model, dict) or any(model.get(table) != marker for table in lifted):
         return None
     # Another kind of model would not read the rows, and so would not check them.
     if model.setdefault("type", "BPE" if "merges" in model else "Unigram") != _TYPES[key]:
         return None
-    model |= {table: rows if table == key else _members(part) for table, part in lifted.items()}
-    return dict(document)
+    model |= {
+        table: [] if table == key else _members(part, parse) for table, part in lifted.items()
+    }
+    return document, Rows(inside, are_pairs, parse, parse_rows)
 
 
-def _find_rows(whole: _Part) -> tuple[str, int, Rows] | None:
-    """The list that ends the file: its key, where that key starts, and what is in its brackets."""
+def link_pairs(vocab: Mapping[str, int], rows: Rows) -> Merges:
+    """The ids of merges that are written as pairs, with no list of their strings in between."""
+    lefts, rights, results = [], [], []
+    try:
+        for block in rows.blocks():
+            # A string or an object of two would unpack like a pair.
+            if not set(map(type, block)) <= {list}:
+                raise TypeError
+            for left, right in block:
+                lefts.append(vocab[left])
+                rights.append(vocab[right])
+                results.append(vocab[left + right])
+    except (KeyError, TypeError, ValueError):
+        raise LoadError("a merge is not a pair of tokens") from None
+    return Merges(lefts, rights, results)
+
+
+def _find_rows(whole: _Part) -> tuple[str, int, _Part, bool] | None:
+    """The file's last list: its key, where that starts, its inside, and whether it is of pairs."""
     tail = max(0, whole.end - _MARGIN)
     if not (close := _ROWS_END.match(whole.read(tail, whole.end))):
         return None
@@ -134,7 +159,7 @@ def _find_rows(whole: _Part) -> tuple[str, int, Rows] | None:
         bracket = opening.start()
         if key := _ROWS_KEY.search(opening.string, max(0, bracket - _KEY_SIZE), bracket):
             inside = replace(whole, start=start, end=end)
-            return key[1].decode(), start - 1 - len(key[0]), Rows(inside, bool(opening[1]))
+            return key[1].decode(), start - 1 - len(key[0]), inside, bool(opening[1])
     return None
 
 
@@ -146,15 +171,15 @@ def _find_vocab(head: _Part) -> _Part | None:
     return _Part(head.stream, start, tail + close.start()) if close else None
 
 
-def _members(part: _Part) -> dict[str, Any]:
+def _members(part: _Part, parse: Parse) -> dict[str, Any]:
     blocks = part.blocks(_BETWEEN_MEMBERS, _VOCAB_BLOCK_SIZE)
-    members: dict[str, Any] = reduce(ior, (_object(block) for block, _ in blocks))
+    members: dict[str, Any] = reduce(ior, (_object(block, parse) for block, _ in blocks))
     return members
 
 
-def _object(members: bytes) -> dict[str, Any]:
+def _object(members: bytes, parse: Parse) -> dict[str, Any]:
     # Two lists stand for the document and the model, which count towards the limit on depth.
-    match json_text.parse(b"[[{%s}]]" % members, ""):
+    match parse(b"[[{%s}]]" % members):
         case [[dict() as parsed]]:
             return parsed
     raise LoadError("the vocabulary ends sooner than it seemed to")

@@ -1,0 +1,50 @@
+"""The plain reader, fed a model's long tables a block at a time by `fast.row_blocks`."""
+
+from dataclasses import replace
+from functools import partial
+from typing import BinaryIO
+
+from tokweb import spec
+from tokweb.fast import row_blocks
+from tokweb.formats import json_text
+from tokweb.formats.node import Node
+from tokweb.formats.sources import files
+from tokweb.formats.tokenizer_json import models
+from tokweb.formats.tokenizer_json.reader import read_document
+
+
+def read(stream: BinaryIO, name: str) -> spec.Spec | None:
+    """None if the file is laid out in another way. A LoadError here may name the wrong place."""
+    parse = partial(json_text.parse, name=name)
+    lifted = row_blocks.parse_around(stream, files.SIZE_LIMIT, parse, json_text.parse_rows)
+    if lifted is None:
+        return None
+    document, rows = lifted
+    read_model = _bpe if document["model"]["type"] == "BPE" else _unigram
+    return read_document(document, name, partial(read_model, rows=rows))
+
+
+def _bpe(node: Node, rows: row_blocks.Rows) -> spec.Bpe:
+    model = models.read_bpe(node)
+    prefix = model.continuing_subword_prefix
+    if rows.are_pairs and not prefix:
+        return replace(model, merges=row_blocks.link_pairs(model.vocab, rows))
+    lefts: list[int] = []
+    rights: list[int] = []
+    results: list[int] = []
+    for block in rows.blocks():
+        linked = models.read_merges(replace(node, value=block), model.vocab, prefix)
+        lefts += linked.lefts
+        rights += linked.rights
+        results += linked.results
+    return replace(model, merges=spec.Merges(lefts, rights, results))
+
+
+def _unigram(node: Node, rows: row_blocks.Rows) -> spec.Unigram:
+    pieces: list[str] = []
+    scores: list[float] = []
+    for block in rows.blocks():
+        more_pieces, more_scores = models.read_scored_pieces(replace(node, value=block))
+        pieces += more_pieces
+        scores += more_scores
+    return models.unigram_of(node, pieces, scores)
