@@ -9,6 +9,7 @@ import { VirtualList } from "../widgets/virtual-list.js";
 
 const QUICK_MILLISECONDS = 30;
 const PAUSE_MILLISECONDS = 250;
+const LONG_PAUSE_MILLISECONDS = 1000;
 
 /**
  * The verdict comes with the first changes. The rest are counted while the page is already ready.
@@ -39,6 +40,18 @@ export function mountRoundTrip(bench, pointer) {
   let counts = { stages: [], complete: true };
   let lastCost = 0;
 
+  /**
+   * Python cannot be interrupted, so slow work waits. False if the user has typed on meanwhile.
+   * @param {number} milliseconds
+   */
+  async function typingPaused(milliseconds) {
+    const { inputs } = bench;
+    if (document.activeElement?.closest(".text-box")) {
+      await new Promise((resolve) => setTimeout(resolve, milliseconds));
+    }
+    return inputs === bench.inputs;
+  }
+
   /** @param {ListedChange} change */
   async function find({ place }) {
     await pointer.find(place);
@@ -62,8 +75,10 @@ export function mountRoundTrip(bench, pointer) {
 
   /** @param {RoundTripVerdict} verdict */
   async function countTheRest(verdict) {
+    if (counts.complete || !(await typingPaused(LONG_PAUSE_MILLISECONDS))) return;
     while (!counts.complete) {
-      const more = await bench.view("round_trip.count_more", {}, { quiet: true });
+      const options = { quiet: true, label: "Counting differences" };
+      const more = await bench.view("round_trip.count_more", {}, options);
       if (!more) return;
       counts = more;
       if (counts.complete) await drawChanges();
@@ -78,12 +93,8 @@ export function mountRoundTrip(bench, pointer) {
   });
 
   bench.painted.on(async () => {
-    // Python cannot be interrupted, so slow work waits for a pause in the typing.
     const { inputs } = bench;
-    if (lastCost > QUICK_MILLISECONDS && document.activeElement?.closest(".text-box")) {
-      await new Promise((resolve) => setTimeout(resolve, PAUSE_MILLISECONDS));
-      if (inputs !== bench.inputs) return;
-    }
+    if (lastCost > QUICK_MILLISECONDS && !(await typingPaused(PAUSE_MILLISECONDS))) return;
     const started = performance.now();
     const verdict = await bench.view("round_trip.verdict", {}, { label: "Decoding" });
     if (!verdict) return;

@@ -49,8 +49,8 @@ export function mountText(bench, pointer) {
     box.onPoint = (offset, byCaret) => {
       pointer.move(offset === null ? null : { sequence, offset }, "text", byCaret);
     };
-    pointer.moved.on(({ at, origin }) => {
-      box.light(at?.source?.sequence === sequence ? at.source.units : null, origin !== "text");
+    pointer.moved.on(({ span, origin }) => {
+      box.light(span?.sequence === sequence ? span.units : null, origin !== "text");
     });
   }
   paired.addEventListener("change", () =>

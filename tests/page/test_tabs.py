@@ -91,19 +91,6 @@ def test_ids_that_no_vocabulary_holds_are_counted():
     assert (answer["index"], answer["unknown_ids"], answer["causes"]) == (1, 2, [])
 
 
-def test_with_one_vocabulary_other_ids_count_as_a_difference():
-    swapped = document(BERT)
-    vocab = swapped["model"]["vocab"]
-    vocab["cat"], vocab["dog"] = vocab["dog"], vocab["cat"]
-    client = Client(BERT, "the cat sat on a mat")
-    client.load_document("b", swapped)
-    query = {"slots": ["main", "b"], "differing": True}
-    answer = client.ask("compare.on_text", **query)["tokenizers"][1]["verdict"]
-    assert (answer["index"], answer["kind"], answer["places"]) == (1, "ids", 1)
-    ((group,),) = client.ask("compare.groups", **query, start=0, end=1)
-    assert group["text"] == " cat"
-
-
 def test_a_refusal_offers_the_nearest_thing_and_names_no_python_argument():
     client = Client(BERT)
     changed = document(BERT) | {"pre_tokenizer": {"type": "Digits", "individual_digits": True}}

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.site.references import MIXED, checkpoint, reference
 from tests.support import real_files
+from tests.support.editor import text_of
 
 BERT = "bert-base-uncased"
 PAD_TOKENS = {
@@ -24,7 +25,7 @@ def bert(page):
 
 
 def test_it_opens_on_a_working_example(page):
-    text = page.hook("text").input_value()
+    text = text_of(page.hook("text"))
     assert page.name() == "Example"
     assert page.ids() == reference().encode(text).ids
     assert page.decoded() == text

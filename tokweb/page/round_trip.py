@@ -9,7 +9,6 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
 from typing import TypedDict
 
 from tokweb.analysis import RoundTrip, round_trip
@@ -21,7 +20,9 @@ from tokweb.page.session import Progress, Session
 from tokweb.page.truncation import tokens_lost
 from tokweb.tokenizer import Tokenizer
 
-FIRST_CHANGES = 500
+FIRST_CHANGES = 20
+SHORT_TEXT = 20_000
+"""A text of up to this many characters has all its changes counted at once."""
 
 _COUNTING_SECONDS = 0.1
 _LINES_BETWEEN_REPORTS = 2000
@@ -59,9 +60,7 @@ class TextTrip:
         trips: dict[str, RoundTrip] = {}
         parts: list[str] = []
         done = 0
-        for row, (line, start) in enumerate(zip(passages.texts, passages.starts, strict=True), 1):
-            if row % _LINES_BETWEEN_REPORTS == 0:
-                progress("Decoding", row / len(passages.texts))
+        for line, start in _reporting(passages, progress):
             if line not in trips:
                 trips[line] = round_trip(tok, line)
             parts += text[done:start], trips[line].decoded
@@ -72,13 +71,15 @@ class TextTrip:
         """Those found so far, placed in the whole text and the whole decoded text."""
         self.by_stage: dict[str, list[Change]] = defaultdict(list)
         self.complete = self.exact
-        self._remaining = _placed_changes(passages, trips)
+        self._remaining = _placed_changes(passages, trips, progress)
 
-    def find_more(self) -> None:
-        found = list(islice(self._remaining, FIRST_CHANGES))
-        self.complete = len(found) < FIRST_CHANGES
-        self.changes += found
-        for change in found:
+    def find_next(self) -> None:
+        """Add one change, or learn that there are no more."""
+        change = next(self._remaining, None)
+        if change is None:
+            self.complete = True
+        else:
+            self.changes.append(change)
             self.by_stage[change.stage].append(change)
 
 
@@ -94,9 +95,9 @@ def trips_of(session: Session) -> list[TextTrip]:
 
 def verdict(session: Session) -> RoundTripVerdict:
     trips, lost = trips_of(session), tokens_lost(session)
-    for trip in trips:
-        if not trip.complete:
-            trip.find_more()
+    for trip, text in zip(trips, session.texts, strict=True):
+        while not trip.complete and (len(text) <= SHORT_TEXT or len(trip.changes) < FIRST_CHANGES):
+            trip.find_next()
     return RoundTripVerdict(
         exact=[trip.exact for trip in trips],
         blocks=block_count(trips[0].decoded),
@@ -111,7 +112,7 @@ def count_more(session: Session) -> ChangeCounts:
     trips, deadline = trips_of(session), time.monotonic() + _COUNTING_SECONDS
     for trip in trips:
         while not trip.complete and time.monotonic() < deadline:
-            trip.find_more()
+            trip.find_next()
     return _counts(trips)
 
 
@@ -130,15 +131,23 @@ def decoded_blocks(session: Session, *, start: int, end: int) -> list[list[Decod
     spans = [block_span(trip.decoded, at) for at in range(start, end)]
     reach = max((stop for _, stop in spans), default=0)
     while not trip.complete and (not trip.changes or trip.changes[-1].decoded_span[0] <= reach):
-        trip.find_more()
-        if start and trip.changes:
-            session.progress("Decoding", trip.changes[-1].decoded_span[0] / len(trip.decoded))
+        trip.find_next()
     return [_parts(trip, *span) for span in spans]
 
 
-def _placed_changes(passages: Passages, trips: dict[str, RoundTrip]) -> Iterator[Change]:
+def _reporting(passages: Passages, progress: Progress) -> Iterator[tuple[str, int]]:
+    """Each passage's text and start, with a word to the page now and then."""
+    for row, passage in enumerate(zip(passages.texts, passages.starts, strict=True), 1):
+        if row % _LINES_BETWEEN_REPORTS == 0:
+            progress("Decoding", row / len(passages.texts))
+        yield passage
+
+
+def _placed_changes(
+    passages: Passages, trips: dict[str, RoundTrip], progress: Progress
+) -> Iterator[Change]:
     grown = 0  # How much longer the decoded text is than the text, up to this row.
-    for line, start in zip(passages.texts, passages.starts, strict=True):
+    for line, start in _reporting(passages, progress):
         trip = trips[line]
         for change in trip.changes:
             yield _moved(change, start, start + grown) if start else change

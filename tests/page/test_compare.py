@@ -1,0 +1,95 @@
+"""The Compare tab's verdicts."""
+
+import json
+
+import pytest
+import tokenizers
+
+from tests.page.client import BERT, Client
+from tests.support.analysis_inputs import document, reference
+
+SLOTS = ["main", "b"]
+
+
+def with_swapped_ids(name, one, other):
+    swapped = document(name)
+    vocab = swapped["model"]["vocab"]
+    vocab[one], vocab[other] = vocab[other], vocab[one]
+    return swapped
+
+
+@pytest.fixture(scope="module")
+def three():
+    """GPT-2, a copy in which " cat" and " dog" have changed ids, BERT, and GPT-2 again."""
+    client = Client("gpt2")
+    client.load_document("b", with_swapped_ids("gpt2", "Ġcat", "Ġdog"))
+    client.add("c", BERT)
+    client.add("d", "gpt2")
+    return client
+
+
+def compared(client, slots=SLOTS):
+    return client.ask("compare.on_text", slots=slots)["tokenizers"]
+
+
+def groups(client, slots=SLOTS, **args):
+    return client.ask("compare.groups", slots=slots, start=0, end=1, **args)[0]
+
+
+def test_each_tokenizer_gets_its_own_verdict(three):
+    slots = ["main", "b", "c", "d"]
+    three.type("the cat sat on a mat")
+    first, *verdicts = (each["verdict"] for each in compared(three, slots))
+    assert first is None
+    assert [verdict["kind"] for verdict in verdicts] == ["ids", "vocabulary", "same"]
+    assert (verdicts[0]["places"], verdicts[0]["index"]) == (1, 1)
+    wrong = [(g["text"], [t["other_ids"] for t in g["tokens"]]) for g in groups(three, slots)]
+    assert [each for each in wrong if any(each[1])] == [(" cat", [False, True, False, False])]
+
+
+def test_a_text_of_nothing_but_swapped_tokens_is_not_another_vocabulary(three):
+    three.type(" cat dog")
+    verdict = compared(three)[1]["verdict"]
+    assert (verdict["kind"], verdict["places"]) == ("ids", 2)
+
+
+def test_every_line_and_the_second_text_are_compared(three):
+    three.type("one\ntwo", "fine\na cat", batch=True)
+    first, second = compared(three)
+    assert first["tokens"] == sum(
+        len(reference("gpt2").encode(t)) for t in ("one", "two", "fine", "a cat")
+    )
+    assert second["verdict"] == {
+        "kind": "ids",
+        "places": 1,
+        "passage": "line 2, second text",
+        "index": 1,
+    }
+    (group,) = groups(three, differing=True)
+    assert (group["opens"], group["at"], group["text"]) == ("line 2, second text", 6, " cat")
+    assert [each["text"] for each in groups(three)] == ["one", "fine", "two", "a", " cat"]
+
+
+def test_lowercasing_applies_to_all(three):
+    three.type("HELLO There", lowercase=True)
+    assert compared(three, ["main", "d"])[1]["verdict"]["kind"] == "same"
+    ids = [piece["id"] for g in groups(three, ["main", "d"]) for piece in g["tokens"][1]["pieces"]]
+    assert ids == reference("gpt2").encode("hello there").ids
+
+
+@pytest.mark.parametrize(
+    ("pair_template", "kind"),
+    [("[CLS] $A [SEP] [SEP] $B:1 [SEP]:1", "template"), ("[CLS] $A [SEP] $B:0 [SEP]", "type ids")],
+)
+def test_a_template_that_differs_for_pairs_shows_with_pair_on(pair_template, kind):
+    other = tokenizers.Tokenizer.from_str(reference(BERT).to_str())
+    other.post_processor = tokenizers.processors.TemplateProcessing(
+        "[CLS] $A [SEP]", pair_template, [("[CLS]", 101), ("[SEP]", 102)]
+    )
+    client = Client(BERT, "a")
+    client.load_document("b", json.loads(other.to_str()))
+    assert compared(client)[1]["verdict"]["kind"] == "same"
+    client.type("a", "b")
+    first, second = compared(client)
+    assert second["verdict"]["kind"] == kind
+    assert [piece and piece["id"] for piece in first["template"]] == [101, None, 102, None, 102]
