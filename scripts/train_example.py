@@ -13,6 +13,29 @@ from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, 
 HERE = Path(__file__).parent
 ROLES = {"pad_token": "<pad>", "bos_token": "<s>", "eos_token": "</s>"}
 VOCAB_SIZE = 1024
+# A turn opens with the BOS and closes with the eos, so chat needs no token of its own.
+CHAT_TEMPLATE = """\
+{% if tools %}
+{{ bos_token }}tools
+{{ tools | tojson }}{{ eos_token }}
+{% endif %}
+{% for message in messages %}
+{{ bos_token }}{{ message.role }}
+{% if message.content is string %}
+    {{- message.content | trim -}}
+{% else %}
+    {{- message.content | map(attribute="text") | select | join("\\n") -}}
+{% endif %}
+{% for call in message.tool_calls %}
+    {{- "\\n" if message.content or not loop.first -}}
+    {{- call.function | default(call) | tojson -}}
+{% endfor %}
+{{ eos_token }}
+{% endfor %}
+{% if add_generation_prompt %}
+{{ bos_token }}assistant
+{% endif %}
+"""
 
 
 def train(corpus: str) -> Tokenizer:
@@ -38,7 +61,8 @@ def main(folder: Path) -> None:
     tokenizer = train((HERE / "example_corpus.txt").read_text(encoding="utf-8"))
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "tokenizer.json").write_bytes(f"{tokenizer.to_str()}\n".encode())
-    (folder / "tokenizer_config.json").write_bytes(f"{json.dumps(ROLES, indent=2)}\n".encode())
+    config = {**ROLES, "chat_template": CHAT_TEMPLATE}
+    (folder / "tokenizer_config.json").write_bytes(f"{json.dumps(config, indent=2)}\n".encode())
 
 
 if __name__ == "__main__":

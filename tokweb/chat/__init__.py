@@ -4,6 +4,7 @@
 the turns around them, and `findings` says what is likely to go wrong.
 """
 
+from tokweb.chat.conversation import Conversation, read_conversation
 from tokweb.chat.errors import ChatError, MaskError, TemplateError
 from tokweb.chat.findings import Dropped, Finding
 from tokweb.chat.rendered import IGNORED_LABEL, ChatLayout, RenderedChat, Segment, Turn
@@ -14,6 +15,7 @@ __all__ = [
     "ChatError",
     "ChatLayout",
     "ChatRenderer",
+    "Conversation",
     "Dropped",
     "Finding",
     "MaskError",
@@ -21,5 +23,6 @@ __all__ = [
     "Segment",
     "TemplateError",
     "Turn",
+    "read_conversation",
     "render_chat",
 ]

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from os.path import commonprefix
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tokweb.chat.errors import MaskError, TemplateError
+from tokweb.chat.framing import shared_length
 from tokweb.chat.messages import REASONING_KEYS, Message
 from tokweb.chat.skeleton import PLACEHOLDER, Piece, StandIn
 
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from tokweb.chat.rendered import RenderedChat
 
 _BARRED = re.compile(r"<[|｜].*[|｜]>")
+_NAMES_FOR_ASSISTANT = ("assistant", "ai", "bot", "chatbot", "gpt", "model")
 _EXCERPT = 40
 _LISTED_TURNS = 5
 
@@ -53,6 +54,7 @@ Fault = tuple[int | None, str]
 def findings(chat: "RenderedChat") -> list[Finding]:
     checks = {
         "mask-unknown": _mask_unknown,
+        "unknown-role": _unknown_role,
         "double-bos": _double_bos,
         "dropped-content": _dropped_content,
         "special-in-content": _special_in_content,
@@ -97,6 +99,13 @@ def _mask_unknown(chat: "RenderedChat") -> Iterator[Fault]:
         _ = chat.segments
     except MaskError as error:
         yield None, f"{error}. The checks that need the turns were left out."
+
+
+def _unknown_role(chat: "RenderedChat") -> Iterator[Fault]:
+    for turn, message in enumerate(chat.messages):
+        role = message["role"]
+        if role != "assistant" and role.strip().lower() in _NAMES_FOR_ASSISTANT:
+            yield turn, 'only the role "assistant" counts as the model\'s own. Rename the role.'
 
 
 def _double_bos(chat: "RenderedChat") -> Iterator[Fault]:
@@ -353,7 +362,7 @@ def _prompt_mismatch_in_ids(
     start = max(0, position(header) - _EXCERPT)
     prompt = _ids(chat, chat.text[start : position(prompt_end)])
     whole = _ids(chat, chat.text[start : position(max(turn_end, prompt_end))])
-    same = len(commonprefix([prompt, whole]))
+    same = shared_length(prompt, whole)
     if same < len(prompt) and same < len(whole):
         ours, theirs = (chat.tokenizer.id_to_token(ids[same]) for ids in (prompt, whole))
         yield (
@@ -377,9 +386,11 @@ def _history_rewritten(chat: "RenderedChat") -> Iterator[Fault]:
             earlier = chat.bound.render(chat.messages[: turn + 1])
         except TemplateError:
             continue
-        same = len(commonprefix([earlier, chat.text]))
+        if chat.text.startswith(earlier):
+            continue
+        same = shared_length(earlier, chat.text)
         # Text after the last turn's end, such as Phi-3's closing eos, was never in the cache.
-        if same == len(earlier) or same >= ends.get(turn, len(earlier) * _has_words(chat, turn)):
+        if same >= ends.get(turn, len(earlier) * _has_words(chat, turn)):
             continue
         changed = min(turn, _turn_at(chat, same) or 0)
         if changed not in seen:

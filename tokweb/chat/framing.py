@@ -1,8 +1,7 @@
 """How a template frames an assistant's turn, learned from a conversation of three placeholders."""
 
 import re
-from collections.abc import Iterable
-from os.path import commonprefix
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from tokweb.chat.errors import MaskError, TemplateError
@@ -12,6 +11,12 @@ from tokweb.chat.template import BoundTemplate
 
 _MARKER_SHAPE = r"<<?[^<>\s]{1,60}>>?|\[/?[A-Z_]{2,60}\]"
 _THINKING = re.compile(r"[<\[][^<>\[\]\s]*think", re.IGNORECASE)
+
+
+def shared_length(a: Sequence[object], b: Sequence[object]) -> int:
+    """How many items the two have in common at their start."""
+    pairs = enumerate(zip(a, b, strict=False))
+    return next((at for at, (one, other) in pairs if one != other), min(len(a), len(b)))
 
 
 class Markers:
@@ -29,7 +34,8 @@ class Markers:
 
     def shared(self, a: str, b: str) -> str:
         """The start that both have, in whole units: `<|user|>` and `<|tool|>` share nothing."""
-        return "".join(commonprefix([self.units(a), self.units(b)]))
+        units = self.units(a)
+        return "".join(units[: shared_length(units, self.units(b))])
 
 
 class Framing(NamedTuple):

@@ -6,7 +6,6 @@ from typing import Any
 
 from tokweb.chat.errors import TemplateError
 
-TEMPLATE_LIMIT = 2**20
 OUTPUT_LIMIT = 64 * 2**20
 _INTEGER_BITS_LIMIT = 2**16
 

@@ -125,7 +125,7 @@ class Outline:
                 stretches[0] = (start, found[-1] + 1)
             elif is_own:
                 stretches.append((found[0], found[-1] + 1))
-        runs = []
+        runs: list[Span] = []
         for begin, written in stretches:
             end, stop = self._ending(turn, written)
             # After a tool's response inside the turn, the next header may be an answer's.
@@ -278,7 +278,7 @@ class Outline:
 
     def _preamble_end(self, limit: int) -> int:
         """The end of the BOS and of any system turn that the template supplies itself."""
-        ends = _or_else(lambda: self.habits.framing.end_markers, ())
+        ends: tuple[str, ...] = _or_else(lambda: self.habits.framing.end_markers, ())
         bos = self.habits.bound.variables.get("bos_token")
         found = self.habits.markers.pattern.finditer(self._text, 0, limit)
         end = max((m.end() for m in found if m[0] in ends or m[0] == bos), default=0)

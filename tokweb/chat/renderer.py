@@ -8,7 +8,7 @@ from tokweb.chat.errors import ChatError
 from tokweb.chat.locator import Locator
 from tokweb.chat.messages import plain, plain_messages, plain_tools
 from tokweb.chat.rendered import RenderedChat
-from tokweb.chat.template import BoundTemplate, choose_template, compile_template
+from tokweb.chat.template import BoundTemplate, choose_template, compile_template, templates_of
 from tokweb.pipeline.pipeline import Pipeline
 from tokweb.tokenizer import AnyTokenizer, backend
 
@@ -52,7 +52,7 @@ class ChatRenderer:
         variables: Mapping[str, Any] | None = None,
     ) -> None:
         self._tok = backend(tok)
-        self._templates = _templates_of(tok)
+        self._templates = templates_of(tok)
         self._asked = template
         if isinstance(template, str) and template not in self._templates and "{" not in template:
             names = ", ".join(self._templates) or "none"
@@ -64,6 +64,10 @@ class ChatRenderer:
             if name in (variables or ()):
                 raise ChatError(f"{name} is an argument of its own, not one of the variables")
         self._variables = {**role_variables(tok), **plain(variables or {})}
+
+    def check(self) -> None:
+        """Raise now what every conversation would: that there is no template, or a broken one."""
+        compile_template(choose_template(self._templates, self._asked, has_tools=False))
 
     def render(
         self,
@@ -112,9 +116,3 @@ def role_variables(tok: AnyTokenizer) -> dict[str, str]:
         **{k: v for k, v in config.items() if k.endswith("_token") and isinstance(v, str)},
         **{f"{role}_token": token for role, token in roles.items()},
     }
-
-
-def _templates_of(tok: AnyTokenizer) -> Mapping[str, str]:
-    """An AutoTokenizer's `chat_template` may have been assigned since it was loaded."""
-    own = getattr(tok, "chat_template", backend(tok).spec.chat_templates)
-    return {"default": own} if isinstance(own, str) else own or {}

@@ -20,6 +20,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from jinja2.utils import Namespace
 
 from tokweb.chat import errors, limits
+from tokweb.formats.chat_templates import SIZE_LIMIT
 from tokweb.pipeline.alignment import Span
 
 _DICT_ATTRIBUTES = frozenset(dir(dict))
@@ -36,12 +37,11 @@ class Template:
     def __init__(self, source: str) -> None:
         self.source = source
         try:
-            if limits.utf8_exceeds(source, limits.TEMPLATE_LIMIT):
+            if limits.utf8_exceeds(source, SIZE_LIMIT):
                 raise errors.TemplateError("it is larger than the limit of 1 MB")
             self._tree = _SANDBOX.parse(source)
-            tree = _SANDBOX.parse(source)
-            _bound_assignments(tree)
-            self._compiled = _SANDBOX.from_string(tree)
+            _bound_assignments(self._tree)
+            self._compiled = _SANDBOX.from_string(self._tree)
         except Exception as error:
             raise _explained(error) from None
         self.has_generation_tags = any(self._tree.find_all(nodes.ExtensionAttribute))
@@ -136,7 +136,7 @@ def _bound_assignments(tree: nodes.Template) -> None:
     sums = (nodes.Add, nodes.Concat)
 
     def checked(value: nodes.Expr) -> nodes.Expr:
-        if not (isinstance(value, sums) or value.find(sums)):
+        if not (isinstance(value, sums) or any(value.find_all(sums))):
             return value
         return nodes.Filter(value, "_bounded", [], [], None, None, lineno=value.lineno)
 
@@ -180,7 +180,7 @@ class _Namespace(Namespace):
 class _Dict:
     """Stands in for `dict`, so that a template never holds a Python class of that reach."""
 
-    __call__ = staticmethod(dict)
+    __call__: Any = staticmethod(dict)
     fromkeys = staticmethod(dict.fromkeys)
 
 
@@ -216,7 +216,7 @@ class _Sandbox(ImmutableSandboxedEnvironment):
         return super().call(context, function, *args, **kwargs)
 
     @staticmethod
-    def concat(chunks: Iterable[str]) -> str:  # type: ignore[override]
+    def concat(chunks: Iterable[str]) -> str:
         """Jinja joins the output of a macro or of a `set` block with this."""
         chunks = list(chunks)
         limits.check_size(sum(map(len, chunks)))

@@ -8,9 +8,16 @@ from typing import TYPE_CHECKING, Any
 from tokweb.chat.errors import ChatError
 from tokweb.chat.messages import Message
 from tokweb.extras import require
+from tokweb.tokenizer import AnyTokenizer, backend
 
 if TYPE_CHECKING:
     from tokweb.chat.sandbox import Template
+
+
+def templates_of(tok: AnyTokenizer) -> Mapping[str, str]:
+    """An AutoTokenizer's `chat_template` may have been assigned since it was loaded."""
+    own = getattr(tok, "chat_template", backend(tok).spec.chat_templates)
+    return {"default": own} if isinstance(own, str) else own or {}
 
 
 def choose_template(templates: Mapping[str, str], asked: str | None, has_tools: bool) -> str:

@@ -1,0 +1,202 @@
+"""`apply_chat_template`, with the arguments and the results that it has in transformers."""
+
+import re
+import warnings
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+from tokweb.chat.errors import ChatError
+from tokweb.chat.messages import REASONING_KEYS, Message, plain, plain_messages, plain_tools
+from tokweb.chat.rendered import overlapping
+from tokweb.chat.template import BoundTemplate, choose_template, compile_template, templates_of
+from tokweb.pipeline.alignment import Span
+
+# What transformers appends to find the end of the final message. A template may measure it.
+_CONTINUATION = "CONTINUE_FINAL_MESSAGE_TAG"
+# What it puts around a control token that a message holds, to find it again in the text.
+_TYPED_START, _TYPED_END = "\U000f0000", "\U000f0001"
+
+
+class ChatTemplates:
+    """The chat methods of `AutoTokenizer`."""
+
+    def get_chat_template(
+        self: Any, chat_template: str | None = None, tools: Iterable[Any] | None = None
+    ) -> str:
+        """The source that `apply_chat_template` would render; `chat_template` may be a name."""
+        return choose_template(templates_of(self), chat_template, tools is not None)
+
+    def apply_chat_template(
+        self: Any,
+        conversation: Any,
+        tools: Iterable[Any] | None = None,
+        documents: Sequence[Mapping[str, str]] | None = None,
+        chat_template: str | None = None,
+        add_generation_prompt: bool = False,
+        continue_final_message: bool | str = False,
+        tokenize: bool = True,
+        sanitize_control_tokens: bool | None = None,
+        padding: bool | str = False,
+        truncation: bool | str = False,
+        max_length: int | None = None,
+        return_tensors: str | None = None,
+        return_dict: bool = True,
+        return_assistant_tokens_mask: bool = False,
+        tokenizer_kwargs: Mapping[str, Any] | None = None,
+        **kwargs: Any,
+    ) -> Any:
+        """Render a conversation, or a list of them, and encode it. `kwargs` go to the template.
+
+        As in transformers, `assistant_masks` is all zeros unless the template has generation
+        tags. `tokweb.render_chat` gives the mask for any template.
+        """
+        with_mask = return_assistant_tokens_mask
+        sanitize = sanitize_control_tokens
+        if sanitize is None:
+            sanitize = _setting(self, "sanitize_control_tokens") and tokenize and not with_mask
+        if with_mask and not (tokenize and return_dict):
+            raise ChatError("return_assistant_tokens_mask needs tokenize=True and return_dict=True")
+        if continue_final_message and (add_generation_prompt or with_mask):
+            other = "return_assistant_tokens_mask" if with_mask else "add_generation_prompt"
+            raise ChatError(f"continue_final_message and {other} exclude each other: pass one")
+        if sanitize and (with_mask or not tokenize):
+            raise ChatError("sanitize_control_tokens needs tokenize=True, and gives no mask")
+        if not all(isinstance(document, dict) for document in documents or ()):
+            raise TypeError('documents is a list of dicts, each with a "title" and a "text"')
+
+        template = compile_template(self.get_chat_template(chat_template, tools))
+        if with_mask and not template.has_generation_tags:
+            warnings.warn(
+                "this chat template has no {% generation %} tags, so assistant_masks is all "
+                "zeros, as in transformers: tokweb.render_chat gives the mask without them",
+                stacklevel=2,
+            )
+        is_batch = _is_batch(conversation)
+        chats = list(map(plain_messages, conversation if is_batch else [conversation]))
+        variables = {**plain(kwargs), "tools": plain_tools(tools), "documents": plain(documents)}
+        if sanitize:
+            controls = _control_tokens(self, template.literals)
+            chats, variables = _mark_typed([chats, variables], controls)
+        bound = BoundTemplate(template, {**self.special_tokens_map, **variables})
+        rendered: list[tuple[str, list[Span]]]
+        if continue_final_message:
+            rendered = [(_left_open(bound, chat, continue_final_message), []) for chat in chats]
+        else:
+            contexts = (bound.context(chat, add_generation_prompt) for chat in chats)
+            rendered = list(map(template.render_tagged, contexts))
+        texts = [text for text, _ in rendered]
+        if not tokenize:
+            return texts if is_batch else texts[0]
+
+        options = {"padding": padding, "max_length": max_length, "return_tensors": return_tensors}
+        options |= tokenizer_kwargs or {}
+        has_rows = is_batch or return_tensors
+        if sanitize:
+            rows = [_sanitized_ids(self, text, controls) for text in texts]
+            if truncation:
+                rows = [_cut(self, row, max_length) for row in rows]
+            encoded = self.pad({"input_ids": rows if has_rows else rows[0]}, **options)
+        else:
+            given = texts if is_batch else texts[0]
+            encoded = self(given, add_special_tokens=False, truncation=truncation, **options)
+        if with_mask:
+            pairs = zip(encoded.encodings, rendered, strict=True)
+            masks = [overlapping(encoding.offsets, spans) for encoding, (_, spans) in pairs]
+            encoded["assistant_masks"] = masks if has_rows else masks[0]
+            if return_tensors:
+                encoded.convert_to_tensors(return_tensors)
+        return encoded if return_dict else encoded["input_ids"]
+
+
+def _setting(tok: Any, name: str) -> Any:
+    """A setting of the config, unless it has been assigned on the tokenizer since."""
+    return getattr(tok, name, tok.init_kwargs.get(name))
+
+
+def _is_batch(conversation: Any) -> bool:
+    if not isinstance(conversation, (list, tuple)):
+        return False
+    if not conversation:
+        raise ChatError("the conversation is empty: give it at least one message")
+    return isinstance(conversation[0], (list, tuple)) or hasattr(conversation[0], "messages")
+
+
+def _left_open(bound: BoundTemplate, messages: list[Message], field: bool | str) -> str:
+    """The text up to the end of the final message's `field`, for the model to go on from."""
+    field = field if isinstance(field, str) else "content"
+    final = messages[-1] if messages else {}
+    value = final.get(field)
+    if isinstance(value, (list, tuple)):
+        ends = [(part, "text") for part in value if "text" in part][-1:]
+    else:
+        keys = REASONING_KEYS if field in REASONING_KEYS else (field,)
+        ends = [(final, key) for key in keys if value is not None and final.get(key) == value]
+    if not ends:
+        raise ChatError(f"continue_final_message: the final message has no text in {field!r}")
+    written = ends[0][0][ends[0][1]]
+    for holder, key in ends:
+        holder[key] += f"{_CONTINUATION} "
+    text = bound.render(messages)
+    start, found, rest = text.rpartition(_CONTINUATION)
+    if not found or written.strip() not in text:
+        raise ChatError(
+            f"continue_final_message: the template leaves out the final message's {field!r}, or "
+            "part of it, so there is no place to go on from"
+        )
+    # A template that trimmed the space after the tag would have trimmed the message too.
+    return start if rest.startswith(" ") else start.rstrip()
+
+
+def _control_tokens(tok: Any, literals: str) -> re.Pattern[str]:
+    """Finds the special tokens, and the added ones that the config lists or the template writes."""
+    listed = _setting(tok, "chat_control_tokens")
+
+    def is_used(token: str) -> bool:
+        return token in listed if listed is not None else token in literals and not token.isspace()
+
+    added = tok.added_tokens_decoder.values()
+    tokens = [token.content for token in added if token.special or is_used(token.content)]
+    return re.compile("|".join(map(re.escape, sorted(tokens, key=len, reverse=True))) or "(?!)")
+
+
+def _mark_typed(value: Any, controls: re.Pattern[str]) -> Any:
+    if isinstance(value, dict):
+        return {key: _mark_typed(item, controls) for key, item in value.items()}
+    if isinstance(value, (list, tuple)):
+        return [_mark_typed(item, controls) for item in value]
+    if not isinstance(value, str):
+        return value
+    unmarked = re.sub(f"[{_TYPED_START}{_TYPED_END}]", "", value)
+    return controls.sub(lambda token: _TYPED_START + token[0] + _TYPED_END, unmarked)
+
+
+def _sanitized_ids(tok: Any, text: str, controls: re.Pattern[str]) -> list[int]:
+    """The ids of `text`, in which each marked control token is spelled out as ordinary text."""
+    marks = f"{_TYPED_START}({controls.pattern}){_TYPED_END}|[{_TYPED_START}{_TYPED_END}]"
+    opening, *parts = re.split(marks, text)
+    ids: list[int] = tok.encode(opening, add_special_tokens=False)
+    for typed, following in zip(parts[::2], parts[1::2], strict=True):
+        if typed:
+            spelled = _ids_midway(_without_added_tokens(tok), typed)
+            if tok.convert_tokens_to_ids(typed) in spelled:
+                raise ChatError(f"{typed!r} cannot be sanitized: ordinary text gives that token")
+            ids += spelled
+        if following:
+            ids += _ids_midway(lambda part: tok.encode(part, add_special_tokens=False), following)
+    return ids
+
+
+def _without_added_tokens(tok: Any) -> Callable[[str], list[int]]:
+    bare = tok.backend_tokenizer.with_spec(added_tokens=(), padding=None, truncation=None)
+    return lambda text: bare.encode(text, add_special_tokens=False).ids
+
+
+def _ids_midway(encode: Callable[[str], list[int]], text: str) -> list[int]:
+    """The ids of `text` without the space that some tokenizers put at the start of a text."""
+    lead, ids = encode("\n"), encode(f"\n{text}")
+    return ids[len(lead) :] if ids[: len(lead)] == lead else encode(text)
+
+
+def _cut(tok: Any, ids: list[int], max_length: int | None) -> list[int]:
+    limit = tok.model_max_length if max_length is None else max_length
+    return ids[:limit] if tok.truncation_side == "right" else ids[-limit:]
