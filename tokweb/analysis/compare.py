@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, pairwise
 
-from tokweb import arguments
 from tokweb.analysis.line_up import shared_ends
 from tokweb.analysis.result import Result, counted, escaped, first_few, quoted
+from tokweb.analysis.subject import subject
 from tokweb.analysis.twins import own_encoding
 from tokweb.errors import SettingError
 from tokweb.pipeline.alignment import Span
 from tokweb.spec.components import unknown_id
-from tokweb.tokenizer import Tokenizer
+from tokweb.tokenizer import AnyTokenizer, Tokenizer
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +31,7 @@ class Entry:
 
     @property
     def count(self) -> int:
+        """How many tokens the text took."""
         return len(self.ids)
 
 
@@ -47,11 +48,14 @@ class Group:
 
 @dataclass(frozen=True, repr=False)
 class Comparison(Result):
+    """The result of `compare`."""
+
     text: str
     entries: tuple[Entry, ...]
 
     @property
     def counts(self) -> dict[str, int]:
+        """How many tokens the text took, by the tokenizer's name."""
         return {entry.name: entry.count for entry in self.entries}
 
     @property
@@ -101,9 +105,16 @@ class Comparison(Result):
         return "\n  ".join(lines)
 
 
-def compare(tokenizers: Mapping[str, Tokenizer] | Iterable[Tokenizer], text: str) -> Comparison:
-    """Encode `text` with each tokenizer. A mapping gives them names; a list numbers them."""
-    if isinstance(tokenizers, Tokenizer | str):
+def compare(
+    tokenizers: Mapping[str, AnyTokenizer] | Iterable[AnyTokenizer], text: str
+) -> Comparison:
+    """Encode `text` with each tokenizer. A mapping gives them names; a list numbers them.
+
+    ```python
+    compare({"gpt2": gpt2, "bert": bert}, "Unbelievable").counts
+    ```
+    """
+    if isinstance(tokenizers, Tokenizer | str) or hasattr(tokenizers, "backend_tokenizer"):
         raise TypeError("compare takes a list of tokenizers, or a dict from names to tokenizers")
     if isinstance(tokenizers, Mapping):
         named = list(tokenizers.items())
@@ -114,8 +125,9 @@ def compare(tokenizers: Mapping[str, Tokenizer] | Iterable[Tokenizer], text: str
     return Comparison(text, tuple(entry_for(str(name), tok, text) for name, tok in named))
 
 
-def entry_for(name: str, tok: Tokenizer, text: str) -> Entry:
-    arguments.tokenizer(name, tok, Tokenizer)
+def entry_for(name: str, tok: AnyTokenizer, text: str) -> Entry:
+    """One tokenizer's part of a comparison."""
+    tok = subject(tok, name)
     encoded = own_encoding(tok, text)
     ids, unknown = encoded.ids, unknown_id(tok.spec.model)
     return Entry(

@@ -2,36 +2,24 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass
 from typing import Any
 
-from tokweb import arguments, spec
-from tokweb.analysis.result import Result, counted, escaped, first_few, quoted
+from tokweb import spec
+from tokweb.analysis.result import Result, counted, escaped, first_few, quoted, written
+from tokweb.analysis.subject import subject
 from tokweb.formats.gguf.vocabulary import token_types
-from tokweb.spec.components import is_byte_level, name_of
-from tokweb.tokenizer import Tokenizer
+from tokweb.spec.components import Setting, is_byte_level, name_of, settings_of
+from tokweb.tokenizer import AnyTokenizer, Tokenizer
 
 TOKEN_TYPES = ("normal", "unknown", "control", "user-defined", "unused", "byte")
-
-Setting = str | int | float | bool | None
-
-_NEVER_SHOWN = {"vocab", "merges", "pieces", "scores", "unmatched_ids", "form"}
-_SHOWN_WHEN_SET = {
-    "added_tokens_as_written",
-    "collapse_whitespace",
-    "continuing_subword_prefix",
-    "denormalizer",
-    "dropout",
-    "end_of_word_suffix",
-    "protected",
-    "single_precision",
-    "start_from_graphemes",
-    "unk_score",
-}
+"""The kinds of vocabulary entry, as GGUF names them."""
 
 
 @dataclass(frozen=True, slots=True)
 class Component:
+    """One step of the pipeline, such as the normalizer (`kind`) NFC (`name`)."""
+
     kind: str
     name: str
     settings: dict[str, Setting]
@@ -39,6 +27,8 @@ class Component:
 
 @dataclass(frozen=True, slots=True)
 class SpecialToken:
+    """A token that is marked special, or has roles such as `eos`."""
+
     id: int
     content: str
     roles: tuple[str, ...]
@@ -46,6 +36,8 @@ class SpecialToken:
 
 @dataclass(frozen=True, repr=False)
 class Summary(Result):
+    """The result of `summary`."""
+
     model: str
     """`BPE`, `WordPiece`, `Unigram` or `WordLevel`."""
     byte_level: bool
@@ -94,13 +86,19 @@ class Summary(Result):
         rows = [*self.facts(), ("special tokens", special[0]), *(("", s) for s in special[1:])]
         for part in self.pipeline:
             if part.kind not in ("model", "added tokens"):
-                settings = ", ".join(f"{key}={_written(v)}" for key, v in part.settings.items())
+                settings = ", ".join(f"{key}={written(v)}" for key, v in part.settings.items())
                 rows.append((part.kind, f"{part.name} {settings}".strip()))
         return "\n".join(f"{label:<16}{value}" for label, value in rows)
 
 
-def summary(tok: Tokenizer) -> Summary:
-    arguments.tokenizer("tok", tok, Tokenizer)
+def summary(tok: AnyTokenizer) -> Summary:
+    """What `tok` holds: its model, files, sizes, special tokens and stages.
+
+    ```python
+    summary(tok).vocab_size
+    ```
+    """
+    tok = subject(tok)
     description, model = tok.spec, tok.spec.model
     types = token_types(description)
     counts = Counter(types.values())
@@ -147,45 +145,9 @@ def _pipeline(tok: Tokenizer) -> Iterator[Component]:
     yield from _components("decoder", *description.decoders or ())
 
 
-def _components(kind: str, *stages: Any) -> Iterator[Component]:
-    for stage in stages:
-        settings = {
-            field.name: _setting(value)
-            for field in fields(stage)
-            if field.name not in _NEVER_SHOWN
-            and ((value := getattr(stage, field.name)) or field.name not in _SHOWN_WHEN_SET)
-        }
-        yield Component(kind, name_of(stage), settings)
-
-
-def _setting(value: object) -> Setting:
-    match value:
-        case None | str() | int() | float():
-            return value
-        case bytes():
-            return f"{len(value):,} bytes"
-        case spec.Pattern():
-            return value.source
-        case (str(token), int(id)):
-            return f"{token} ({id})"
-        case (spec.TextSlot() | spec.TokenSlot(), *_):
-            return " ".join(
-                _slot(s) for s in value if isinstance(s, spec.TextSlot | spec.TokenSlot)
-            )
-        case tuple():
-            return len(value)
-    return name_of(value)
-
-
-def _slot(slot: spec.TextSlot | spec.TokenSlot) -> str:
-    text = "$" + "AB"[slot.sequence] if isinstance(slot, spec.TextSlot) else " ".join(slot.tokens)
-    return f"{text}:{slot.type_id}" if slot.type_id else text
+def _components(kind: str, *stages: object) -> Iterator[Component]:
+    return (Component(kind, name_of(stage), settings_of(stage)) for stage in stages)
 
 
 def _special_line(token: SpecialToken) -> str:
     return f"{token.id} {quoted(token.content)} {', '.join(token.roles)}".strip()
-
-
-def _written(value: Setting) -> str:
-    """Not `repr`, which would double every backslash of a regex."""
-    return f'"{escaped(value)}"' if isinstance(value, str) else str(value)

@@ -9,13 +9,29 @@ from operator import contains, or_
 from tokweb.formats.gguf.vocabulary import token_types
 from tokweb.pipeline import byte_alphabet
 from tokweb.pipeline.decoders import byte_value
+from tokweb.spec import Spec
 from tokweb.spec.components import is_byte_level, space_marker
 from tokweb.tokenizer import Tokenizer
 
 _LONGEST_ID = 10
 
 
+def spelling_reader(description: Spec) -> Callable[[str], bytes]:
+    """A function from one of the model's tokens, such as `Ġcat` or `##s`, to its bytes of text."""
+    prefix: str = getattr(description.model, "continuing_subword_prefix", "")
+    suffix: str = getattr(description.model, "end_of_word_suffix", "")
+    marker, byte_level = space_marker(description), is_byte_level(description)
+
+    def read(token: str) -> bytes:
+        bare = token.removeprefix(prefix).removesuffix(suffix) or token
+        return byte_alphabet.token_bytes(bare) if byte_level else bare.replace(marker, " ").encode()
+
+    return read
+
+
 class Vocabulary:
+    """Every id of a tokenizer with its type (`types`), for browsing and searching."""
+
     def __init__(self, tok: Tokenizer) -> None:
         description, pipeline = tok.spec, tok.pipeline
         self._added = {id: token.content for id, token in pipeline.added.tokens.items()}
@@ -24,23 +40,14 @@ class Vocabulary:
         # Unigram may list a piece twice, and then only the later id is ever produced.
         self.types = {id: types.get(id, "unused") for id in sorted(self._tokens)}
         self.type_counts = Counter(self.types.values())
-        self._prefix: str = getattr(description.model, "continuing_subword_prefix", "")
-        self._suffix: str = getattr(description.model, "end_of_word_suffix", "")
-        marker = space_marker(description)
-        self._read: Callable[[str], bytes] = (
-            byte_alphabet.token_bytes
-            if is_byte_level(description)
-            else lambda token: token.replace(marker, " ").encode()
-        )
+        self._read = spelling_reader(description)
 
     def token_bytes(self, id: int) -> bytes:
         """The bytes of text that a token stands for, without the marks of its spelling."""
         token = self._tokens[id]
         if id in self._added and self.types[id] != "byte":
             return token.encode()
-        if self.types[id] == "byte":
-            return bytes([byte_value(token) or 0])
-        return self._read(token.removeprefix(self._prefix).removesuffix(self._suffix) or token)
+        return bytes([byte_value(token) or 0]) if self.types[id] == "byte" else self._read(token)
 
     def search(self, query: str, token_type: str | None = None) -> list[int]:
         """The ids whose text (in any case) or spelling holds `query`, the closest first.

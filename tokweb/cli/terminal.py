@@ -63,6 +63,14 @@ def print_json(value: Any) -> None:
     print_text(json.dumps(value, ensure_ascii=False))
 
 
+def print_result(result: Any, *, as_json: bool) -> None:
+    """Print one of the library's results as its text, or its `to_dict()` as JSON."""
+    if as_json:
+        print_json(result.to_dict())
+    else:
+        print_text(str(result))
+
+
 def harmless(text: str) -> str:
     """Control characters as JSON escapes, so that a token cannot steer the terminal."""
     return re.sub(f"[{_CONTROLS}]", lambda found: f"\\u{ord(found[0]):04x}", text)

@@ -3,9 +3,11 @@
 from itertools import groupby
 from typing import Literal, TypedDict
 
-from tokweb import spec as s
 from tokweb.pipeline.byte_alphabet import spelled_bytes
 from tokweb.pipeline.decoders import byte_value
+from tokweb.spec import ID_LIMIT
+from tokweb.spec.components import is_byte_level as is_byte_level
+from tokweb.spec.components import space_marker, unknown_token
 from tokweb.tokenizer import Tokenizer
 
 Kind = Literal["text", "special", "padding", "unknown"]
@@ -14,6 +16,8 @@ _LONGEST_LABEL = 80
 
 
 class Piece(TypedDict):
+    """One token, ready to draw."""
+
     id: int
     token: str
     """As the vocabulary spells it."""
@@ -31,12 +35,12 @@ class Speller:
         self._special = {added.content: added.special for added in spec.added_tokens}
         self._byte_level = is_byte_level(spec)
         self._byte_fallback = getattr(spec.model, "byte_fallback", False)
-        self._space = _space_marker(spec)
-        self._unknown = _unknown_token(spec.model)
+        self._space = space_marker(spec)
+        self._unknown = unknown_token(spec.model)
 
     def piece(self, token_id: int, kind: Kind | None = None) -> Piece:
         """`kind` overrides what the id alone shows, for padding and a template's tokens."""
-        token = self._token_of(token_id) if 0 <= token_id < s.ID_LIMIT else None
+        token = self._token_of(token_id) if 0 <= token_id < ID_LIMIT else None
         if token is None:
             return Piece(id=token_id, token="", kind=kind or "unknown", parts=[f"id {token_id}"])
         if kind is None and token == self._unknown:
@@ -59,28 +63,6 @@ class Speller:
             if len(data) == len(token):
                 return _text_and_bytes(data)
         return [token.replace(self._space, " ")]
-
-
-def is_byte_level(spec: s.Spec) -> bool:
-    stages = (*spec.normalizers, *spec.pre_tokenizers)
-    return any(isinstance(stage, s.ByteLevel | s.ByteLevelNormalizer) for stage in stages)
-
-
-def _space_marker(spec: s.Spec) -> str:
-    for stage in (*spec.pre_tokenizers, *spec.normalizers):
-        if isinstance(stage, s.Metaspace):
-            return stage.replacement
-        if isinstance(stage, s.SentencePieceNormalizer) and stage.escape_whitespaces:
-            return "▁"
-        if isinstance(stage, s.Replace) and (stage.pattern.source, stage.content) == (" ", "▁"):
-            return "▁"
-    return " "
-
-
-def _unknown_token(model: s.Model) -> str | None:
-    if isinstance(model, s.Unigram):
-        return None if model.unk_id is None else model.pieces[model.unk_id]
-    return model.unk_token
 
 
 def _text_and_bytes(data: bytes) -> list[str | int]:

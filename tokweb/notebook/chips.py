@@ -7,6 +7,7 @@ from tokweb.notebook.markup import Content, Html
 
 MAX_TOKENS = 400
 LONGEST_LABEL = 60
+_CONTEXT = 6
 
 
 def chip(label: Content, below: Content, look: str, title: str = "") -> Html:
@@ -36,3 +37,16 @@ def token_chips(
         look = m.tint(m.hue(at if hue is None else hue))
         chips.append(chip(token_label(token), "" if id is None else str(id), look))
     return strip([chips, m.more(limit, len(tokens))])
+
+
+def chips_around(ids: Sequence[int], tokens: Sequence[str | None], index: int, colour: str) -> Html:
+    """The tokens near `index`, with that one marked in `colour`."""
+    start, stop = max(index - _CONTEXT, 0), min(index + _CONTEXT + 1, len(ids))
+    marked = m.tint(colour, 0.4) + "font-weight:600;"
+    chips: list[Content] = [m.quiet(f"{start:,} before … ") if start else ""]
+    for at, token in enumerate(tokens[start:stop], start):
+        label = m.quiet("no such id") if token is None else token_label(token)
+        chips.append(chip(label, str(ids[at]), marked if at == index else m.tint(m.GREY, 0.15)))
+    if index >= len(ids):
+        chips.append(chip(m.quiet("end"), "", marked))
+    return strip([chips, m.more(stop, len(ids))])

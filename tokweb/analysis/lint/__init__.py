@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from typing import Any
 
-from tokweb import arguments, spec
+from tokweb import spec
 from tokweb.analysis.lint.config import disagreements
 from tokweb.analysis.result import Result, counted, quoted
+from tokweb.analysis.subject import subject
 from tokweb.analysis.twins import own_encoding, twin
 from tokweb.errors import EncodeError
 from tokweb.pipeline.byte_alphabet import ALPHABET
 from tokweb.pipeline.models.base import BYTE_TOKENS
 from tokweb.spec.components import is_byte_level, name_of, unknown_id
-from tokweb.tokenizer import Tokenizer
+from tokweb.tokenizer import AnyTokenizer, Tokenizer
 from tokweb.unicode.regex import dialect_differences
 
 # UTF-8 never uses the other thirteen.
@@ -41,14 +43,18 @@ class Findings(Result):
     def __getitem__(self, index: int) -> Finding:
         return self.findings[index]
 
+    def to_dict(self) -> dict[str, Any]:
+        """Plain data, ready for `json.dumps`."""
+        return asdict(self)
+
     def __repr__(self) -> str:
         lines = (f"{finding.name}: {finding.message}" for finding in self)
         return "\n  ".join([f"Lint: {counted(len(self), 'finding')}", *lines])
 
 
-def lint(tok: Tokenizer) -> Findings:
+def lint(tok: AnyTokenizer) -> Findings:
     """Check the tokenizer as it is set up now, with the config files that were loaded with it."""
-    arguments.tokenizer("tok", tok, Tokenizer)
+    tok = subject(tok)
     return Findings(
         tuple(Finding(name, message) for name, check in CHECKS.items() for message in check(tok))
     )

@@ -1,11 +1,9 @@
 """Say what a tokenizer holds."""
 
 import argparse
-from dataclasses import asdict
 
 from tokweb.analysis.summary import summary
 from tokweb.cli import options, terminal
-from tokweb.tokenizer import backend
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,8 +13,4 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     """Print the tokenizer's summary."""
-    found = summary(backend(options.load_tokenizer(args)))
-    if args.json:
-        terminal.print_json(asdict(found))
-    else:
-        terminal.print_text(str(found))
+    terminal.print_result(summary(options.load_tokenizer(args)), as_json=args.json)

@@ -1,0 +1,21 @@
+"""List what in a tokenizer's files will surprise its user.
+
+The exit status is 1 if anything is found. Give the folder, so that its config is checked too.
+"""
+
+import argparse
+
+from tokweb.analysis.lint import lint
+from tokweb.cli import options, terminal
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the command's operands and options."""
+    options.add_tokenizer(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    """Print the findings, and return 1 if there are any."""
+    findings = lint(options.load_tokenizer(args))
+    terminal.print_result(findings, as_json=args.json)
+    return 1 if findings else 0
