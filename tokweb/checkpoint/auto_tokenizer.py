@@ -9,6 +9,7 @@ from typing import Any, Self
 from tokweb import spec
 from tokweb.checkpoint import calling, options, templates
 from tokweb.checkpoint.batch_encoding import BatchEncoding, as_lists
+from tokweb.checkpoint.chat import ChatTemplates
 from tokweb.checkpoint.config import Config
 from tokweb.checkpoint.options import NO_LIMIT, Lengths, Options
 from tokweb.checkpoint.padding import Examples, columns_of, pad_columns
@@ -25,7 +26,7 @@ _SPACED = (" .", " ?", " !", " ,", " ' ", " n't", " 'm", " 's", " 've", " 're")
 _CLEAN_UP_BPE = "clean_up_tokenization_spaces_for_bpe_even_though_it_will_corrupt_output"
 
 
-class AutoTokenizer(Tokens):
+class AutoTokenizer(Tokens, ChatTemplates):
     """The tokenizer that `transformers.AutoTokenizer` makes of a checkpoint, with its methods.
 
     ```python

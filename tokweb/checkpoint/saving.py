@@ -28,7 +28,7 @@ _ATTRIBUTES = (
 )
 # These are in other files, or were true only of the place that the tokenizer was loaded from.
 _NOT_SAVED = ("chat_template", "auto_map", "add_bos_token", "add_eos_token", "fix_mistral_regex")
-_STAGES = ("normalizers", "pre_tokenizers", "post_processors", "decoders")
+_STAGES = ("normalizers", "pre_tokenizers", "model", "post_processors", "decoders")
 
 
 def save(tok: AutoTokenizer, folder: str, prefix: str | None) -> tuple[str, ...]:

@@ -93,10 +93,19 @@ class MarianTokenizer(PythonTokenizer):
         return self._cutters[name]
 
     def _split(self, text: str) -> list[str]:
-        cutter = self._cutter(self._cutter_name)
         if code := _LANGUAGE_CODE.match(text):
-            return [code[0], *cutter.encode(text[code.end() :]).tokens]
-        return cutter.encode(text).tokens
+            return [code[0], *self._pieces(text[code.end() :])]
+        return self._pieces(text)
+
+    def _pieces(self, text: str) -> list[str]:
+        """SentencePiece's pieces, with an unknown one as its text: vocab.json may have that."""
+        cutter = self._cutter(self._cutter_name)
+        pieces = cutter.encode(text).tokens
+        if (unknown := cutter.spec.roles.get("unk")) not in pieces:
+            return pieces
+        normalized = cutter.pipeline.normalizer.normalize(text)
+        tokens = cutter.pipeline.model.tokenize(normalized)
+        return [normalized[t.start : t.end] if t.text == unknown else t.text for t in tokens]
 
     def _encode_target(self, *arguments: Any, **others: Any) -> BatchEncoding:
         # A view that shares everything else, so that other threads still see the source language.
