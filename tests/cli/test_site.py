@@ -3,6 +3,7 @@ import socket
 import pytest
 
 from tokweb.cli import main
+from tokweb.formats import read_spec
 from tokweb.sitebuild.presets import default_presets
 
 
@@ -20,10 +21,11 @@ def test_an_impossible_port_is_refused(port, capsys):
     assert "from 0 to 65535" in capsys.readouterr().err
 
 
-def test_serve_has_four_presets_where_the_hub_answers(monkeypatch):
+def test_serve_has_five_presets_where_the_hub_answers(monkeypatch):
     # A busy test machine must not pass for a silent Hub.
     monkeypatch.setattr("tokweb.sitebuild.presets._PATIENCE_SECONDS", 60)
     presets = default_presets(pytest.fail)
-    names = ["gpt2", "bert-base-uncased", "ModernBERT-base", "t5-small"]
+    names = ["gpt2", "bert-base-uncased", "ModernBERT-base", "t5-small", "SmolLM2-135M-Instruct"]
     assert [preset.name for preset in presets] == names
     assert all({"tokenizer.json", "tokenizer_config.json"} <= p.files.keys() for p in presets)
+    assert "<|im_start|>" in read_spec(presets[-1].files).chat_templates["default"]

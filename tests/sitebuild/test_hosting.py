@@ -23,10 +23,10 @@ class AnyHost(BaseHTTPRequestHandler):
         pass
 
 
-def test_without_the_hub_neither_page_nor_worker_reaches_another_origin(chromium, tmp_path):
+def test_without_the_hub_neither_page_nor_worker_reaches_another_origin(chromium):
     with (
         browser.running(ThreadingHTTPServer(("127.0.0.1", 0), AnyHost)) as server,
-        browser.serve(browser.build(tmp_path, presets=[], hub=None)) as url,
+        browser.serve(browser.shared_site(presets=(), hub=None)) as url,
         chromium.new_context() as context,
     ):
         other = f"http://127.0.0.1:{server.server_port}"

@@ -15,6 +15,7 @@ INDEX = """<!doctype html><head>
 <meta http-equiv="Content-Security-Policy" content="connect-src 'self'">
 <script type="module" src="main.js"></script></head><body><p>html {0}</p></body>"""
 MAIN = """
+import {{ keepOffline }} from "./engine/offline.js";
 const site = await (await fetch("site.json")).json();
 window.get = async (url) => (await fetch(url)).text();
 window.askWorker = () => new Promise((resolve) => {{
@@ -23,7 +24,8 @@ window.askWorker = () => new Promise((resolve) => {{
   new Worker(URL.createObjectURL(blob), {{ type: "module" }}).onmessage = (e) => resolve(e.data);
 }});
 document.querySelector("p").append(", script {0}");
-navigator.serviceWorker.register("sw.js");
+if (location.hash === "#preset") await get("presets/tiny/vocab.txt");
+keepOffline();
 """
 WORKER = """import {{ part }} from "./part.js";
 const data = await fetch(new URL("data.txt", import.meta.url));
@@ -51,7 +53,7 @@ def builds(tmp_path_factory):
             "engine/worker.js": WORKER.format(name).encode(),
             "engine/part.js": f'export const part = "part {name}";'.encode(),
             "engine/data.txt": f"data {name}".encode(),
-            "sw.js": (wheel.PACKAGE.parent / "site" / "sw.js").read_bytes(),
+            **{name: wheel.page_files()[name] for name in ("sw.js", "engine/offline.js")},
         }
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(site, "add_libraries", lambda build, note: None)
@@ -104,6 +106,18 @@ def test_a_preset_is_stored_only_once_chosen(context, host):
         page = first_visit(context, url)
         assert not [key for key in page.evaluate(STORED) if "presets/" in key]
         assert page.evaluate("get('presets/tiny/vocab.txt')") == "[UNK]\nA"
+    page.reload()
+    assert_runs(page, "A")
+    assert page.evaluate("get('presets/tiny/vocab.txt')") == "[UNK]\nA"
+
+
+def test_a_preset_fetched_before_the_service_worker_ran_is_stored_too(context, host):
+    with serve(host) as url:
+        page = first_visit(context, url + "#preset")
+        for _ in range(300):
+            if any("presets/" in key for key in page.evaluate(STORED)):
+                break
+            page.wait_for_timeout(100)
     page.reload()
     assert_runs(page, "A")
     assert page.evaluate("get('presets/tiny/vocab.txt')") == "[UNK]\nA"

@@ -1,15 +1,24 @@
+import errno
+import gzip
 import json
+import os
 import re
 import shutil
+import subprocess
+import sys
 import zipfile
 
 import pytest
 
+from tests.site.driver import new_page
+from tests.site.references import reference
 from tests.support import browser, real_files
 from tokweb.cli import main
-from tokweb.sitebuild import downloads, lite
+from tokweb.sitebuild import bytecode, downloads, lite
 from tokweb.sitebuild.publish import file_hashes
+from tokweb.sitebuild.site import build_site
 from tokweb.sitebuild.tools import BuildError
+from tokweb.sitebuild.wheel import read_zip, write_wheel
 
 
 def settings(site):
@@ -56,23 +65,111 @@ def test_no_hub_admits_no_host(tmp_path):
     assert settings(tmp_path)["hub"] is None
 
 
-def test_without_node_a_copy_of_pyodide_gives_a_site_that_runs_from_source(
+def test_without_node_a_copy_of_pyodide_gives_a_site_with_micropip_and_a_textarea(
     tmp_path, monkeypatch, capsys, chromium
 ):
-    runtime = shutil.copytree(downloads.pyodide_runtime(), tmp_path / "pyodide")
-    micropip = downloads.micropip_wheel().parent
-    shutil.copytree(micropip, tmp_path / "cache" / micropip.name)
+    runtime = downloads.pyodide_runtime()
+    for wheel in (downloads.micropip_wheel(), downloads.jinja_wheels()[0]):
+        shutil.copytree(wheel.parent, tmp_path / "cache" / wheel.parent.name)
     with monkeypatch.context() as patch:
         patch.setenv("TOKWEB_CACHE", str(tmp_path / "cache"))
         patch.setenv("PATH", str(tmp_path))
         assert main(["site", str(tmp_path / "site"), "--pyodide", str(runtime)]) == 0
-    assert "start more slowly" in capsys.readouterr().err
+    notes = capsys.readouterr().err
+    assert "start more slowly" in notes
+    assert "plain text box" in notes
     assert settings(tmp_path / "site")["wheel"].endswith("-py3-none-any.whl")
-    with browser.serve(tmp_path / "site") as url, chromium.new_context() as context:
-        page = context.new_page()
-        page.goto(url)
-        page.wait_for_selector("[data-testid=status][data-state=ready]", timeout=120_000)
-        assert int(page.get_by_test_id("token-count").get_attribute("data-count")) > 0
+    (tmp_path / "lines.txt").write_bytes(b"one\r\ntwo")
+    with browser.serve(tmp_path / "site") as url, new_page(chromium, url) as page:
+        page.visit()
+        page.drop(tmp_path / "lines.txt")
+        for key in ("Control+End", "s"):
+            page.find("textarea[data-testid=text]").press(key)
+        page.settle()
+        assert page.ids() == reference().encode("one\r\ntwos").ids
+        parquet = "() => import('./libraries/parquet.js').catch((error) => error.message)"
+        assert "cannot read Parquet files" in page.browser_page.evaluate(parquet)
+
+
+def test_a_change_to_one_source_compiles_that_source_alone(tmp_path, monkeypatch):
+    python = bytecode.compiled_python(downloads.pyodide_runtime(), downloads.micropip_wheel())
+    monkeypatch.setenv("TOKWEB_CACHE", str(tmp_path / "cache"))
+    jobs, run_job = [], bytecode._run_job
+    monkeypatch.setattr(bytecode, "_run_job", lambda *a: jobs.append(list(a[3])) or run_job(*a))
+    path = tmp_path / "x-1-py3-none-any.whl"
+    for second in (b"b = 1", b"b = 2"):
+        write_wheel(path, {"a.py": b"a = 1", "b.py": second, "x-1.dist-info/WHEEL": b""})
+        (compiled,) = bytecode.compiled_wheels(python, [path])
+        assert {"a.pyc", "b.pyc"} < read_zip(compiled).keys()
+    assert jobs == [["a.py", "b.py"], ["b.py"]]
+
+
+def test_no_file_is_over_25_mib_and_the_parts_join(tmp_path, monkeypatch):
+    large, in_notebook = browser.preset("siglip2-base-patch16-224"), {}
+
+    def keep_contents(output, runtime, wheel, contents):
+        in_notebook.update({name: path.read_bytes() for name, path in contents.items()})
+
+    monkeypatch.setattr(lite, "build_lite", keep_contents)
+    build_site(tmp_path, presets=[large], notebook=True)
+    sizes = [path.stat().st_size for path in tmp_path.rglob("*")]
+    assert max(*sizes, *map(len, in_notebook.values())) <= 25 * 2**20
+    file = settings(tmp_path)["presets"][0]["files"][0]
+    joined = b"".join((tmp_path / part).read_bytes() for part in file["parts"])
+    assert (joined, file["size"]) == (large.files["tokenizer.json"], len(joined))
+    assert gzip.decompress(in_notebook[f"bundled/{large.name}/tokenizer.json.gz"]) == joined
+
+
+def test_a_stock_python_gitignore_drops_nothing(tmp_path, capsys):
+    def git(*arguments):
+        return subprocess.check_output(["git", *arguments], cwd=tmp_path, text=True).splitlines()
+
+    git("init", "--quiet")
+    (tmp_path / ".gitignore").write_text("build/\nlib/\nparts/\nwheels/\n*.bin\n.env\n")
+    (tmp_path / "docs").mkdir()
+    (tmp_path / "docs/.env").touch()
+    assert main(["site", str(tmp_path / "docs")]) == 0
+    assert git("ls-files", "--others", "--ignored", "--exclude-standard") == ["docs/.env"]
+    assert capsys.readouterr().err == ""
+
+    # Where the .gitignore is the user's own, it stays, and the build says what to add.
+    assert main(["site", str(tmp_path)]) == 0
+    _, advice = capsys.readouterr().err.split(".gitignore:\n")
+    with (tmp_path / ".gitignore").open("a") as rules:
+        rules.write(advice)
+    assert git("ls-files", "--others", "--ignored", "--exclude-standard") == ["docs/.env"]
+
+
+@pytest.mark.parametrize(
+    ("number", "cause"), [(errno.EACCES, "read-only"), (errno.ENOSPC, "disk is full")]
+)
+def test_a_cache_that_cannot_be_written_names_the_way_on(
+    tmp_path, monkeypatch, capsys, number, cause
+):
+    def refuse(*args, **options):
+        raise OSError(number, os.strerror(number))
+
+    monkeypatch.setenv("TOKWEB_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(os, "mkdir", refuse)
+    assert main(["site", str(tmp_path / "site")]) == 1
+    assert re.search(f"cache in {tmp_path}.*{cause}.*TOKWEB_CACHE", capsys.readouterr().err)
+
+
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGKILL"])
+def test_a_killed_build_leaves_no_partial_site(built_site, tmp_path, name):
+    dies_while_publishing = f"""if True:
+        import os, signal, sys, tokweb.cli, tokweb.sitebuild.publish as publish
+        publish._swap = lambda *args, **options: os.kill(os.getpid(), signal.{name})
+        sys.exit(tokweb.cli.main(sys.argv[1:]))"""
+    (tmp_path / "tmp").mkdir()
+    command = [sys.executable, "-c", dies_while_publishing, "site", tmp_path / "public/site"]
+    assert subprocess.run(command, env=os.environ | {"TMPDIR": str(tmp_path / "tmp")}).returncode
+    assert not (tmp_path / "public/site").exists()
+    if name == "SIGTERM":
+        assert os.listdir(tmp_path / "public") == os.listdir(tmp_path / "tmp") == []
+    else:
+        assert main(["site", str(tmp_path / "public/site")]) == 0
+        assert os.listdir(tmp_path / "public") == ["site"]
 
 
 def test_a_failed_build_leaves_the_old_site(tmp_path, monkeypatch):

@@ -14,6 +14,23 @@ from tests.support.browser import serve
 from tokweb.sitebuild.cache import cache_folder
 
 TEXT = "Héllo, 世界!"
+RENDER = """
+import tokweb
+tok = tokweb.builders.bpe(list("&ltgb;"), [])
+messages = [{"role": "user", "content": "<b>"}]
+tokweb.render_chat(tok, messages, template="{{ messages[0].content | e }}").text
+"""
+WITH_JINJA = """async ([root, code]) => {
+    const { Python } = await import(`${root}engine/python.js`);
+    const python = await Python.start(() => {});
+    try {
+        return `Jinja2 was there from the start: ${python.pyodide.runPython(code)}`;
+    } catch (error) {
+        if (error.type !== "MissingExtraError") throw error;
+        await python.installExtra(error.message);
+        return python.pyodide.runPython(code);
+    }
+}"""
 
 
 @pytest.fixture
@@ -53,7 +70,7 @@ def test_a_snapshot_that_cannot_be_restored_gives_way_to_micropip(chromium, site
         assert used_micropip(page)
 
 
-@pytest.mark.parametrize("pattern", ["wheels/page/tokweb-*", "pyodide/*.wasm"])
+@pytest.mark.parametrize("pattern", ["wheels/page/tokweb-*", "pyodide/*.wasm", "panels/ids.js"])
 def test_a_missing_file_is_named(chromium, site, pattern):
     (missing,) = site.glob(pattern)
     missing.unlink()
@@ -67,3 +84,16 @@ def test_the_snapshot_says_nothing_of_the_machine_that_made_it(built_site):
     assert b"tokweb.page.handler" in memory
     assert b"node_runner" not in memory
     assert str(cache_folder()).encode() not in memory
+
+
+def test_jinja_and_parquet_come_on_first_use_even_offline(chromium, built_site):
+    with new_page(chromium, "", service_workers="allow") as page:
+        with serve(built_site) as page.url:
+            page.visit()
+            page.browser_page.wait_for_function("() => navigator.serviceWorker.controller")
+        page.reload()
+        assert_encodes(page, built_site)
+        rendered = page.browser_page.workers[0].evaluate(WITH_JINJA, [page.url, RENDER])
+        assert rendered == "&lt;b&gt;"
+        names = "async () => Object.keys(await import('./libraries/parquet.js'))"
+        assert "parquetReadObjects" in page.browser_page.evaluate(names)

@@ -1,7 +1,11 @@
 """The `site` and `serve` commands. They import late, so that other commands start quickly."""
 
 import argparse
+import signal
 import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -52,31 +56,44 @@ def _site(args: argparse.Namespace) -> None:
     from tokweb.sitebuild.presets import find_preset
     from tokweb.sitebuild.site import HUB, build_site
 
-    build_site(
-        args.folder,
-        presets=[find_preset(source) for source in dict.fromkeys(args.preset)],
-        notebook=args.notebook,
-        pyodide=args.pyodide,
-        hub=None if args.no_hub else HUB,
-        note=_note,
-    )
+    with _ending_as_on_ctrl_c():
+        build_site(
+            args.folder,
+            presets=[find_preset(source) for source in dict.fromkeys(args.preset)],
+            notebook=args.notebook,
+            pyodide=args.pyodide,
+            hub=None if args.no_hub else HUB,
+            note=_note,
+        )
     print(f"Built the site in {args.folder}")
 
 
+@contextmanager
+def _ending_as_on_ctrl_c() -> Iterator[None]:
+    """Let `kill` and a closed terminal unwind the program, which removes its unfinished files."""
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    # Under nohup a hang-up is ignored, and stays so. Only the main thread may set handlers.
+    in_main = threading.current_thread() is threading.main_thread()
+    taken = [each for each in numbers if in_main and signal.getsignal(each) == signal.SIG_DFL]
+    for number in taken:
+        signal.signal(number, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        for number in taken:
+            signal.signal(number, signal.SIG_DFL)
+
+
 def _serve(args: argparse.Namespace) -> None:
-    import signal
     import tempfile
-    import threading
     import webbrowser
-    from contextlib import suppress
 
     with (
         suppress(KeyboardInterrupt),
+        _ending_as_on_ctrl_c(),
         tempfile.TemporaryDirectory(prefix="tokweb-serve-") as folder,
         _listen(Path(folder), args.port) as server,
     ):
-        # Stop as on Ctrl+C, which removes the temporary site.
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
         _build_what_can_be_had(Path(folder))
         print(f"Serving tokweb at {server.url} (Ctrl+C stops it)", flush=True)
         if not args.no_browser:

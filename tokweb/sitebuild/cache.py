@@ -56,7 +56,7 @@ def cached_by_content(kind: str, inputs: Iterable[Path], fill: Callable[[Path], 
 
 
 def mark_used(entry: Path) -> None:
-    """Keep `entry` from `drop_unused`. A cache that is full but read-only is still of use."""
+    """Keep `entry` from `drop_unused`. A cache that is complete may be read-only."""
     with suppress(OSError):
         os.utime(entry)
 

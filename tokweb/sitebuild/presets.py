@@ -11,6 +11,7 @@ from pathlib import Path
 from tokweb.errors import LoadError
 from tokweb.formats import read_spec
 from tokweb.formats.sources import http, hub
+from tokweb.formats.sources.files import TEMPLATE_FOLDER
 from tokweb.sitebuild.tools import BuildError
 
 DEFAULT_REPOS = (
@@ -18,6 +19,7 @@ DEFAULT_REPOS = (
     "google-bert/bert-base-uncased",
     "answerdotai/ModernBERT-base",
     "google-t5/t5-small",
+    "HuggingFaceTB/SmolLM2-135M-Instruct",
 )
 _PATIENCE_SECONDS = 5
 _LARGEST_FILE = 256 * 2**20
@@ -25,6 +27,8 @@ _LARGEST_FILE = 256 * 2**20
 
 @dataclass(frozen=True, slots=True)
 class Preset:
+    """A tokenizer's files by name, and the Hub repository that they came from, if any."""
+
     name: str
     repo: str | None
     files: dict[str, bytes]
@@ -38,7 +42,7 @@ def find_preset(source: str) -> Preset:
             name = path.parent.name if path.name == "tokenizer.json" else path.stem
             preset = Preset(name or path.stem, None, {path.name: _read(path)})
         elif path.is_dir():
-            preset = Preset(path.resolve().name, None, _flattened(_checkpoint_files(path)))
+            preset = Preset(path.resolve().name, None, _checkpoint_files(path))
         elif source.startswith((".", os.sep)):
             raise LoadError("there is no such file or folder")
         else:
@@ -67,13 +71,19 @@ def _checkpoint_files(folder: Path) -> dict[str, bytes]:
     """What a download from the Hub would bring: the rest of the folder must not be published."""
     for main, companions in hub.FORMS.items():
         if (folder / main).is_file():
-            paths = [folder / main, *((folder / main).with_name(name) for name in companions)]
-            return {path.name: _read(path) for path in paths if path.is_file()}
+            home = (folder / main).parent
+            templates = sorted(home.glob(f"{TEMPLATE_FOLDER}/*.jinja"))
+            paths = [folder / main, *(home / name for name in companions), *templates]
+            return {p.relative_to(home).as_posix(): _read(p) for p in paths if p.is_file()}
     raise LoadError(f"it has none of {', '.join(hub.FORMS)}; name the tokenizer's file itself")
 
 
 def _flattened(files: dict[str, bytes]) -> dict[str, bytes]:
-    return {name.rpartition("/")[2]: data for name, data in files.items()}
+    """Without the subfolder that the files were in. Named chat templates keep their own."""
+    return {
+        "/".join(name.split("/")[-2 if f"{TEMPLATE_FOLDER}/" in name else -1 :]): data
+        for name, data in files.items()
+    }
 
 
 def _read(path: Path) -> bytes:

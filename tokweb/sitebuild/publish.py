@@ -4,6 +4,7 @@ The record file lists what tokweb wrote there, with hashes. Only a file that sti
 recorded hash is ever replaced or removed.
 """
 
+import glob
 import json
 import os
 import shutil
@@ -16,18 +17,46 @@ from tokweb.sitebuild.cache import sha256
 from tokweb.sitebuild.tools import BuildError
 
 RECORD = ".tokweb-site.json"
+_PARTIAL = ".tokweb-partial-"
 # A browser that looks in during the move should meet these only once the rest is in place.
 _ENTRY_POINTS = ("index.html", "site.json", "sw.js")
 
 
 def file_hashes(folder: Path) -> dict[str, str]:
+    """The SHA-256 of every file under `folder`, by its path there."""
     paths = sorted(path for path in folder.rglob("*") if path.is_file())
     return {path.relative_to(folder).as_posix(): sha256(path) for path in paths}
 
 
-def publish(build: Path, folder: Path) -> None:
-    """Make `folder` hold the files of `build`, or else leave it as it was."""
+def is_users_file(folder: Path, name: str) -> bool:
+    """Whether `folder` has something called `name` that tokweb did not leave there like that."""
+    path = folder / name
+    if _obstacle(folder, name):
+        return True
+    return path.exists() and sha256(path) not in _read_record(folder).get(name, ())
+
+
+def publish(build: Path, folder: Path) -> list[str]:
+    """Make `folder` hold the files of `build`, or else leave it as it was. Returns their names."""
     wanted = file_hashes(build)
+    beside = f".{folder.name}{_PARTIAL}"
+    # What a build that was killed outright has left.
+    for place, prefix in ((folder, _PARTIAL), (folder.parent, beside)):
+        for leftover in place.glob(f"{glob.escape(prefix)}*"):
+            shutil.rmtree(leftover, ignore_errors=True)
+    if os.path.lexists(folder):
+        _update(build, folder, wanted)
+        return list(wanted)
+    # A new folder is filled under another name, and so appears whole or not at all.
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder.parent, prefix=beside) as scratch:
+        whole = Path(scratch, "site")
+        _update(build, whole, wanted)
+        whole.rename(folder)
+    return list(wanted)
+
+
+def _update(build: Path, folder: Path, wanted: Mapping[str, str]) -> None:
     recorded = _read_record(folder)
     present = {
         name: sha256(folder / name)
@@ -47,7 +76,7 @@ def publish(build: Path, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     # A file of the user's that happens to equal ours stays the user's.
     record = {name: [wanted[name]] for name in wanted if name in ours or name not in present}
-    with tempfile.TemporaryDirectory(dir=folder, prefix=".tokweb-partial-") as name:
+    with tempfile.TemporaryDirectory(dir=folder, prefix=_PARTIAL) as name:
         scratch = Path(name)
         # If the process is killed during the move, the next build must know both generations.
         both = {key: [*recorded.get(key, ()), *record.get(key, ())] for key in recorded | record}

@@ -1,28 +1,34 @@
 """Lays out the static site: the page, Pyodide, the wheels, presets and site.json."""
 
+import gzip
 import hashlib
 import json
 import re
 import tempfile
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 from tokweb.formats.sources.hub import FORMS, LISTED
-from tokweb.sitebuild import downloads, lite, wheel
+from tokweb.sitebuild import downloads, git_ignore, lite, wheel
+from tokweb.sitebuild.cache import drop_unused
 from tokweb.sitebuild.libraries import add_libraries
 from tokweb.sitebuild.presets import Preset
-from tokweb.sitebuild.publish import file_hashes, publish
+from tokweb.sitebuild.publish import file_hashes, is_users_file, publish
 from tokweb.sitebuild.python import STDLIB, add_python
-from tokweb.sitebuild.tools import BuildError, Note
+from tokweb.sitebuild.tools import BuildError, Note, writing_to
 
 HUB = "https://huggingface.co"
 # The Hub redirects downloads to hosts under these names, and changes them now and then.
 _HUB_DOWNLOAD_HOSTS = ("https://*.huggingface.co", "https://*.hf.co")
 # micropip wants a version in the file name, but does not compare it with the one inside.
 LATEST_WHEEL = "wheels/latest/tokweb-0-py3-none-any.whl"
+# Cloudflare Pages refuses a larger one.
+LARGEST_FILE = 25 * 2**20
+_SCRATCH = "tokweb-build-"
 
 
 def build_site(
@@ -40,12 +46,12 @@ def build_site(
     if notebook:
         lite.check_tools()
     runtime = downloads.pyodide_runtime(pyodide)
-    with tempfile.TemporaryDirectory(prefix="tokweb-build-") as scratch:
-        build = Path(scratch, "site")
+    with _scratch_folder() as scratch:
+        build = scratch / "site"
         _add_page(build, hub)
         add_libraries(build, note)
         settings = {
-            **add_python(build, runtime, Path(scratch), note),
+            **add_python(build, runtime, scratch, note),
             "presets": _add_presets(build, presets),
             "hub": hub,
             "hub_forms": FORMS,
@@ -56,12 +62,35 @@ def build_site(
         # What follows is not the page's, so it is neither hashed nor stored for offline use.
         public_wheel = build / "wheels" / wheel.wheel_name()
         wheel.write_wheel(public_wheel, wheel.complete_files())
-        _copy(public_wheel, build / LATEST_WHEEL)
+        _write(build / LATEST_WHEEL, public_wheel.read_bytes())
         if notebook:
-            lite.build_lite(build / "lite", runtime, public_wheel, _tokenizer_files(build))
+            contents = _notebook_files(build, presets, scratch, note)
+            lite.build_lite(build / "lite", runtime, public_wheel, contents)
         # Without this, GitHub Pages drops files whose names start with an underscore.
         (build / ".nojekyll").touch()
-        publish(build, folder)
+        _publish_for_git(build, folder, note)
+
+
+@contextmanager
+def _scratch_folder() -> Iterator[Path]:
+    parent = Path(tempfile.gettempdir())
+    # A build that was killed outright could not remove its own.
+    drop_unused(parent.glob(f"{_SCRATCH}*"), seconds=60 * 60)
+    with (
+        writing_to(f"the temporary folder {parent}", "set TMPDIR to another folder"),
+        tempfile.TemporaryDirectory(prefix=_SCRATCH) as scratch,
+    ):
+        yield Path(scratch)
+
+
+def _publish_for_git(build: Path, folder: Path, note: Note) -> None:
+    """Publish with a .gitignore of the site's own, unless the user has one there."""
+    rules = git_ignore.rules(build)
+    with writing_to(str(folder), "choose another folder"):
+        if not is_users_file(folder, git_ignore.NAME):
+            (build / git_ignore.NAME).write_text(rules)
+        names = publish(build, folder)
+    git_ignore.warn_of_ignored(folder, names, rules, note)
 
 
 def _add_page(build: Path, hub: str | None) -> None:
@@ -72,20 +101,42 @@ def _add_page(build: Path, hub: str | None) -> None:
 
 
 def _add_presets(build: Path, presets: Sequence[Preset]) -> list[dict[str, Any]]:
-    entries: dict[str, dict[str, Any]] = {}
+    return [
+        {
+            "name": name,
+            "repo": preset.repo,
+            "files": [
+                {"name": file, **_add_file(build, f"presets/{slug}/{file}", data)}
+                for file, data in preset.files.items()
+            ],
+        }
+        for slug, (name, preset) in _by_slug(presets).items()
+    ]
+
+
+def _by_slug(presets: Sequence[Preset]) -> dict[str, tuple[str, Preset]]:
+    """Each preset under its folder's name, with a name for people that no other has."""
+    named: dict[str, tuple[str, Preset]] = {}
     for preset in presets:
         slug = stem = re.sub(r"[^a-z0-9]+", "-", preset.name.lower()).strip("-") or "preset"
         name, number = preset.name, 1
-        while slug in entries:
+        while slug in named:
             number += 1
             slug, name = f"{stem}-{number}", preset.repo or f"{preset.name} ({number})"
-        files = []
-        for file, data in preset.files.items():
-            _write(build / "presets" / slug / file, data)
-            url = f"presets/{slug}/{quote(file)}"
-            files.append({"name": file, "url": url, "size": len(data)})
-        entries[slug] = {"name": name, "repo": preset.repo, "files": files}
-    return list(entries.values())
+        named[slug] = name, preset
+    return named
+
+
+def _add_file(build: Path, path: str, data: bytes) -> dict[str, Any]:
+    """Write a file whole, or else in parts that the page joins. Returns where to find it."""
+    if len(data) <= LARGEST_FILE:
+        _write(build / path, data)
+        return {"url": quote(path), "size": len(data)}
+    parts = []
+    for number, start in enumerate(range(0, len(data), LARGEST_FILE), start=1):
+        _write(build / f"{path}.part{number}", data[start : start + LARGEST_FILE])
+        parts.append(quote(f"{path}.part{number}"))
+    return {"parts": parts, "size": len(data)}
 
 
 def _seal(build: Path, settings: dict[str, Any]) -> None:
@@ -102,10 +153,27 @@ def _seal(build: Path, settings: dict[str, Any]) -> None:
     (build / "site.json").write_text(json.dumps(site, indent=1))
 
 
-def _tokenizer_files(build: Path) -> dict[str, Path]:
+def _notebook_files(
+    build: Path, presets: Sequence[Preset], scratch: Path, note: Note
+) -> dict[str, Path]:
     """The example and the presets, by their names in the notebook's file browser."""
-    paths = [*build.glob("example/*.json"), *build.glob("presets/*/*")]
-    return {f"bundled/{path.parent.name}/{path.name}": path for path in paths}
+    paths = {f"bundled/example/{path.name}": path for path in build.glob("example/*.json")}
+    for slug, (name, preset) in _by_slug(presets).items():
+        files = dict(_gzipped_if_large(file, data) for file, data in preset.files.items())
+        if max(map(len, files.values())) > LARGEST_FILE:
+            note(f"The notebook will lack {name}, which is over 25 MiB even when gzipped.")
+            continue
+        for file, data in files.items():
+            _write(scratch / "bundled" / slug / file, data)
+            paths[f"bundled/{slug}/{file}"] = scratch / "bundled" / slug / file
+    return paths
+
+
+def _gzipped_if_large(name: str, data: bytes) -> tuple[str, bytes]:
+    """A notebook cannot join parts, but `tokweb.load` reads gzip."""
+    if len(data) <= LARGEST_FILE:
+        return name, data
+    return f"{name}.gz", gzip.compress(data, 6, mtime=0)
 
 
 def _fill_in(path: Path, old: str, new: str) -> None:
@@ -113,10 +181,6 @@ def _fill_in(path: Path, old: str, new: str) -> None:
     if old.encode() not in content:
         raise BuildError(f"the page's {path.name} lacks {old}")
     path.write_bytes(content.replace(old.encode(), new.encode(), 1))
-
-
-def _copy(source: Path, target: Path) -> None:
-    _write(target, source.read_bytes())
 
 
 def _write(target: Path, data: bytes) -> None:

@@ -52,4 +52,6 @@ def run(purpose: str, command: Sequence[str | Path], folder: Path) -> None:
         lines = [line.strip() for line in (done.stderr or done.stdout).splitlines() if line.strip()]
         # npm puts the cause first and advice after it; Python programs end on the cause.
         cause = [line for line in lines if line.startswith("npm error")][:2] or lines[-1:]
+        if any("No space left on device" in line or "ENOSPC" in line for line in lines):
+            raise BuildError(f"cannot {purpose} in {folder}: a disk is full; free some space")
         raise BuildError(f"cannot {purpose}: {' '.join(cause) or f'exit code {done.returncode}'}")
