@@ -5,13 +5,12 @@ import json
 import pytest
 import tokenizers
 
-from scripts.benchmark import rounds, tables
+from scripts.benchmark import options, rounds, tables
 from scripts.benchmark.cpython import CPython
 from scripts.benchmark.errors import TrialError
-from scripts.benchmark.jobs import JAVASCRIPT, KITOKEN, REFERENCE, TOKWEB, Job, Outcome
+from scripts.benchmark.jobs import AGAINST, JAVASCRIPT, KITOKEN, REFERENCE, TOKWEB, Job, Outcome
 from scripts.benchmark.report import Report
 from scripts.benchmark.samples import Sample, Samples
-from scripts.benchmark.targets import targets
 from scripts.benchmark.trial import fingerprint
 from tests.support import real_files
 
@@ -20,21 +19,6 @@ PEERS = (TOKWEB, JAVASCRIPT, KITOKEN)
 
 def cold(text, peer, *seconds, tokenizer="gpt2", wrong=()):
     return [Sample("browser", tokenizer, text, peer, {"cold": s}, wrong) for s in seconds]
-
-
-def full_grid(own, peer):
-    return Samples(
-        sample
-        for tokenizer in ("gpt2", "llama3", "siglip2", "bert", "xlmr")
-        for text in ("english", "code", "languages", "cjk")
-        for name, seconds in ((TOKWEB, own), (JAVASCRIPT, peer))
-        for sample in cold(text, name, seconds, tokenizer=tokenizer)
-    )
-
-
-def target(samples, words, full_size=True):
-    (found,) = (t for t in targets(Samples(samples), full_size=full_size) if words in t.name)
-    return found.reached, found.verdict
 
 
 def test_table_has_ratios_of_medians_their_geometric_mean_and_a_mark_for_wrong_ids():
@@ -52,43 +36,36 @@ def test_table_has_ratios_of_medians_their_geometric_mean_and_a_mark_for_wrong_i
         "| GPT-2 | CJK | 1 | 2,000 ms | 1,000 ms (0.500×) | failed |",
         "| Geometric mean |  |  |  | 2.00× | 0.500× † |",
     ]
-    assert target(samples, "cold, worst cell") == ("0.500× (GPT-2, CJK)", "missed (partial run)")
-    report = Report({}, samples, full_size=True)
+    report = Report({}, samples, {})
     assert "- `kitoken`, browser, GPT-2, CJK: `unreachable`" in report.markdown()
     assert json.loads(report.json())["samples"][8]["wrong"] == ["cold"]
 
 
-def test_a_target_is_met_only_by_a_whole_run_with_right_ids():
-    words = "cold, geometric mean"
-    assert target(full_grid(1, 3), words) == ("3.00×", "met")
-    assert target(full_grid(1, 2), words) == ("2.00×", "missed")
-    assert target(full_grid(1, 3)[2:], words)[1] == "met (partial run)"
-    assert target(full_grid(1, 3), words, full_size=False)[1] == "met (partial run)"
-    spoiled = full_grid(1, 3) + cold("code", TOKWEB, 1, wrong=("edited",))
-    assert target(spoiled, words)[1] == "void: tokweb gave wrong ids"
+def test_starts_are_set_beside_the_other_checkouts():
+    figures = {TOKWEB: {"return": 1, "heap": 150e6}, AGAINST: {"return": 4, "heap": 200e6}}
+    samples = Samples(Sample("starts", "example", "sample", *each) for each in figures.items())
+    assert tables.starts(samples).splitlines()[2:] == [
+        "| Return visit | 1 | 1,000 ms | 4,000 ms | 0.250× |",
+        "| Its heap, with the English text | 1 | 150 MB | 200 MB | 0.750× |",
+    ]
+    assert "| Return visit | 1 | 1,000 ms |\n" in tables.starts(samples.where(peer=TOKWEB))
 
 
-@pytest.mark.parametrize(
-    ("section", "figures", "words", "expected"),
-    [
-        ("cpython", {"cold": 2, "offsets": 7}, "offsets", ("4.50× (GPT-2, code)", "missed")),
-        ("scaling", {"small": 2, "large": 30}, "ten times", ("15.0× (GPT-2, code)", "met")),
-        ("memory", {"loaded": 4e8, "20 swaps": 5e8}, "Heap", ("400 MB", "met")),
-        ("memory", {"loaded": 4e8, "20 swaps": 5e8}, "Growth", ("100 MB", "missed")),
-        ("keystroke", {"keystroke": 0.05}, "Keystroke", ("50.0 ms (GPT-2)", "missed")),
-        ("blocking", {"pasting": 0, "typing": 0.12}, "main-thread", ("120 ms", "missed")),
-        ("blocking", {"typing": 0}, "main-thread", ("under 50 ms", "met")),
-    ],
-)
-def test_other_targets(section, figures, words, expected):
-    reached, verdict = target([Sample(section, "gpt2", "code", TOKWEB, figures)], words)
-    assert (reached, verdict.split()[0]) == expected
+def test_the_round_trip_is_set_beside_ids_with_offsets():
+    samples = Samples(
+        Sample("round-trip", "bert", "english", TOKWEB, figures)
+        for figures in ({"verdict": 3}, {"cold": 0.5, "offsets": 1.5})
+    )
+    (table,) = tables.tables(samples)
+    assert table.endswith("| BERT | 2,000 ms | 1.50× | 3,000 ms |")
 
 
-def test_start_is_the_pages_time_over_bare_pyodides():
-    times = {TOKWEB: 3, "pyodide": 2}
-    samples = [Sample("start", "example", "sample", p, {"start": s}) for p, s in times.items()]
-    assert target(samples, "Navigation") == ("1.50×", "missed")
+def test_a_file_under_features_is_a_section_that_runs_only_when_named(monkeypatch):
+    monkeypatch.setattr(options, "feature_names", lambda: ["audit", "chat"])
+    chosen = options.parse(["--section", "chat", "starts"])
+    assert (chosen.sections, chosen.features) == (["starts"], ["chat"])
+    assert options.parse(["--section", "features"]).features == ["audit", "chat"]
+    assert options.parse([]).features == []
 
 
 def test_spare_time_goes_to_the_quickest_cells():
@@ -117,12 +94,20 @@ def measured(runtime, workspace, *peers):
     return list(rounds.measure(runtime, workspace, [rounds.Cell("", "", "", jobs)], 1, 0))
 
 
+@pytest.mark.slow
 def test_real_trials_agree_with_the_reference_and_a_crash_is_recorded(workspace):
     own, peer, unknown = measured(CPython(workspace), workspace, TOKWEB, REFERENCE, "nobody")
     for sample in (own, peer):
         assert (sample.wrong, sample.error) == ((), None)
         assert list(sample.figures) == ["load", "cold", "edited"]
     assert "nobody" in unknown.error
+
+
+def test_the_other_checkout_is_the_one_that_runs(workspace):
+    (workspace / AGAINST).mkdir()
+    (workspace / AGAINST / "tokweb.py").write_text("raise SystemExit('the other one')")
+    (sample,) = measured(CPython(workspace), workspace, AGAINST)
+    assert "the other one" in sample.error
 
 
 def test_a_peer_that_misses_the_edit_is_marked(workspace):

@@ -8,9 +8,10 @@ from time import monotonic
 
 from scripts.benchmark import corpus, machine
 from scripts.benchmark.errors import SetupError, TrialError
+from scripts.benchmark.feature_reports import feature_report
 from scripts.benchmark.jobs import TOKWEB
 from scripts.benchmark.markdown import title
-from scripts.benchmark.options import FULL_SIZE, parse
+from scripts.benchmark.options import parse
 from scripts.benchmark.report import Report
 from scripts.benchmark.samples import Samples
 from scripts.benchmark.sections import Run
@@ -37,15 +38,22 @@ def main() -> int:
 
 def _measure(run: Run) -> int:
     samples = Samples(run.samples())
-    if not samples:
+    if not samples and not run.options.features:
         raise SetupError("the filters leave nothing to measure")
-    report = Report(_conditions(run, samples), samples, run.options.size == FULL_SIZE)
+    features, a_feature_failed = {}, False
+    for name in run.options.features:
+        print(f"{name}…", file=sys.stderr, flush=True)
+        try:
+            features[name] = feature_report(name, run.options.repeat)
+        except TrialError as error:
+            features[name], a_feature_failed = f"Failed: {error}.", True
+    report = Report(_conditions(run, samples), samples, features)
     print(report.markdown())
     if run.options.json:
         run.options.json.write_text(report.json())
     print(f"Finished in {monotonic() - run.start:.0f} s.", file=sys.stderr)
     own = samples.where(peer=TOKWEB)
-    return int(own.wrong or own.failed)
+    return int(own.wrong or own.failed or a_feature_failed)
 
 
 def _conditions(run: Run, samples: Samples) -> dict[str, str]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from scripts.benchmark import corpus
-from scripts.benchmark.jobs import TOKWEB, Job
+from scripts.benchmark.jobs import AGAINST, TOKWEB, Job
 from scripts.benchmark.options import Options
 from scripts.benchmark.rounds import Cell
 from scripts.benchmark.workspace import TOKENIZERS, add_text, add_tokenizer
@@ -33,7 +33,7 @@ def grid(
                     peer,
                     file,
                     texts if warm else {"cold": texts["cold"]},
-                    offsets and peer == TOKWEB,
+                    offsets and peer in (TOKWEB, AGAINST),
                 )
                 for peer in peers
                 if peer in options.peers

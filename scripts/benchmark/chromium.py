@@ -8,11 +8,11 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
+from scripts.benchmark.checkouts import add_sites
 from scripts.benchmark.errors import TrialError
 from scripts.benchmark.jobs import NPM_PACKAGES, PATIENCE_SECONDS, Job, Outcome
 from tests.support import real_files
 from tests.support.browser import launch_chromium, serve
-from tokweb.sitebuild import bytecode, downloads, wheel
 
 _PACKAGE = Path(__file__).parent
 _EXPOSE_GC = "--js-flags=--expose-gc"
@@ -56,11 +56,5 @@ def _add_programs(workspace: Path) -> None:
     shutil.copy(_PACKAGE / "trial.py", workspace)
     for peer, package in NPM_PACKAGES.items():
         shutil.copytree(real_files.npm_package(package) / "dist", workspace / peer)
-    runtime = downloads.pyodide_runtime()
-    shutil.copytree(runtime, workspace / "pyodide")
-    # The same precompiled files as the page starts from.
-    sources = workspace / wheel.wheel_name()
-    wheel.write_wheel(sources, wheel.lean_files())
-    stdlib, _, compiled = bytecode.compile_startup(runtime, downloads.micropip_wheel(), sources)
-    shutil.copyfile(stdlib, workspace / "stdlib.zip")
-    shutil.copyfile(compiled, workspace / "tokweb.whl")
+    # Python runs from the same precompiled files as each checkout's page.
+    add_sites(workspace)

@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from scripts.benchmark.errors import TrialError
-from scripts.benchmark.jobs import NEWER_REFERENCE, PATIENCE_SECONDS, Job, Outcome
+from scripts.benchmark.jobs import AGAINST, NEWER_REFERENCE, PATIENCE_SECONDS, Job, Outcome
 from tests.support import real_files
 
 _ONE_THREAD = {"RAYON_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
@@ -24,6 +24,8 @@ class CPython:
         environment.pop("PYTHONDONTWRITEBYTECODE", None)
         if job.peer == NEWER_REFERENCE:
             environment["PYTHONPATH"] = str(real_files.pip_target("tokenizers==1.0.0"))
+        elif job.peer == AGAINST:
+            environment["PYTHONPATH"] = str(self.workspace / AGAINST)
         try:
             process = subprocess.run(
                 [sys.executable, "-P", Path(__file__).with_name("trial.py")],

@@ -4,13 +4,15 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 TOKWEB = "tokweb"
+AGAINST = "against"
+"""The tokweb of the checkout that `--against` names."""
 JAVASCRIPT = "tokenizers.js"
 KITOKEN = "kitoken"
 REFERENCE = "tokenizers-0.23.3"
 NEWER_REFERENCE = "tokenizers-1.0.0"
 BARE_PYODIDE = "pyodide"
-BROWSER_PEERS = (TOKWEB, JAVASCRIPT, KITOKEN)
-CPYTHON_PEERS = (TOKWEB, REFERENCE, NEWER_REFERENCE)
+BROWSER_PEERS = (TOKWEB, AGAINST, JAVASCRIPT, KITOKEN)
+CPYTHON_PEERS = (TOKWEB, AGAINST, REFERENCE, NEWER_REFERENCE)
 NPM_PACKAGES = {JAVASCRIPT: "@huggingface/tokenizers@0.2.0", KITOKEN: "kitoken@0.10.1"}
 
 PATIENCE_SECONDS = 90

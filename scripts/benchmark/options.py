@@ -6,15 +6,19 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from scripts.benchmark import corpus
-from scripts.benchmark.jobs import BROWSER_PEERS, CPYTHON_PEERS
+from scripts.benchmark.feature_reports import feature_names
+from scripts.benchmark.jobs import AGAINST, BROWSER_PEERS, CPYTHON_PEERS, TOKWEB
 from scripts.benchmark.workspace import SCALING_ONLY, TOKENIZERS
 
-SECTIONS = ("browser", "cpython", "offsets", "scaling", "memory", "page")
+SECTIONS = ("browser", "cpython", "offsets", "scaling", "memory", "page", "starts", "round-trip")
+_ALL_FEATURES = "features"
 FULL_SIZE = 1_000_000
 
 _EXAMPLES = """examples:
   scripts/bench --json bench.json
   scripts/bench --section browser --tokenizer gpt2 --text english --peer tokweb --repeat 1
+  scripts/bench --section starts --against ../released
+  scripts/bench --section features --repeat 1
   scripts/bench --profile --tokenizer llama3 --text cjk
 """
 
@@ -22,6 +26,8 @@ _EXAMPLES = """examples:
 @dataclass(frozen=True, slots=True)
 class Options:
     sections: Sequence[str]
+    features: Sequence[str]
+    """The sections that are files under features/. They run only when named."""
     tokenizers: Sequence[str]
     texts: Sequence[str]
     peers: Sequence[str]
@@ -30,6 +36,12 @@ class Options:
     runtime: str | None
     profile: bool
     json: Path | None
+    against: Path | None
+
+    @property
+    def checkouts(self) -> list[str]:
+        """The peers that have a page."""
+        return [peer for peer in (TOKWEB, AGAINST) if peer in self.peers]
 
 
 def parse(arguments: Sequence[str] | None = None) -> Options:
@@ -41,10 +53,10 @@ def parse(arguments: Sequence[str] | None = None) -> Options:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     filters = {
-        "section": SECTIONS,
+        "section": (*SECTIONS, *feature_names(), _ALL_FEATURES),
         "tokenizer": (*TOKENIZERS, *SCALING_ONLY),
         "text": tuple(corpus.SOURCES),
-        "peer": tuple(dict.fromkeys(BROWSER_PEERS + CPYTHON_PEERS)),
+        "peer": tuple(p for p in dict.fromkeys(BROWSER_PEERS + CPYTHON_PEERS) if p != AGAINST),
     }
     for name, choices in filters.items():
         parser.add_argument(
@@ -78,11 +90,20 @@ def parse(arguments: Sequence[str] | None = None) -> Options:
         "--profile", action="store_true", help="print a cProfile of each step of one cell instead"
     )
     parser.add_argument("--json", type=Path, metavar="FILE", help="also write every sample here")
+    parser.add_argument(
+        "--against", type=Path, metavar="DIR", help="also time the tokweb of another checkout"
+    )
 
     given = vars(parser.parse_args(arguments))
+    named = given["sections"] or SECTIONS
     for name, choices in filters.items():
         given[f"{name}s"] = [each for each in choices if each in (given[f"{name}s"] or choices)]
+    given["sections"] = [each for each in SECTIONS if each in named]
+    given["features"] = [each for each in feature_names() if {each, _ALL_FEATURES} & set(named)]
+    given["peers"] += [AGAINST] if given["against"] else []
     options = Options(**given)
+    if options.against and not (options.against / "site" / "index.html").is_file():
+        parser.error(f"--against: {options.against} is not a checkout of tokweb")
     if options.profile and (len(options.tokenizers), len(options.texts)) != (1, 1):
         parser.error("--profile needs one --tokenizer and one --text")
     if options.json and not options.json.parent.is_dir():

@@ -10,21 +10,22 @@ from pathlib import Path
 from playwright.sync_api import Browser
 
 from scripts.benchmark import chromium, corpus, reference
+from scripts.benchmark.checkouts import add_sites
 from scripts.benchmark.errors import TrialError
 from scripts.benchmark.jobs import BARE_PYODIDE, TOKWEB
 from scripts.benchmark.options import Options
 from scripts.benchmark.rounds import announced
 from scripts.benchmark.samples import Sample
+from scripts.benchmark.slow_line import served_slowly
 from scripts.benchmark.visit import Visit, first_visit
 from scripts.benchmark.workspace import TOKENIZERS, add_text, add_tokenizer
-from tests.support.browser import build, serve
+from tests.support.browser import serve
 
 _STARTS = 3
 _SWAPS = 20
 _SHORT_TEXT_BYTES = 10_000
 _TYPED = "a quick zorbling "
 _IDS_SHOWN = 2000
-_ADDRESSES = {TOKWEB: "site/", BARE_PYODIDE: "bare.html"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,10 +35,26 @@ class Site:
     workspace: Path
     options: Options
 
+    def starts(self) -> Iterator[Sample]:
+        """From navigation to first ids, with the checkouts taking turns to go first."""
+        checkouts = self.options.checkouts
+        with served_slowly(self.workspace / "sites") as slow_url:
+            for turn in range(self.options.repeat or _STARTS):
+                for peer in checkouts[:: -1 if turn % 2 else 1]:
+                    names = ("starts", "example", "sample", peer)
+                    yield from self._visit(names, self._comings_back, turn == 0)
+                    yield from self._visit(names, _start, "slow", url=f"{slow_url}{peer}/")
+                bare = ("starts", "example", "sample", BARE_PYODIDE)
+                yield from self._visit(bare, _start, "first", url=f"{self.url}bare.html")
+
+    def round_trips(self) -> Iterator[Sample]:
+        """From the long text's ids to the round trip's verdict and first changes."""
+        for _ in range(self.options.repeat or 1):
+            for name in lossy_tokenizers(self.options):
+                for peer in self.options.checkouts:
+                    yield from self._visit(("round-trip", name, "english", peer), self._trip, name)
+
     def latency(self) -> Iterator[Sample]:
-        for _ in range(self.options.repeat or _STARTS):
-            for peer in _ADDRESSES:
-                yield from self._visit(("start", "example", "sample", peer), _start)
         for name in self._tokenizers():
             yield from self._visit(("keystroke", name, "english", TOKWEB), self._keystrokes, name)
         for name in self._tokenizers()[:1]:
@@ -47,13 +64,39 @@ class Site:
         yield from self._visit(("memory", "siglip2", "english", TOKWEB), self._swaps)
 
     def _visit(
-        self, names: tuple[str, str, str, str], act: Callable[..., Iterator[Sample]], *more: str
+        self,
+        names: tuple[str, str, str, str],
+        act: Callable[..., Iterator[Sample]],
+        *more: object,
+        url: str | None = None,
     ) -> Iterator[Sample]:
         try:
-            with first_visit(self.browser, self.url + _ADDRESSES[names[3]]) as visit:
+            with first_visit(self.browser, url or f"{self.url}sites/{names[3]}/") as visit:
                 yield from map(announced, act(visit, partial(Sample, *names), *more))
         except TrialError as error:
             yield announced(Sample(*names, error=str(error)))
+
+    def _comings_back(self, visit: Visit, sample: partial[Sample], weigh: bool) -> Iterator[Sample]:
+        """A first visit, a return, and a return to a large tokenizer; with `weigh`, its heap."""
+        yield from _start(visit, sample, "first")
+        visit.come_back()
+        yield from _start(visit, sample, "return")
+        if "siglip2" not in self.options.tokenizers:
+            return
+        visit.wait()
+        visit.open("tokenizer-file", self._tokenizer("siglip2"))
+        ids = visit.ids()
+        visit.come_back()
+        seconds = visit.figure("firstIds")
+        yield sample({"stored": seconds}, () if visit.ids() == ids else ("stored",))
+        if weigh:
+            visit.wait()
+            visit.open("text-file", self._text(self.options.size))
+            yield sample({"heap": visit.heap()})
+
+    def _trip(self, visit: Visit, sample: partial[Sample], name: str) -> Iterator[Sample]:
+        self._open(visit, name, self.options.size)
+        yield sample({"verdict": visit.figure("roundTrip")})
 
     def _keystrokes(self, visit: Visit, sample: partial[Sample], name: str) -> Iterator[Sample]:
         """Each key comes once the page is at rest, and changes the tokens in view."""
@@ -126,10 +169,15 @@ class Site:
 @contextmanager
 def served(browser: Browser, workspace: Path, options: Options) -> Iterator[Site]:
     chromium.add_pages(workspace)
-    build(workspace / "site", presets=(), hub=None)
+    add_sites(workspace)
     with serve(workspace) as url:
         yield Site(browser, url, workspace, options)
 
 
-def _start(visit: Visit, sample: partial[Sample]) -> Iterator[Sample]:
-    yield sample({"start": visit.figure("firstIds")})
+def lossy_tokenizers(options: Options) -> list[str]:
+    """Those of the chosen tokenizers whose round trip has many changes to find."""
+    return [name for name in options.tokenizers if name in ("bert", "xlmr")]
+
+
+def _start(visit: Visit, sample: partial[Sample], step: str) -> Iterator[Sample]:
+    yield sample({step: visit.figure("firstIds")})

@@ -2,14 +2,13 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, astuple, dataclass
+from dataclasses import asdict, dataclass
 
-from scripts.benchmark.markdown import WRONG, table, title
+from scripts.benchmark.markdown import WRONG, title
 from scripts.benchmark.samples import Samples
 from scripts.benchmark.tables import tables
-from scripts.benchmark.targets import targets
 
-JSON_VERSION = 1
+JSON_VERSION = 2
 
 _LEGEND = f"""\
 Times are medians. The ratio beside a peer's time is that time over tokweb's, so above 1× tokweb
@@ -22,17 +21,16 @@ Each peer starts from a string of its own language and ends with ids, without te
 class Report:
     conditions: Mapping[str, str]
     samples: Samples
-    full_size: bool
+    features: Mapping[str, str]
+    """The Markdown of each section under features/."""
 
     def markdown(self) -> str:
         parts = [
             "\n".join(f"- {name}: {value}" for name, value in self.conditions.items()),
-            _LEGEND,
+            *([_LEGEND] if self.samples else []),
+            *tables(self.samples),
+            *(f"## {name}\n\n{content}" for name, content in self.features.items()),
         ]
-        if reached := targets(self.samples, full_size=self.full_size):
-            header = ["Measure", "Target", "Reached", "Verdict"]
-            parts += ["## Targets", table(header, map(astuple, reached), labels=4)]
-        parts += tables(self.samples)
         failures = dict.fromkeys(
             f"- {title(s.peer)}, {s.section}, {title(s.tokenizer)}, {title(s.text)}: "
             f"`{s.error.strip().splitlines()[-1]}`"
@@ -47,7 +45,7 @@ class Report:
         document = {
             "version": JSON_VERSION,
             "conditions": self.conditions,
-            "targets": list(map(asdict, targets(self.samples, full_size=self.full_size))),
+            "features": self.features,
             "samples": list(map(asdict, self.samples)),
         }
         return json.dumps(document, indent=1) + "\n"

@@ -14,7 +14,7 @@ class Sample:
     text: str
     peer: str
     figures: dict[str, float] = field(default_factory=dict)
-    """By step: seconds, or bytes in the section `memory`."""
+    """By step: seconds, or bytes for the page's heap."""
     wrong: tuple[str, ...] = ()
     """The steps whose ids were not the reference's."""
     error: str | None = None
@@ -56,11 +56,11 @@ class Samples(list[Sample]):
         return median(values) if values else None
 
     def ratio(self, step: str, other: str) -> float | None:
-        return _divide(self.median(step), self.median(other))
+        return divide(self.median(step), self.median(other))
 
     def speedup(self, step: str, peer: str) -> float | None:
         """How many times as fast as `peer` tokweb is."""
-        return _divide(self.where(peer=peer).median(step), self.where(peer=TOKWEB).median(step))
+        return divide(self.where(peer=peer).median(step), self.where(peer=TOKWEB).median(step))
 
     def mean_speedup(self, step: str, peer: str) -> float | None:
         """The geometric mean over the cells that both have."""
@@ -77,6 +77,6 @@ def measured(values: Iterable[float | None]) -> list[float]:
     return [value for value in values if value is not None]
 
 
-def _divide(top: float | None, bottom: float | None) -> float | None:
+def divide(top: float | None, bottom: float | None) -> float | None:
     # A zero is a time below the clock's resolution.
     return top / bottom if top and bottom else None

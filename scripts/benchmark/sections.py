@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from time import monotonic
 
 from playwright.sync_api import Browser
 
 from scripts.benchmark import cells, chromium, page, rounds
+from scripts.benchmark.checkouts import add_other_checkout
 from scripts.benchmark.cpython import CPython
 from scripts.benchmark.errors import TrialError
 from scripts.benchmark.jobs import BROWSER_PEERS, CPYTHON_PEERS, TOKWEB, Job, Runtime
@@ -17,7 +18,7 @@ from scripts.benchmark.samples import Sample
 from scripts.benchmark.workspace import add_tokenizer
 
 # Seconds after which no cell is run once more: for each section, and for the whole run.
-_ALLOWANCES = {"scaling": 80, "offsets": 80, "cpython": 130, "browser": 400}
+_ALLOWANCES = {"round-trip": 20, "scaling": 80, "offsets": 80, "cpython": 130, "browser": 400}
 _WHOLE_ALLOWANCE = 630
 
 
@@ -32,8 +33,14 @@ class Run:
         options, chosen = self.options, self.options.sections
         # First, so that a text that cannot be had stops the run at once.
         plan = list(self._plan())
-        if {"memory", "page"} & set(chosen) and TOKWEB in options.peers:
+        if options.against:
+            add_other_checkout(self.workspace, options.against)
+        if {"memory", "page", "starts", "round-trip"} & set(chosen) and TOKWEB in options.peers:
             with self._browser() as browser, page.served(browser, self.workspace, options) as site:
+                if "starts" in chosen:
+                    yield from site.starts()
+                if "round-trip" in chosen:
+                    yield from site.round_trips()
                 if "memory" in chosen and "siglip2" in options.tokenizers:
                     yield from site.memory()
                 if "page" in chosen:
@@ -57,10 +64,17 @@ class Run:
         runtime = options.runtime or "cpython"
         # Offsets are read after a cold encode, which the section cpython does anyway.
         shared = "offsets" in chosen and "cpython" in chosen and runtime == "cpython"
+        if "round-trip" in chosen:
+            # What the page's round trip is measured against.
+            same = replace(options, tokenizers=page.lossy_tokenizers(options), texts=["english"])
+            yield "pyodide", cells.grid(workspace, same, "round-trip", [TOKWEB], offsets=True)
         if "scaling" in chosen:
             yield runtime, cells.scaling(workspace, options)
         if "offsets" in chosen and not shared:
-            yield runtime, cells.grid(workspace, options, "offsets", [TOKWEB], offsets=True)
+            yield (
+                runtime,
+                cells.grid(workspace, options, "offsets", options.checkouts, offsets=True),
+            )
         if "cpython" in chosen:
             yield (
                 "cpython",

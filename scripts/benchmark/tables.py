@@ -1,8 +1,8 @@
 """The report's tables, one for each thing measured."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
-from scripts.benchmark.jobs import BARE_PYODIDE, BROWSER_PEERS, CPYTHON_PEERS, TOKWEB
+from scripts.benchmark.jobs import AGAINST, BARE_PYODIDE, BROWSER_PEERS, CPYTHON_PEERS, TOKWEB
 from scripts.benchmark.markdown import (
     ABSENT,
     WRONG,
@@ -13,9 +13,17 @@ from scripts.benchmark.markdown import (
     times,
     title,
 )
-from scripts.benchmark.samples import Sample, Samples
+from scripts.benchmark.samples import Sample, Samples, divide, measured
 
 _BROWSER_STEPS = {"cold": "cold", "again": "the same text again", "edited": "after a small edit"}
+_STARTS = {
+    "return": "Return visit",
+    "first": "First visit, from loopback",
+    "slow": "First visit, at 20 Mbit/s with gzip",
+    "stored": "Return visit, with SigLIP 2 stored",
+    "heap": "Its heap, with the English text",
+}
+_OTHER_COLUMNS = ["The other checkout", "tokweb over the other"]
 
 
 def tables(samples: Samples) -> Iterator[str]:
@@ -26,8 +34,9 @@ def tables(samples: Samples) -> Iterator[str]:
     if cpython := samples.where(section="cpython"):
         yield f"## On CPython, cold\n\n{encoding(cpython, 'cold', CPYTHON_PEERS)}"
         yield f"## On CPython, load\n\n{loading(cpython, CPYTHON_PEERS)}"
-    if with_offsets := samples.having("offsets"):
-        yield f"## Ids and offsets, against ids alone\n\n{offsets(with_offsets)}"
+    if with_offsets := Samples(s for s in samples.having("offsets") if s.section != "round-trip"):
+        for (peer,), own in with_offsets.by("peer").items():
+            yield f"## Ids and offsets, against ids alone: {title(peer)}\n\n{offsets(own)}"
     if scaled := samples.where(section="scaling"):
         yield f"## Ten times the input\n\n{scaling(scaled)}"
     for sample in samples.where(section="memory").having("loaded"):
@@ -38,10 +47,47 @@ def tables(samples: Samples) -> Iterator[str]:
         rows = [[step.capitalize(), task_length(time)] for step, time in sample.figures.items()]
         content = table([title(sample.tokenizer), "Longest task"], rows, labels=1)
         yield f"## The main thread, long text\n\n{content}"
-    if starts := samples.where(section="start"):
-        peers = (TOKWEB, BARE_PYODIDE)
-        content = table(["Runs", *map(title, peers)], [_times(starts, "start", peers)], labels=0)
-        yield f"## From navigation to first ids\n\n{content}"
+    if visits := samples.where(section="starts"):
+        yield f"## From navigation to first ids\n\n{starts(visits)}"
+    if trips := samples.where(section="round-trip").having("verdict"):
+        content = round_trips(trips, samples.where(section="round-trip").having("offsets"))
+        yield f"## From a long text's ids to the round trip's verdict\n\n{content}"
+
+
+def starts(samples: Samples) -> str:
+    against = bool(samples.where(peer=AGAINST))
+    rows = []
+    for step, heading in _STARTS.items():
+        if own := samples.where(peer=TOKWEB).having(step):
+            spell = megabytes if step == "heap" else milliseconds
+            row = [heading, str(len(own)), spell(own.median(step)) + _mark(own)]
+            rows.append(row + (_beside_other(samples, step, spell) if against else []))
+    if bare := samples.where(peer=BARE_PYODIDE).having("first"):
+        row = [title(BARE_PYODIDE), str(len(bare)), milliseconds(bare.median("first"))]
+        rows.append(row + [""] * 2 * against)
+    return table(["Visit", "Runs", title(TOKWEB), *_OTHER_COLUMNS * against], rows, labels=1)
+
+
+def round_trips(on_page: Samples, in_pyodide: Samples) -> str:
+    against = bool(on_page.where(peer=AGAINST))
+    rows = []
+    for (name,), group in on_page.by("tokenizer").items():
+        verdict, engine = (
+            group.where(peer=TOKWEB).median("verdict"),
+            in_pyodide.where(tokenizer=name),
+        )
+        aligned = sum(measured(map(engine.median, ("cold", "offsets")))) or None
+        row = [title(name), milliseconds(aligned), times(divide(verdict, aligned))]
+        row += [milliseconds(verdict), *(_beside_other(group, "verdict", milliseconds) * against)]
+        rows.append(row)
+    header = ["Tokenizer", "Cold ids with offsets", "Verdict over that", "Verdict"]
+    return table([*header, *_OTHER_COLUMNS * against], rows, labels=1)
+
+
+def _beside_other(samples: Samples, step: str, spell: Callable[[float | None], str]) -> list[str]:
+    """The entries for `_OTHER_COLUMNS`."""
+    own, other = (samples.where(peer=peer).median(step) for peer in (TOKWEB, AGAINST))
+    return [spell(other), times(divide(own, other))]
 
 
 def encoding(samples: Samples, step: str, peers: Sequence[str]) -> str:

@@ -120,6 +120,7 @@ def _tokenizers_1() -> Load:
 
 _LOADERS = {
     "tokweb": _tokweb,
+    "against": _tokweb,
     "tokenizers-0.23.3": _tokenizers_0,
     "tokenizers-1.0.0": _tokenizers_1,
 }

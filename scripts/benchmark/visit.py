@@ -33,8 +33,18 @@ class Visit:
         self.wait()
 
     def put_caret_at_start(self) -> None:
-        box = self.page.get_by_test_id("text")
-        box.evaluate("box => { box.focus(); box.setSelectionRange(0, 0); }")
+        self.page.get_by_test_id("text").press("ControlOrMeta+Home")
+        self.wait()
+
+    def come_back(self) -> None:
+        """Leave once the page is stored for offline use, and open it again."""
+        self.wait()
+        self.page.wait_for_function("() => navigator.serviceWorker.controller", polling=50)
+        self.page.wait_for_timeout(_SETTLE_MILLISECONDS)
+        url = self.page.url
+        self.page.goto("about:blank")
+        self.page.wait_for_timeout(_SETTLE_MILLISECONDS)
+        self.page.goto(url, wait_until="commit")
 
     def heap(self) -> int:
         return int(self._status("heap"))

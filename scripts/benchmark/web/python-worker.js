@@ -3,9 +3,13 @@
 import { answerJobs, bytesOf, imported } from "./serving.js";
 
 async function start() {
-  const { loadPyodide } = await imported("pyodide/pyodide.mjs");
-  const pyodide = await loadPyodide({ stdLibURL: new URL("stdlib.zip", import.meta.url).href });
-  pyodide.unpackArchive(await bytesOf("tokweb.whl"), "wheel");
+  // The worker is named for its peer.
+  const root = `sites/${self.name}/`;
+  const site = await (await fetch(`${root}site.json`)).json();
+  const { loadPyodide } = await imported(`${root}pyodide/pyodide.mjs`);
+  const stdLibURL = new URL(root + site.pyodide.stdlib, import.meta.url).href;
+  const pyodide = await loadPyodide({ stdLibURL });
+  pyodide.unpackArchive(await bytesOf(root + site.wheel), "wheel");
   pyodide.FS.writeFile("trial.py", await bytesOf("trial.py"));
   return { files: pyodide.FS, trial: pyodide.pyimport("trial") };
 }

@@ -31,10 +31,24 @@
 
   addEventListener(
     "keydown",
-    async ({ timeStamp }) => {
+    async ({ key, timeStamp }) => {
+      if (key.length > 1) return;
       await change("#tokens", (tokens) => Boolean(tokens.textContent));
       await painted();
       figures.keystroke = (performance.now() - timeStamp) / 1000;
+    },
+    { capture: true },
+  );
+
+  addEventListener(
+    "change",
+    async ({ target }) => {
+      if (!(target instanceof Element) || target.id !== "text-file") return;
+      await change("#token-count", (count) => Boolean(count.textContent));
+      const counted = performance.now();
+      // The page draws the verdict once the first changes are listed.
+      await change("#verdict", (verdict) => Boolean(verdict.textContent));
+      figures.roundTrip = (performance.now() - counted) / 1000;
     },
     { capture: true },
   );

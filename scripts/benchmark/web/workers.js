@@ -14,8 +14,8 @@ const workers = new Map();
  * @returns {Promise<Outcome | {error: string}>}
  */
 export async function run(job, patience) {
-  const script = job.peer === "tokweb" ? "python-worker.js" : "peer-worker.js";
-  const worker = workers.get(job.peer) ?? new Worker(script, { type: "module" });
+  const script = ["tokweb", "against"].includes(job.peer) ? "python-worker.js" : "peer-worker.js";
+  const worker = workers.get(job.peer) ?? new Worker(script, { type: "module", name: job.peer });
   workers.set(job.peer, worker);
   let watchdog = 0;
   const answer = await new Promise((resolve) => {
