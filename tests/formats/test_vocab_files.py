@@ -85,8 +85,8 @@ def test_a_config_adds_tokens_and_a_bos():
 
 
 def test_an_unknown_class_needs_a_split_rule():
-    files = TINY_BPE | {"tokenizer_config.json": b'{"tokenizer_class": "Qwen2Tokenizer"}'}
-    with pytest.raises(LoadError, match='do not say how "Qwen2Tokenizer" splits text'):
+    files = TINY_BPE | {"tokenizer_config.json": b'{"tokenizer_class": "CTRLTokenizer"}'}
+    with pytest.raises(LoadError, match='do not say how "CTRLTokenizer" splits text'):
         load(files)
     assert load(files, split="digits").encode("a11").ids == [0, 1, 1]
 
