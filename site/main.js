@@ -1,11 +1,14 @@
 /** @import { Site } from "./types.js" */
 import { Engine } from "./engine/engine.js";
+import { keepOffline } from "./engine/offline.js";
 import { mountDecode } from "./panels/decode.js";
 import { mountDrop } from "./panels/drop.js";
 import { mountExports } from "./panels/exports.js";
 import { mountGrid } from "./panels/grid.js";
 import { mountIds } from "./panels/ids.js";
-import { mountInspect } from "./panels/inspect.js";
+import { mountInspect, openDataFiles } from "./panels/inspect.js";
+import { mountNotebookLink } from "./panels/notebook-link.js";
+import { mountRecent, mountUndoOfText } from "./panels/recent.js";
 import { mountRoundTrip } from "./panels/round-trip.js";
 import { mountSettings } from "./panels/settings.js";
 import { mountStatus } from "./panels/status.js";
@@ -13,16 +16,20 @@ import { mountText } from "./panels/text.js";
 import { mountSources, mountTokenizer } from "./panels/tokenizer.js";
 import { mountTokens } from "./panels/tokens.js";
 import { fetchOwn } from "./sources/download.js";
+import { Autosave } from "./state/autosave.js";
 import { Pointer } from "./state/pointer.js";
 import { recoverFromHalts } from "./state/recovery.js";
 import { Visit } from "./state/visit.js";
 import { Workbench } from "./state/workbench.js";
 import { byId } from "./widgets/dom.js";
 
+/** @type {Promise<Site>} */
+const site = fetchOwn("site.json").then((response) => response.json());
 const bench = new Workbench(new Engine());
 const pointer = new Pointer(bench);
-const visit = new Visit(bench);
-const slotLost = recoverFromHalts(bench);
+const autosave = new Autosave(bench);
+const visit = new Visit(bench, autosave, site);
+recoverFromHalts(bench);
 
 // Panels ask Python in this order.
 mountStatus(bench);
@@ -35,22 +42,22 @@ mountExports(bench);
 mountText(bench, pointer);
 mountSettings(bench);
 mountTokenizer(bench);
-mountDrop(bench);
+mountUndoOfText(bench);
+mountRecent(bench, autosave);
+mountDrop(bench, (files) => begun.then(() => openDataFiles(files)));
 byId("forget").addEventListener("click", () => bench.track(visit.forget()));
 
-async function begin() {
-  /** @type {Site} */
-  const site = await (await fetchOwn("site.json")).json();
+/** @param {Site} site */
+function mountSite(site) {
   mountSources(bench, site);
-  if (site.notebook) {
-    byId("notebook", HTMLAnchorElement).href = site.notebook;
-    byId("notebook").hidden = false;
-  }
-  await visit.begin(site);
-  await bench.whenDrawn();
-  // Without it the page still works, only not offline.
-  navigator.serviceWorker?.register("sw.js").catch(() => {});
-  await mountInspect(bench, pointer, site, slotLost);
+  if (site.notebook) mountNotebookLink(site.notebook);
 }
 
-bench.track(begin());
+async function begin() {
+  await Promise.all([visit.arrive(), site.then(mountSite)]);
+  await bench.whenDrawn();
+  keepOffline();
+  await mountInspect(bench, pointer, await site);
+}
+
+const begun = bench.track(begin());

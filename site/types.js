@@ -9,20 +9,19 @@
 /** @typedef {import("./requests.js").Settings} Settings */
 /** @typedef {import("./requests.js").TokenizerInfo} TokenizerInfo */
 
-/** @typedef {{name: string, blob: Blob}} NamedFile */
+/** @typedef {import("./sources/source.js").NamedFile} NamedFile */
+/** @typedef {import("./sources/source.js").Source} Source */
 
-/**
- * A tokenizer's files, and where they came from.
- * @typedef {object} Source
- * @property {"example" | "preset" | "hub" | "files"} kind
- * @property {string} name
- * @property {NamedFile[]} files
- * @property {string} [split] The split rule of a rank file.
- */
+/** @typedef {Partial<Omit<Inputs, "settings">> & {settings?: Partial<Settings>}} InputChanges */
 
 /** @typedef {{source: Source, info: TokenizerInfo}} Loaded */
 
-/** @typedef {{name: string, repo: string, files: {name: string, url: string, size: number}[]}} Preset */
+/**
+ * A file that is too large for some hosts comes in parts.
+ * @typedef {{name: string, size: number} & ({url: string} | {parts: string[]})} PresetFile
+ */
+
+/** @typedef {{name: string, repo: string, files: PresetFile[]}} Preset */
 
 /**
  * site.json, which the site builder writes.
@@ -32,6 +31,8 @@
  * @property {string} wheel
  * @property {Preset[]} presets
  * @property {string | null} hub
+ * @property {Record<string, string[]>} hub_forms A tokenizer's file, and those that it may need.
+ * @property {string[]} hub_listed Patterns for the files that only a model's listing can name.
  * @property {string | null} notebook
  */
 
@@ -54,6 +55,13 @@
  * What the panels below the first screen get from the page.
  * @typedef {object} Context
  * @property {() => Inputs} inputs
+ * @property {(changes: InputChanges, by: string) => void} replaceInputs Show something
+ *   else on the first screen. The user is offered their own text back.
+ * @property {(name: string) => import("./state/tab-states.js").TabState} stateOf What the tab of
+ *   this name keeps in the workspace.
+ * @property {(listener: (files: File[]) => void) => void} onDataFiles Data sets were dropped.
+ * @property {() => Promise<Map<string, Loaded>>} slots The extra tokenizers, in the order added.
+ *   They are part of the workspace, and after a reload the first call loads them.
  * @property {() => Loaded | null} tokenizer The main one.
  * @property {Preset[]} presets
  * @property {(listener: () => void) => void} onChange After the inputs or the main tokenizer have

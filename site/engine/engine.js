@@ -174,7 +174,8 @@ export class Engine {
     }
     if (job.load) {
       const { slot, source } = job.load;
-      const reply = await this.#fill(thread, slot, source, true);
+      // A source that has a hash has loaded before, so its files are copies already.
+      const reply = await this.#fill(thread, slot, source, !source.hash);
       const kept = { ...source, files: reply.files ?? source.files };
       thread.holds.slots.set(slot, kept);
       this.#slots.set(slot, kept);

@@ -1,5 +1,6 @@
 /** @import { Workbench } from "../state/workbench.js" */
-import { droppedFiles, textAmong } from "../sources/dropped.js";
+import { droppedFiles } from "../sources/dropped.js";
+import { kindOf } from "../sources/file-kinds.js";
 import { byId } from "../widgets/dom.js";
 import { openText } from "./text.js";
 import { openFiles } from "./tokenizer.js";
@@ -7,8 +8,9 @@ import { openFiles } from "./tokenizer.js";
 /**
  * The whole page takes drops. What a file is decides where it goes.
  * @param {Workbench} bench
+ * @param {(files: File[]) => Promise<boolean>} openData False if no tab takes data sets.
  */
-export function mountDrop(bench) {
+export function mountDrop(bench, openData) {
   const veil = byId("drop-veil");
   let depth = 0;
   let routed = Promise.resolve();
@@ -28,7 +30,7 @@ export function mountDrop(bench) {
     const { dataTransfer, target } = event;
     if (event.defaultPrevented || !dataTransfer || !hasFiles(event)) return;
     event.preventDefault();
-    const box = target === byId("pair") ? "pair" : "text";
+    const box = target instanceof Node && byId("pair-field").contains(target) ? "pair" : "text";
     routed = bench.track(route(droppedFiles(dataTransfer), box));
   });
 
@@ -39,9 +41,15 @@ export function mountDrop(bench) {
   async function route(dropping, box) {
     // A folder is slow to list, and must not overtake the drop after it.
     const [files] = await Promise.all([dropping, routed]);
-    const text = await textAmong(files);
-    const others = files.filter((file) => file !== text);
+    const kinds = await Promise.all(files.map(kindOf));
+    const data = files.filter((_, at) => kinds[at] === "data");
+    // Among other files, only a lone .txt is the text: a README is not.
+    const [only, ...more] = files.filter((_, at) => kinds[at] === "text");
+    const text = only && !more.length && (files.length === 1 || /\.txt$/i.test(only.name)) && only;
+    const others = files.filter((file) => file !== text && !data.includes(file));
+
     if (text) await openText(bench, text, box);
-    if (!text || others.length > 0) openFiles(bench, others);
+    if (others.length > 0 || files.length === 0) openFiles(bench, others);
+    if (data[0] && !(await openData(data))) await openText(bench, data[0], box);
   }
 }

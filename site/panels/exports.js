@@ -1,5 +1,5 @@
 /** @import { Workbench } from "../state/workbench.js" */
-import { writeFragment } from "../state/share-link.js";
+import { shareLink } from "../state/address.js";
 import { byId, element } from "../widgets/dom.js";
 import { showNotice } from "./messages.js";
 
@@ -76,9 +76,5 @@ export function mountExports(bench) {
     const result = await bench.engine.request("export.result", { tokenizer }, options);
     if (result) download("tokweb-result.json", result);
   });
-  onClick("share", async (trigger) => {
-    if (!bench.loaded) return;
-    history.replaceState(null, "", writeFragment(bench.inputs, bench.loaded.source));
-    await copy(location.href, trigger);
-  });
+  onClick("share", async (trigger) => copy(shareLink(bench), trigger));
 }

@@ -1,65 +1,75 @@
-/** @import { Context, Loaded, Site } from "../types.js" */
+/** @import { Context, Site } from "../types.js" */
 /** @import { Pointer } from "../state/pointer.js" */
-/** @import { Signal } from "../state/signal.js" */
-/** @import { Fetcher, Workbench } from "../state/workbench.js" */
-import { presetSource } from "../sources/download.js";
+/** @import { Workbench } from "../state/workbench.js" */
 import { filesSource } from "../sources/dropped.js";
+import { fetchPreset } from "../state/finding.js";
 import { byId } from "../widgets/dom.js";
 import { download } from "./exports.js";
-import { clearError, showNotice } from "./messages.js";
+import { showNotice } from "./messages.js";
+
+/** @type {((files: File[]) => void) | null} */
+let takeDataFiles = null;
+
+/**
+ * Give data sets to the tab that asked for them. False if there is none.
+ * @param {File[]} files
+ */
+export function openDataFiles(files) {
+  if (!takeDataFiles) return false;
+  takeDataFiles(files);
+  byId("inspect").scrollIntoView({ block: "center" });
+  return true;
+}
 
 /**
  * The tabs below the first screen load after the first ids, which so do not wait for them.
  * @param {Workbench} bench
  * @param {Pointer} pointer
  * @param {Site} site
- * @param {Signal<string>} slotLost
  */
-export async function mountInspect(bench, pointer, site, slotLost) {
-  const { engine } = bench;
+export async function mountInspect(bench, pointer, site) {
+  const { engine, slots } = bench;
   /** @type {(() => void)[]} */
   const listeners = [];
   const announce = () => {
     for (const listener of listeners) listener();
   };
 
-  /**
-   * @param {string} slot
-   * @param {Fetcher} fetcher
-   * @returns {Promise<Loaded | null>}
-   */
-  async function load(slot, fetcher) {
-    if (bench.hasResult) clearError();
-    const loading = bench.load(slot, fetcher, bench.downloadSignal);
-    bench.track(loading);
-    const { loaded, retry } = await loading;
-    const again = await retry;
-    return again ? load(slot, again) : loaded;
-  }
-
   /** @type {Context} */
   const context = {
     inputs: () => bench.inputs,
+    replaceInputs: (changes, by) => {
+      bench.replace(changes, by);
+      scrollTo(0, 0);
+    },
     tokenizer: () => bench.loaded,
     presets: site.presets,
+    stateOf: (name) => bench.tabs.of(name),
     onChange: (listener) => listeners.push(listener),
     onForget: (listener) => bench.forgetting.on(listener),
     onTokenClick: (listener) => pointer.clicked.on(listener),
-    onSlotLost: (listener) => slotLost.on(listener),
+    onSlotLost: (listener) => slots.lost.on(listener),
+    onDataFiles: (listener) => {
+      takeDataFiles = listener;
+    },
     request: (name, args, options) => engine.request(name, args, { ...options, guest: true }),
+    slots: () => slots.all(),
     load: (slot, from) =>
-      load(slot, (transfer) =>
-        Array.isArray(from) ? filesSource(from) : presetSource(from, transfer),
+      slots.load(slot, (transfer) =>
+        Array.isArray(from) ? filesSource(from) : fetchPreset(from, transfer),
       ),
-    unload: (slot) => engine.assign(slot, null),
+    unload: (slot) => slots.unload(slot),
     download,
     showError: (error) => bench.fail(error),
   };
   const tabs = await import("../tabs/index.js").catch(() => null);
-  if (!tabs)
-    return showNotice("inspect", "The tabs below could not be loaded. Reload to try again.");
+  if (!tabs) {
+    const message =
+      "A file under tabs/ could not be fetched, so the tabs are missing. Reload to try again.";
+    return showNotice("inspect", message);
+  }
   byId("inspect").hidden = false;
-  tabs.mount(byId("inspect"), context);
+  await tabs.mount(byId("inspect"), context);
   bench.settled.on(announce);
   announce();
 }

@@ -3,9 +3,14 @@ import { button, byId, element } from "../widgets/dom.js";
 
 const alert = byId("error");
 const notices = byId("notices");
-/** @type {{topic: string, answer: (choice: string | null) => void} | null} */
+/** @type {{topic: Topic, answer: (choice: string | null) => void} | null} */
 let shown = null;
-const seen = new Set();
+
+/**
+ * What ends an error, besides Dismiss and the next load. One about an "action" goes with the next
+ * edit, one about the "inputs" once they are encoded, and a "lasting" one stays.
+ * @typedef {"action" | "inputs" | "lasting"} Topic
+ */
 
 /** @param {() => void} onClick */
 function closeButton(onClick) {
@@ -17,10 +22,10 @@ function closeButton(onClick) {
 
 /**
  * @param {unknown} error
- * @param {{topic?: string, choices?: string[]}} [options]
+ * @param {{topic?: Topic, choices?: string[]}} [options]
  * @returns {Promise<string | null>} The choice that was clicked, or null once the error is gone.
  */
-export function showError(error, { topic = "", choices = [] } = {}) {
+export function showError(error, { topic = "action", choices = [] } = {}) {
   clearError();
   return new Promise((answer) => {
     shown = { topic, answer };
@@ -40,7 +45,7 @@ export function showError(error, { topic = "", choices = [] } = {}) {
   });
 }
 
-/** @param {string} [topic] Clear it only if it is about this. */
+/** @param {Topic} [topic] Clear it only if it is about this. */
 export function clearError(topic) {
   if (!shown || (topic !== undefined && topic !== shown.topic)) return;
   shown.answer(null);
@@ -52,15 +57,21 @@ export function clearError(topic) {
 /**
  * @param {string} key A later notice with this key takes its place.
  * @param {string} message
- * @param {{warn?: boolean, once?: boolean, actions?: Record<string, () => void>, extra?: Node}} [options]
+ * @param {object} [options]
+ * @param {boolean} [options.warn]
+ * @param {Record<string, () => void>} [options.actions] Buttons, by their labels.
+ * @param {boolean} [options.stays] An action may fail, so it does not close the notice.
+ * @param {Node} [options.extra]
  */
-export function showNotice(key, message, { warn = false, once = false, actions = {}, extra } = {}) {
-  if (once && seen.has(key)) return;
-  seen.add(key);
+export function showNotice(
+  key,
+  message,
+  { warn = false, actions = {}, stays = false, extra } = {},
+) {
   clearNotice(key);
   const buttons = Object.entries(actions).map(([label, act]) =>
     button(label, () => {
-      clearNotice(key);
+      if (!stays) clearNotice(key);
       act();
     }),
   );
@@ -79,4 +90,8 @@ export function showNotice(key, message, { warn = false, once = false, actions =
 /** @param {string} key */
 export function clearNotice(key) {
   notices.querySelector(`[data-notice="${key}"]`)?.remove();
+}
+
+export function clearNotices() {
+  notices.replaceChildren();
 }

@@ -1,5 +1,6 @@
 /** @import { Settings, Summary, TokenizerInfo } from "../types.js" */
 /** @import { Workbench } from "../state/workbench.js" */
+import { DEFAULT_SETTINGS } from "../state/settings.js";
 import { grouped } from "../widgets/counts.js";
 import { button, byId, element } from "../widgets/dom.js";
 
@@ -13,10 +14,15 @@ const SUGGESTIONS = 3;
  */
 export function mountSettings(bench) {
   const controls = /** @type {NodeListOf<Control>} */ (document.querySelectorAll("[data-setting]"));
-  const early = [...controls].filter((each) => each.type === "number" && each.value !== "");
-  if (early.length) {
-    bench.set(Object.fromEntries(early.map((each) => [each.dataset.setting, readControl(each)])));
+  // The controls take input before this module has loaded.
+  /** @type {Record<string, unknown>} */
+  const early = {};
+  for (const control of controls) {
+    const name = /** @type {keyof Settings} */ (control.dataset.setting);
+    const value = readControl(control);
+    if (value !== DEFAULT_SETTINGS[name]) early[name] = value;
   }
+  if (Object.keys(early).length) bench.set(early);
   for (const control of controls) {
     const name = /** @type {keyof Settings} */ (control.dataset.setting);
     control.addEventListener("input", () => bench.set({ [name]: readControl(control) }));
@@ -62,7 +68,8 @@ function storedNote({ stores_padding, stores_truncation, settings: { pad_to, max
     stores_truncation && `truncation at ${grouped(max_length ?? 0)}`,
   ].filter(Boolean);
   return stored.length
-    ? `The file itself stores ${stored.join(" and ")}, which every reader applies.`
+    ? `The file itself stores ${stored.join(" and ")}. The tokenizers library applies that; ` +
+        "transformers ignores it, and pads and cuts only as each call asks."
     : "";
 }
 
@@ -82,10 +89,20 @@ function drawPadNote(bench, { pad_id }) {
     : "This tokenizer has no pad token";
   const choices = (bench.loaded?.info.pad_candidates ?? [])
     .slice(0, SUGGESTIONS)
-    .map((token) => button(`Pad with ${token}`, () => bench.set({ pad_token: token })));
+    .map((token) => button(`Pad with ${token}`, () => padWith(bench, token)));
   note.classList.toggle("warn", wanted);
   note.replaceChildren(
     `${cause}${wanted ? ", so nothing is padded" : ""}. Pick one, or type it above.`,
     ...choices,
   );
+}
+
+/**
+ * The button goes away with its note, so the focus moves to the control that it filled.
+ * @param {Workbench} bench
+ * @param {string} token
+ */
+function padWith(bench, token) {
+  bench.set({ pad_token: token });
+  byId("pad-token").focus();
 }

@@ -26,6 +26,8 @@ export function mountStatus(bench) {
       text = `${news?.label ?? (starting ? "Starting Python" : (engine.running?.options.label ?? "Working"))}…`;
     }
     if (label.textContent !== text) label.textContent = text;
+    // Results of earlier inputs must not pass for those of the inputs beside them.
+    if (working && slow && !bench.hasResult) document.body.classList.add("outdated");
     status.classList.toggle("slow", working && slow);
     bar.hidden = !(working && slow);
     stop.hidden = bar.hidden || starting;
@@ -44,7 +46,8 @@ export function mountStatus(bench) {
   }
 
   bench.activity.on(() => {
-    if (bench.busy) status.dataset.state = bench.opening || !engine.started ? "loading" : "busy";
+    if (bench.busy)
+      status.dataset.state = bench.tokenizer.opening || !engine.started ? "loading" : "busy";
     slowTimer ||= setTimeout(() => {
       slow = true;
       draw();

@@ -1,7 +1,6 @@
 /** @import { Pointer } from "../state/pointer.js" */
 /** @import { Workbench } from "../state/workbench.js" */
 import { readText } from "../sources/text-file.js";
-import { SAMPLE } from "../state/sample.js";
 import { counted } from "../widgets/counts.js";
 import { byId } from "../widgets/dom.js";
 import { onPick } from "../widgets/file-input.js";
@@ -10,8 +9,6 @@ import { clearNotice, showNotice } from "./messages.js";
 
 /** The file last chosen for each box. @type {Map<string, File>} */
 const chosen = new Map();
-/** What a file took the place of, until it is edited. @type {{box: "text" | "pair", own: string, text: string} | null} */
-let replaced = null;
 
 /**
  * @param {Workbench} bench
@@ -20,18 +17,20 @@ let replaced = null;
  */
 export async function openText(bench, file, box) {
   chosen.set(box, file);
-  const { text, damaged } = await readText(file);
+  const text = await readText(file);
   if (chosen.get(box) !== file) return;
-  const own = replaced?.box === box ? replaced.own : (bench.inputs[box] ?? "");
-  bench.edit({ [box]: text });
-  replaced = { box, own, text };
-  if (own !== "" && own !== text && own !== SAMPLE.text) {
-    const actions = { Undo: () => bench.edit({ [box]: own }) };
-    showNotice("replaced", `${file.name} has replaced your text.`, { actions });
-  }
-  const message = `${file.name} is not valid UTF-8 or UTF-16. Its bad bytes became U+FFFD (�).`;
-  if (damaged) showNotice("encoding", message, { warn: true });
+  bench.replace({ [box]: text }, file.name);
+  const message = `${file.name} holds U+FFFD (�) or NUL, so it may be in another encoding. Save it as UTF-8.`;
+  if (isSuspect(text)) showNotice("encoding", message, { warn: true });
   else clearNotice("encoding");
+}
+
+/**
+ * Bytes that are not UTF-8 become U+FFFD, and UTF-16 with no byte order mark is full of NULs.
+ * @param {string} text
+ */
+function isSuspect(text) {
+  return text.includes("\ufffd") || text.includes("\0");
 }
 
 /**
@@ -62,10 +61,7 @@ export function mountText(bench, pointer) {
     if (pair !== null) second.text = pair;
     paired.checked = pair !== null;
     byId("pair-field").hidden = pair === null;
-    if (replaced && replaced.text !== bench.inputs[replaced.box]) {
-      replaced = null;
-      clearNotice("replaced");
-    }
+    if (!isSuspect(text) && !isSuspect(pair ?? "")) clearNotice("encoding");
   });
   bench.forgetting.on(() => {
     second.text = "";

@@ -1,77 +1,156 @@
+/** @import { Source } from "../sources/source.js" */
 /** @import { Loaded, Site } from "../types.js" */
-/** @import { Fetcher, Workbench } from "../state/workbench.js" */
-import { exampleSource, presetSource } from "../sources/download.js";
-import { filesSource } from "../sources/dropped.js";
+/** @import { Fetcher } from "../state/loading.js" */
+/** @import { Workbench } from "../state/workbench.js" */
+import { exampleSource } from "../sources/download.js";
+import { areLoneConfigs, filesSource, withConfigs } from "../sources/dropped.js";
+import { kindOf, mayBeText } from "../sources/file-kinds.js";
 import { hubSource } from "../sources/hub.js";
+import { fetchPreset } from "../state/finding.js";
+import { KEEP_SETTINGS } from "../state/main-tokenizer.js";
 import { counted } from "../widgets/counts.js";
 import { button, byId } from "../widgets/dom.js";
 import { onPick } from "../widgets/file-input.js";
 import { clearNotice, showNotice } from "./messages.js";
+import { openText } from "./text.js";
 
 /**
+ * Open files as the main tokenizer. Configs that come by themselves go with the one that is open.
  * @param {Workbench} bench
  * @param {File[]} files
  */
-export function openFiles(bench, files) {
-  return bench.open(() => filesSource(files, bench.loaded?.source));
+export async function openFiles(bench, files) {
+  if (areLoneConfigs(files)) return attachConfigs(bench, files);
+  const [only] = files.length === 1 ? files : [];
+  /** @type {Record<string, () => void>} */
+  const otherwise = {};
+  const fetcher = async () => {
+    if (only && (await mayBeText(only))) {
+      otherwise["Use it as the text"] = () => bench.track(openText(bench, only, "text"));
+    }
+    if (only && (await kindOf(only)) === "picture") {
+      throw new Error(
+        `${only.name} is a picture. Drop a tokenizer, a model folder or a text file.`,
+      );
+    }
+    return filesSource(files);
+  };
+  await bench.tokenizer.open(fetcher, { otherwise });
+}
+
+/**
+ * @param {Workbench} bench
+ * @param {File[]} configs
+ */
+async function attachConfigs(bench, configs) {
+  /** @type {Loaded | null} */
+  let owner = null;
+  const fetcher = () => {
+    owner = bench.loaded;
+    // With nothing to attach them to, Python says what the files are and what to load instead.
+    if (!owner || owner.source.kind === "example") return filesSource(configs);
+    return withConfigs(owner.source, configs);
+  };
+  /** The settings stay, but a pad token that the user has not chosen follows the config. @param {Loaded} loaded */
+  const settings = ({ info }) => {
+    const untouched = bench.inputs.settings.pad_token === owner?.info.settings.pad_token;
+    return untouched && info.settings.pad_token ? { pad_token: info.settings.pad_token } : {};
+  };
+  const name = bench.loaded?.source.name;
+  const loaded = await bench.tokenizer.open(fetcher, { settings });
+  if (!loaded) return;
+  const misfits = Reflect.get(loaded.info, "misfits") ?? [];
+  const names = configs.map((file) => file.name).join(" and ");
+  const attached = `Attached ${names} to ${name ?? loaded.source.name}. Your settings were kept.`;
+  const doubt = `It may be another tokenizer’s: this vocabulary has no ${misfits.join(" or ")}.`;
+  showNotice("attached", misfits.length ? `${attached} ${doubt}` : attached, {
+    warn: misfits.length > 0,
+    actions: { Undo: () => bench.tokenizer.undo() },
+  });
 }
 
 /** @param {Workbench} bench */
 export function mountTokenizer(bench) {
+  const undo = byId("undo-tokenizer");
   for (const id of ["tokenizer-file", "tokenizer-folder"]) {
     onPick(byId(id, HTMLInputElement), (files) => openFiles(bench, files));
   }
-  bench.tokenizerChanged.on((loaded) => {
-    const { source, info } = loaded;
+  undo.addEventListener("click", () => bench.tokenizer.previous && bench.tokenizer.undo());
+  bench.tokenizerChanged.on(({ source, info }) => {
     const facts = [info.model, counted(info.vocab_size, "token"), info.format];
     byId("tokenizer-name").textContent = source.name;
     byId("tokenizer-facts").textContent = facts.join(" · ");
     byId("tokenizer-facts").title = `Read from ${info.files.join(", ")}`;
-    if (info.warnings.length) showNotice("warnings", info.warnings.join(" "), { warn: true });
+
+    const { previous } = bench.tokenizer;
+    if (!previous && document.activeElement === undo) byId("tokenizer-file").focus();
+    undo.hidden = !previous;
+    undo.ariaLabel = `Undo loading ${source.name}`;
+    undo.title = `Back to ${previous?.name}, with its settings`;
+
+    const warnings = [...info.warnings, ...unfetchedWarning(source)];
+    if (warnings.length) showNotice("warnings", warnings.join(" "), { warn: true });
     else clearNotice("warnings");
-    offerLowercasing(bench, loaded);
+    clearNotice("attached");
+    offerLowercasing(bench);
   });
+  bench.inputsChanged.on(({ settings }) => settings.lowercase && clearNotice("lowercase"));
+}
+
+/** @param {Source} source */
+function unfetchedWarning({ unfetched }) {
+  if (!unfetched) return [];
+  const cause = `The Hub was too busy to give ${unfetched.join(", ")}`;
+  return [`${cause}, so a pad token or other settings may be missing. Load it again later.`];
 }
 
 /**
  * @param {Workbench} bench
  * @param {Site} site
  */
-export function mountSources(bench, { presets, hub }) {
+export function mountSources(bench, site) {
   /**
    * @param {string} name
-   * @param {string} kind
+   * @param {Source["kind"]} kind
    * @param {Fetcher} fetcher
    */
   function addChoice(name, kind, fetcher) {
-    const choice = button(name, () => bench.open(fetcher));
-    choice.setAttribute("aria-pressed", "false");
-    bench.tokenizerChanged.on(({ source }) => {
-      choice.setAttribute("aria-pressed", String(source.kind === kind && source.name === name));
+    /** @param {{kind: string, name: string}} [source] */
+    const isThis = (source) => source?.kind === kind && source.name === name;
+    const choice = button(name, () => {
+      const active = isThis(bench.loaded?.source) || isThis(bench.tokenizer.chosen);
+      bench.tokenizer.open(fetcher, active ? { settings: KEEP_SETTINGS } : {});
     });
+    const mark = () => choice.setAttribute("aria-pressed", String(isThis(bench.loaded?.source)));
+    bench.tokenizerChanged.on(mark);
+    mark();
     byId("presets").append(choice);
   }
 
   addChoice("Example", "example", exampleSource);
-  for (const preset of presets) {
-    addChoice(preset.name, "preset", (transfer) => presetSource(preset, transfer));
+  for (const preset of site.presets) {
+    addChoice(preset.name, "preset", (transfer) => fetchPreset(preset, transfer));
   }
-  if (!hub) return;
+  if (!site.hub) return;
+  // This is no <form>, because a sandboxed frame may not submit one.
+  const name = byId("hub-name", HTMLInputElement);
+  const load = () => {
+    if (name.reportValidity())
+      bench.tokenizer.open((transfer) => hubSource(site, name.value, transfer));
+  };
+  byId("hub-load").addEventListener("click", load);
+  name.addEventListener(
+    "keydown",
+    (event) => event.key === "Enter" && !event.isComposing && load(),
+  );
   byId("hub").hidden = false;
-  byId("hub").addEventListener("submit", (event) => {
-    event.preventDefault();
-    const { value } = byId("hub-name", HTMLInputElement);
-    bench.open((transfer) => hubSource(hub, value, transfer));
-  });
 }
 
-/**
- * @param {Workbench} bench
- * @param {Loaded} loaded
- */
-function offerLowercasing(bench, { info }) {
+/** @param {Workbench} bench */
+function offerLowercasing(bench) {
+  const info = bench.loaded?.info;
   clearNotice("lowercase");
-  if (!info.lacks_lowercasing || bench.inputs.settings.lowercase) return;
+  if (!info?.lacks_lowercasing || bench.inputs.settings.lowercase) return;
   const length = info.settings.pad_to ?? null;
   const label = length === null ? "Lowercase the text" : `Lowercase and truncate to ${length}`;
   const accept = () =>

@@ -1,4 +1,6 @@
-/** @import { NamedFile, Preset, Source } from "../types.js" */
+/** @import { Preset } from "../types.js" */
+/** @import { NamedFile, Source } from "./source.js" */
+import { EXAMPLE } from "./source.js";
 
 /** @typedef {{signal: AbortSignal, onProgress: (fraction: number | null) => void}} Transfer */
 
@@ -29,6 +31,9 @@ export async function fetchOwn(url, signal) {
     if (signal?.aborted) throw error;
     throw new Error(`${url} could not be fetched. Are you offline?`);
   });
+  if (response.status === 404) {
+    throw new Error(`${url} is missing from this site (HTTP 404). It was not published whole.`);
+  }
   if (!response.ok) throw new Error(`${url} could not be fetched (HTTP ${response.status}).`);
   return response;
 }
@@ -38,7 +43,7 @@ export async function exampleSource() {
   const files = EXAMPLE_FILES.map(async (name) => {
     return { name, blob: await (await fetchOwn(`example/${name}`)).blob() };
   });
-  return { kind: "example", name: "Example", files: await Promise.all(files) };
+  return { ...EXAMPLE, files: await Promise.all(files) };
 }
 
 /**
@@ -51,10 +56,16 @@ export async function presetSource(preset, { signal, onProgress }) {
   /** @type {NamedFile[]} */
   const files = [];
   let done = 0;
-  for (const { name, url, size } of preset.files) {
-    const response = await fetchOwn(url, signal);
-    files.push({ name, blob: await bodyOf(response, (got) => onProgress((done + got) / total)) });
-    done += size;
+  for (const file of preset.files) {
+    const parts = [];
+    for (const url of "parts" in file ? file.parts : [file.url]) {
+      const part = await bodyOf(await fetchOwn(url, signal), (got) =>
+        onProgress((done + got) / total),
+      );
+      parts.push(part);
+      done += part.size;
+    }
+    files.push({ name: file.name, blob: new Blob(parts) });
   }
   return { kind: "preset", name: preset.name, files };
 }

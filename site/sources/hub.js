@@ -1,92 +1,104 @@
-// The only requests that leave the site. They carry a model's name, and nothing else.
+// Which files of a model make up its tokenizer. The names are the library's, by way of site.json.
 
-/** @import { NamedFile, Source } from "../types.js" */
+/** @import { Site } from "../types.js" */
 /** @import { Transfer } from "./download.js" */
-import { bodyOf } from "./download.js";
+/** @import { HubAddress } from "./hub-address.js" */
+/** @import { NamedFile, Source } from "./source.js" */
+import { parseHubAddress } from "./hub-address.js";
+import { HubBusy, HubClient } from "./hub-client.js";
 
-const LARGEST_FILE = 256 * 2 ** 20;
-const NAME = /^(\w[\w.-]*(?:\/\w[\w.-]*)?)(?:@(\w[\w./-]*))?$/;
-const CONFIGS = ["tokenizer_config.json", "special_tokens_map.json"];
-// In the order of preference. A form's first file tells whether the model has it.
-const FORMS = [
-  ["tokenizer.json"],
-  ["tokenizer/tokenizer.json"],
-  ["tokenizer.model"],
-  ["spiece.model"],
-  ["sentencepiece.bpe.model"],
-  ["vocab.json", "merges.txt", "added_tokens.json"],
-  ["vocab.txt", "added_tokens.json"],
-];
+/** With one of these, the files beside it decide the ids, so none of those may be left out. */
+const BARE_VOCABULARY = /(^|\/)(vocab\.(json|txt)|source\.spm)$/;
+const TEMPLATE = /chat_template/;
 
 /**
- * @param {string} hub
- * @param {string} typed `owner/model`, `owner/model@revision`, or the address of a model's page.
+ * @param {Site} site
+ * @param {string} typed
  * @param {Transfer} transfer
  * @returns {Promise<Source>}
  */
-export async function hubSource(hub, typed, transfer) {
-  const name = typed
-    .trim()
-    .replace(/^(?:https?:\/\/)?(?:huggingface|hf)\.co\/([^/]+(?:\/[^/?#]+)?).*$/, "$1");
-  const [, repo, revision = "main"] = NAME.exec(name) ?? [];
-  if (!repo) {
-    throw new Error(`“${typed}” is not a Hub name. Write it like openai-community/gpt2.`);
+export async function hubSource(site, typed, { signal, onProgress }) {
+  const address = parseHubAddress(typed);
+  const client = new HubClient(site.hub ?? "", address, signal);
+  for await (const name of candidates(site, client, address)) {
+    const blob = await client.file(name, onProgress);
+    if (!blob) continue;
+    const { files, unfetched } = await companions(site, client, name);
+    const source = { name: address.name, files: [{ name, blob }, ...files] };
+    return { kind: "hub", ...source, ...(unfetched.length > 0 && { unfetched }) };
   }
-  const folder = `${hub}/${repo}/resolve/${encodeURIComponent(revision)}/`;
-  for (const [first = "", ...others] of FORMS) {
-    const found = await hubFile(folder, first, name, transfer);
-    if (!found) continue;
-    const configs = CONFIGS.map((config) => first.replace(/[^/]+$/, config));
-    const unwatched = { ...transfer, onProgress: () => {} };
-    const rest = [...others, ...configs].map((path) => hubFile(folder, path, name, unwatched));
-    const files = [found, ...(await Promise.all(rest))].filter((file) => file !== null);
-    return { kind: "hub", name, files };
-  }
-  throw new Error(`${name} was not found on the Hub, or has no tokenizer file. Check the name.`);
+  throw new Error(
+    `${address.name} was not found on the Hub, or has no tokenizer file. Check the name. ` +
+      "For a GGUF, download it and drop it here.",
+  );
 }
 
 /**
- * Null if the model has no such file.
+ * The files that may hold the tokenizer, best first.
+ * @param {Site} site
+ * @param {HubClient} client
+ * @param {HubAddress} address
+ * @returns {AsyncGenerator<string, void, void>}
+ */
+async function* candidates(site, client, { name, file }) {
+  if (/\.gguf$/i.test(file)) {
+    throw new Error(`${file} holds a whole model. Download it, and drop it here.`);
+  }
+  if (Object.hasOwn(site.hub_forms, file) || /\.(tiktoken|model)$/.test(file)) return yield file;
+  yield* Object.keys(site.hub_forms);
+  const listed = (await listedFiles(site, client, "")).filter((path) => !path.includes("/"));
+  if (listed.length > 1) {
+    throw new Error(
+      `${name} holds several tokenizers (${listed.join(", ")}). Paste the address of one.`,
+    );
+  }
+  yield* listed;
+}
+
+/**
+ * The files beside `main` that the model has, and the names of those that the Hub was too busy for.
+ * @param {Site} site
+ * @param {HubClient} client
+ * @param {string} main
+ */
+async function companions(site, client, main) {
+  const folder = main.replace(/[^/]+$/, "");
+  /** @type {NamedFile[]} */
+  const files = [];
+  /** @type {string[]} */
+  const unfetched = [];
+  /** @param {string} name */
+  async function bring(name) {
+    try {
+      const blob = await client.file(folder + name);
+      if (blob) files.push({ name: folder + name, blob });
+    } catch (error) {
+      const needed = BARE_VOCABULARY.test(main) && !TEMPLATE.test(name);
+      if (needed || !(error instanceof HubBusy)) throw error;
+      unfetched.push(name);
+    }
+  }
+
+  await Promise.all((site.hub_forms[main] ?? site.hub_forms["tokenizer.json"] ?? []).map(bring));
+  if (files.some(({ name }) => name.endsWith(".jinja"))) {
+    const listed = await listedFiles(site, client, folder);
+    await Promise.all(listed.filter((name) => TEMPLATE.test(name)).map(bring));
+  }
+  return { files, unfetched: unfetched.sort() };
+}
+
+/**
+ * The files under `folder` whose names only the model's listing can tell.
+ * @param {Site} site
+ * @param {HubClient} client
  * @param {string} folder
- * @param {string} path
- * @param {string} name
- * @param {Transfer} transfer
- * @returns {Promise<NamedFile | null>}
  */
-async function hubFile(folder, path, name, { signal, onProgress }) {
-  /** @param {unknown} error */
-  const unreachable = (error) => {
-    if (signal.aborted) throw error;
-    throw new Error(`The Hub could not be reached to fetch ${name}. Are you offline?`);
-  };
-  /** @type {RequestInit} */
-  const anonymous = { signal, credentials: "omit", referrerPolicy: "no-referrer" };
-  const response = await fetch(folder + path, anonymous).catch(unreachable);
-  const code = response.headers.get("X-Error-Code") ?? "";
-  if (response.status === 404 && (code === "" || code === "EntryNotFound")) return null;
-  if (!response.ok) throw new Error(refusal(response.status, code, name));
-  const size = Number(response.headers.get("Content-Length"));
-  if (size > LARGEST_FILE) {
-    await response.body?.cancel();
-    throw new Error(`${path} of ${name} is over the limit of 256 MB.`);
-  }
-  const body = bodyOf(response, (got) => onProgress(got <= size ? got / size : null));
-  return { name: path, blob: await body.catch(unreachable) };
-}
-
-/**
- * @param {number} status
- * @param {string} code
- * @param {string} name
- */
-function refusal(status, code, name) {
-  const byHand = "download its tokenizer.json while signed in, and drop it here";
-  if (code === "GatedRepo" || status === 403) {
-    return `${name} is gated. Accept its terms on the Hub, ${byHand}.`;
-  }
-  if (code === "RevisionNotFound") return `${name} was not found: the model has no such revision.`;
-  if (status === 401 || status === 404) {
-    return `${name} was not found on the Hub. Check the name. If it is private or gated, ${byHand}.`;
-  }
-  return `The Hub answered HTTP ${status} for ${name}. Try again later.`;
+async function listedFiles(site, client, folder) {
+  const patterns = (site.hub_listed ?? []).map((pattern) => pattern.split("*"));
+  return (await client.listing())
+    .filter((path) => path.startsWith(folder) && !path.includes(".."))
+    .map((path) => path.slice(folder.length))
+    .filter((name) =>
+      patterns.some(([start = "", end = ""]) => name.startsWith(start) && name.endsWith(end)),
+    );
 }

@@ -1,20 +1,26 @@
-import { encodingOf } from "./dropped.js";
-
 export const LONGEST_TEXT = 32 * 2 ** 20;
 
 /**
- * A file's text, line ends untouched. `damaged` means that some bytes became U+FFFD.
+ * A file's text, line ends untouched: UTF-8, or UTF-16 after a byte order mark.
  * @param {File} file
  */
 export async function readText(file) {
   if (file.size > LONGEST_TEXT) {
     throw new Error(`${file.name} is over the page's limit of 32 MB of text.`);
   }
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  const encoding = encodingOf(bytes.subarray(0, 1024));
-  try {
-    return { text: new TextDecoder(encoding, { fatal: true }).decode(bytes), damaged: false };
-  } catch {
-    return { text: new TextDecoder(encoding).decode(bytes), damaged: true };
-  }
+  return decoded(file);
+}
+
+/**
+ * Unlike `Blob.text`, a FileReader heeds a byte order mark.
+ * @param {Blob} blob
+ * @returns {Promise<string>}
+ */
+export function decoded(blob) {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result));
+    reader.onerror = () => reject(reader.error);
+    reader.readAsText(blob);
+  });
 }

@@ -1,27 +1,41 @@
-// A link's fragment, which browsers never send to a server: #v=1&tokenizer=preset:gpt2&text=…
+// A link's fragment, which browsers never send to a server: #v=2&tokenizer=preset:gpt2&text=…
+// Version 1 is version 2 without the fields of `SOURCE_FIELDS`, so one reader serves both.
 
-/** @import { Inputs, Source } from "../types.js" */
-import { DEFAULT_SETTINGS, settingsFrom } from "./settings.js";
+/** @import { Description } from "../sources/source.js" */
+/** @import { Workspace } from "./workspace.js" */
+import { EXAMPLE } from "../sources/source.js";
+import { CONTENT_FIELDS } from "./inputs.js";
+import { DEFAULT_SETTINGS } from "./settings.js";
+import { workspaceFrom } from "./workspace.js";
 
-const VERSION = "1";
+const VERSION = "2";
+const READABLE = ["1", VERSION];
 const LONGEST = 200_000;
+/** The strings of a tokenizer's description that a link carries beside its kind and name. */
+const SOURCE_FIELDS = /** @type {const} */ (["hash", "split"]);
+const KINDS = /** @type {const} */ (["preset", "hub", "files"]);
 
-/** @typedef {{inputs: Inputs, tokenizer: {kind: string, name: string}}} Shared */
-
-/**
- * @param {Inputs} inputs
- * @param {Source} source
- */
-export function writeFragment({ text, pair, settings }, source) {
+/** @param {Workspace} workspace */
+export function writeFragment({ inputs, tokenizer }) {
   const tooLong = new Error("This text is too long for a link. Download the result instead.");
-  if (text.length + (pair?.length ?? 0) > LONGEST) throw tooLong;
-  const fields = new URLSearchParams({ v: VERSION, tokenizer: `${source.kind}:${source.name}` });
+  const fields = new URLSearchParams({ v: VERSION });
+  fields.set("tokenizer", `${tokenizer.kind}:${tokenizer.name}`);
+  for (const name of SOURCE_FIELDS) {
+    // Any tokenizer but the user's own files is found by its name.
+    const needed = name !== "hash" || tokenizer.kind === "files";
+    if (needed && tokenizer[name]) fields.set(name, tokenizer[name]);
+  }
   for (const [name, fallback] of Object.entries(DEFAULT_SETTINGS)) {
-    const value = settings[/** @type {keyof typeof settings} */ (name)];
+    const value = Reflect.get(inputs.settings, name);
     if (value !== fallback) fields.set(name, String(value));
   }
-  if (pair !== null) fields.set("pair", pair);
-  fields.set("text", text);
+  for (const [name, { blank, json }] of Object.entries(CONTENT_FIELDS)) {
+    const value = Reflect.get(inputs, name);
+    if (value === blank) continue;
+    const written = json ? JSON.stringify(value) : value;
+    if (written.length > LONGEST) throw tooLong;
+    fields.set(name, written);
+  }
   const fragment = `#${fields}`;
   if (fragment.length > LONGEST) throw tooLong;
   return fragment;
@@ -30,27 +44,50 @@ export function writeFragment({ text, pair, settings }, source) {
 /**
  * Null if the fragment is not a share link.
  * @param {string} fragment
- * @returns {Shared | null}
+ * @returns {Workspace | null}
  */
 export function readFragment(fragment) {
   const fields = new URLSearchParams(fragment.slice(1));
-  if (!fields.has("v")) return null;
-  if (fields.get("v") !== VERSION) {
+  const version = fields.get("v");
+  if (version === null) return null;
+  if (!READABLE.includes(version)) {
     throw new Error("This link was made by a newer version of tokweb, and cannot be opened here.");
   }
-  const values = Object.entries(DEFAULT_SETTINGS).map(([name, fallback]) => {
+  const settings = Object.entries(DEFAULT_SETTINGS).map(([name, fallback]) => {
     const written = fields.get(name);
     if (written === null) return [name, fallback];
     if (typeof fallback === "boolean") return [name, written === "true"];
     return [name, fallback === null ? Number.parseFloat(written) : written];
   });
-  const [kind = "", ...name] = (fields.get("tokenizer") ?? "example").split(":");
-  return {
-    inputs: {
-      text: fields.get("text") ?? "",
-      pair: fields.get("pair"),
-      settings: settingsFrom(Object.fromEntries(values)),
-    },
-    tokenizer: { kind, name: name.join(":") },
-  };
+  const content = Object.entries(CONTENT_FIELDS).map(([name, { json }]) => {
+    const written = fields.get(name);
+    return [name, json && written !== null ? parsed(name, written) : written];
+  });
+  const inputs = { ...Object.fromEntries(content), settings: Object.fromEntries(settings) };
+  return workspaceFrom({ inputs, tokenizer: readTokenizer(fields) });
+}
+
+/**
+ * @param {string} name
+ * @param {string} written
+ */
+function parsed(name, written) {
+  try {
+    return JSON.parse(written);
+  } catch {
+    throw new Error(`This link is damaged or cut short: its ${name} cannot be read.`);
+  }
+}
+
+/**
+ * @param {URLSearchParams} fields
+ * @returns {Description}
+ */
+function readTokenizer(fields) {
+  const [prefix = "example", ...rest] = fields.get("tokenizer")?.split(":") ?? [];
+  const given = SOURCE_FIELDS.filter((name) => fields.has(name));
+  const details = Object.fromEntries(given.map((name) => [name, fields.get(name)]));
+  if (prefix === "example") return { ...EXAMPLE, ...details };
+  const kind = KINDS.find((each) => each === prefix) ?? "files";
+  return { kind, name: rest.join(":") || prefix, ...details };
 }

@@ -1,234 +1,225 @@
-// What a visit opens on (a link, the last visit, or the example), and what it leaves for the next.
+// Which workspace is on the page, and where its changes are saved.
 
-/** @import { Inputs, Site, Source } from "../types.js" */
-/** @import { Shared } from "./share-link.js" */
+/** @import { Source } from "../sources/source.js" */
+/** @import { Site } from "../types.js" */
+/** @import { Autosave, Place } from "./autosave.js" */
 /** @import { Workbench } from "./workbench.js" */
-import { clearNotice, showNotice } from "../panels/messages.js";
-import { exampleSource, presetSource } from "../sources/download.js";
-import { hubSource } from "../sources/hub.js";
-import { isSample, SAMPLE } from "./sample.js";
-import { readFragment } from "./share-link.js";
-import * as storage from "./storage.js";
+/** @import { Workspace } from "./workspace.js" */
+import { clearNotice, clearNotices, showNotice } from "../panels/messages.js";
+import { randomId, reserveNames } from "../sources/source.js";
+import { pushPlainAddress, readAddress, showAddress } from "./address.js";
+import { ownContent, SAMPLE } from "./inputs.js";
+import { StandIn } from "./stand-in.js";
+import * as tab from "./storage/browser-tab.js";
+import * as shelf from "./storage/shelf.js";
+import { migrate } from "./storage/version-1.js";
+import { markSlowWork } from "./unfinished.js";
+import { FIRST_WORKSPACE, workspaceOn } from "./workspace.js";
 
-// Before the Stop button shows, so whoever reloads in its place is safe.
-const SLOW_MILLISECONDS = 300;
+/**
+ * @typedef {object} Arrival
+ * @property {Workspace} workspace
+ * @property {Place} place Where changes to it go.
+ * @property {boolean} [linked] It is a link's, changed or not.
+ * @property {number} [copiedAt] It was copied from another tab's, which last changed at this time.
+ * @property {boolean} [unfinished]
+ * @property {Source} [source] Its tokenizer, if that is not in storage.
+ */
 
 export class Visit {
   #bench;
-  /** Storage holds these inputs, or need not. @type {Inputs | null} */
-  #savedInputs = null;
-  /** The tokenizer that a reload would bring back; null for the example. @type {Source | null} */
-  #savedSource = null;
-  #saving = false;
-  #restoring = true;
-  /** How many of the start and the links are still setting the inputs. */
-  #arriving = 1;
-  #slowTimer = 0;
-  /** @type {unknown} */
-  #timedJob = null;
+  #autosave;
+  #standIn;
+  /** Null until the first workspace is on the page. @type {Place | null} */
+  #place = null;
+  /** The page shows the user's own workspace, and they have changed it in this visit. */
+  #own = false;
+  /** That workspace while a link is shown, since storage may be blocked or full. @type {Arrival | null} */
+  #left = null;
+  #turn = 0;
 
-  /** @param {Workbench} bench */
-  constructor(bench) {
+  /**
+   * @param {Workbench} bench
+   * @param {Autosave} autosave
+   * @param {Promise<Site>} site
+   */
+  constructor(bench, autosave, site) {
     this.#bench = bench;
-    bench.inputsChanged.on(() => this.#saveInputs());
-    bench.inputsChanged.on(() => this.#arriving === 0 && leaveLink());
-    bench.settled.on((drawn) => this.#saveTokenizer(drawn));
-    bench.activity.on(() => this.#timeWork());
-  }
-
-  /** @param {Site} site */
-  async begin(site) {
-    const bench = this.#bench;
-    const [inputs, source] = await Promise.all([storage.storedInputs(), storage.storedTokenizer()]);
-    const shared = this.#readLink();
-    const unfinished = storage.wasUnfinished();
-    this.#savedSource = source;
-    // What was typed or chosen while the page started is newer than anything else.
-    const { text, pair, settings } = shared?.inputs ?? inputs ?? SAMPLE;
-    const typed = bench.inputs;
-    // The sample would end up in the middle of what is about to be typed.
-    const aboutToType = !shared && !inputs && document.activeElement?.id === "text";
-    bench.restore({
-      text: typed.text || (aboutToType ? "" : text),
-      pair: typed.pair ?? pair,
-      settings,
-    });
-    this.#restoring = false;
-    this.#saveInputs();
-    addEventListener("hashchange", () => {
-      const next = this.#readLink();
-      if (next) this.#openLink(site, next, bench.inputs, bench.loaded?.source ?? null);
-    });
-
-    if (bench.opening || bench.loaded) {
-      await bench.whenOpened();
-    } else if (shared) {
-      await this.#openLink(site, shared, inputs, unfinished ? null : source, typed.text);
-    } else if (unfinished) {
-      await this.#openWarily(source, settings);
-    } else {
-      const loaded = await bench.open(() => source ?? exampleSource(), inputs ? { settings } : {});
-      // Loading makes a copy of the files, which storage need not be given again.
-      if (loaded && source) this.#savedSource = loaded.source;
-    }
-    await bench.whenOpened();
-    if (!bench.loaded && bench.engine.alive) await bench.open(exampleSource, { recovering: true });
-    this.#arriving--;
-  }
-
-  async forget() {
-    this.#restoring = true;
-    this.#bench.forgetting.emit();
-    this.#bench.edit(SAMPLE);
-    await this.#bench.open(exampleSource);
-    await storage.forget().catch(() => {});
-    this.#savedSource = null;
-    this.#restoring = false;
-    leaveLink();
-    clearNotice("link");
-    clearNotice("unfinished");
-    showNotice("forgotten", "Your text, settings and tokenizer are gone from this browser.");
-  }
-
-  #readLink() {
-    try {
-      return readFragment(location.hash);
-    } catch (error) {
-      showNotice("link", /** @type {Error} */ (error).message, { warn: true });
-      return null;
-    }
-  }
-
-  /**
-   * @param {Site} site
-   * @param {Shared} shared
-   * @param {Inputs | null} before
-   * @param {Source | null} last
-   * @param {string} [typed]
-   */
-  async #openLink(site, { inputs, tokenizer: { kind, name } }, before, last, typed) {
-    const bench = this.#bench;
-    const { settings } = inputs;
-    const preset = kind === "preset" && site.presets.find((each) => each.name === name);
-    const known = last?.kind === kind && last.name === name ? last : null;
-    const available = known || preset || kind === "example";
-    this.#arriving++;
-    bench.edit({ text: typed || inputs.text, pair: inputs.pair });
-    const opened = bench.open(
-      (transfer) => known ?? (preset ? presetSource(preset, transfer) : exampleSource()),
-      { settings: available ? settings : { ...settings, pad_token: SAMPLE.settings.pad_token } },
+    this.#autosave = autosave;
+    this.#standIn = new StandIn(bench, site);
+    bench.edited.on(() => this.#save());
+    // A link's preset is kept although the link is not, so that the link opens offline too.
+    bench.tokenizerChanged.on(
+      ({ source }) => source.kind === "preset" && autosave.keepTokenizer(source),
     );
+    markSlowWork(bench, () => this.#place?.id);
+    addEventListener("hashchange", () => bench.track(this.arrive()));
+    tab.otherTabs.addEventListener("message", ({ data }) => {
+      if (data === "forget") bench.track(this.#startAfresh(false));
+    });
+  }
 
-    /** @type {Record<string, () => void>} */
-    const actions = {};
-    const { hub } = site;
-    if (!available && kind === "hub" && hub) {
-      actions["Load it from the Hub"] = () => {
-        bench.open((transfer) => hubSource(hub, name, transfer), { settings });
-      };
-    }
-    const displaced = before && (before.text !== inputs.text || (last && !known));
-    if (displaced) {
-      actions["Back to my own text"] = () => {
-        bench.edit(before);
-        bench.open(() => last ?? exampleSource(), { settings: before.settings });
-      };
-    }
-    const made = `This link was made with the tokenizer “${name}”.`;
-    if (!available) {
-      showNotice("link", `${made} The example stands in for it.`, { warn: true, actions });
-    } else if (displaced && kind === "files") {
-      showNotice("link", `${made} Your own file of that name is open.`, { warn: true, actions });
-    } else if (displaced) {
-      showNotice("link", "You opened a link.", { actions });
-    }
-    await opened;
-    this.#arriving--;
-    const { text, pair } = bench.inputs;
-    if (text !== inputs.text || pair !== inputs.pair) leaveLink();
+  /** Open the workspace that the address names. */
+  async arrive() {
+    const turn = ++this.#turn;
+    await this.#autosave.whenWritten();
+    const arrival = await this.#find();
+    if (arrival && turn === this.#turn) await this.#enter(arrival);
+  }
+
+  /** Remove all that is stored, and empty every open tab. */
+  async forget() {
+    tab.otherTabs.postMessage("forget");
+    await this.#startAfresh(true);
+  }
+
+  /** @param {boolean} here Whether Forget was clicked in this tab. */
+  async #startAfresh(here) {
+    this.#turn++;
+    const place = await newPlace("workspace");
+    const discarded = this.#autosave.discard();
+    clearNotices();
+    reserveNames([]);
+    showAddress(null);
+    const entered = this.#enter({ workspace: FIRST_WORKSPACE, place });
+    this.#bench.forgetting.emit();
+    [this.#own, this.#left] = [false, null];
+    // What another tab was writing when it was told may have landed after the clearing.
+    if ((await discarded) || here) await shelf.forget();
+    showNotice("forgotten", "Your texts, settings and tokenizers are gone from this browser.");
+    await entered;
   }
 
   /**
-   * The last visit ended in the middle of slow work, which must not simply start again.
-   * @param {Source | null} source
-   * @param {Inputs["settings"]} settings
+   * Null if the page should stay as it is.
+   * @returns {Promise<Arrival | null>}
    */
-  async #openWarily(source, settings) {
-    const bench = this.#bench;
-    if (source) {
-      const again = () => bench.open(() => source, { settings });
-      const message = `${source.name} did not finish last time, so the example is open instead.`;
-      showNotice("unfinished", message, { warn: true, actions: { "Load it again": again } });
-      await bench.open(exampleSource);
-    } else if (await bench.open(exampleSource, { settings, run: false })) {
-      bench.pause("This text did not finish last time, so it has not been encoded.");
-    }
-  }
-
-  /** One write at a time, and always of the newest inputs. */
-  #saveInputs() {
-    const bench = this.#bench;
-    if (this.#restoring || this.#saving || bench.inputs === this.#savedInputs) return;
-    clearNotice("forgotten");
-    this.#saving = true;
-    const write = async () => {
-      while (this.#savedInputs !== bench.inputs && !this.#restoring) {
-        this.#savedInputs = bench.inputs;
-        // Any other tokenizer would come back with the settings that its file stores.
-        const kind = (bench.loaded?.source ?? this.#savedSource)?.kind ?? "example";
-        if (kind === "example" && isSample(bench.inputs))
-          await storage.dropInputs().catch(() => {});
-        else await storage.storeInputs(bench.inputs).catch((error) => unsaved("Your text", error));
+  async #find() {
+    const unmigrated = await migrate();
+    const { texts, tokenizers } = await shelf.catalogue();
+    reserveNames(tokenizers.map((entry) => entry.description));
+    const latest = texts.find(({ kind }) => kind === "workspace");
+    clearNotice("address");
+    try {
+      const { link, copy } = readAddress();
+      if (link) {
+        // For someone with no work of their own, a link that they change becomes it.
+        const beside = tab.FRAMED || latest || unmigrated || this.#own || this.#left;
+        return {
+          workspace: link,
+          place: await newPlace(beside ? "copy" : "workspace"),
+          linked: true,
+        };
       }
-      this.#saving = false;
-    };
-    bench.track(write());
-  }
-
-  /**
-   * Only a tokenizer that has come through an encoding is kept.
-   * @param {boolean} drawn
-   */
-  async #saveTokenizer(drawn) {
-    const source = this.#bench.loaded?.source;
-    if (source && drawn && !this.#restoring && !this.#isSaved(source)) {
-      this.#savedSource = source.kind === "example" ? null : source;
-      await storage.storeTokenizer(source).catch((error) => unsaved(source.name, error));
+      if (copy) {
+        const entry = texts.find(({ id }) => id === copy);
+        if (entry) return { ...(await resume(entry, "copy", true)), linked: true };
+        throw new Error(
+          "This address names work that is not stored in this browser. To pass work on, use Share link.",
+        );
+      }
+    } catch (error) {
+      showNotice("address", /** @type {Error} */ (error).message, { warn: true });
+      if (this.#place) return null;
     }
-    if (!drawn) storage.markUnfinished(false);
+
+    if (this.#own) return null;
+    if (this.#left) return this.#left;
+    const ownId = tab.ownId();
+    const own = texts.find(({ id }) => id === ownId);
+    if (own) return resume(own, "workspace", true);
+    if (unmigrated) return { ...unmigrated, place: await newPlace("workspace") };
+    // A tab that has an id but no record was never changed, and stays that way.
+    if (latest && ownId === null) return resume(latest, "workspace", false);
+    return { workspace: FIRST_WORKSPACE, place: await newPlace("workspace") };
   }
 
-  /** @param {Source} source */
-  #isSaved(source) {
-    return this.#savedSource ? this.#savedSource === source : source.kind === "example";
+  /** @param {Arrival} arrival */
+  async #enter({ workspace, place, linked = false, copiedAt, unfinished = false, source }) {
+    const bench = this.#bench;
+    const first = this.#place === null;
+    const atHand = [source, bench.loaded?.source].filter((each) => each !== undefined);
+    // What was typed or set while the page started is newer than anything else.
+    const typed = first ? ownContent(bench.inputs) : {};
+    if (!first) bench.touched.clear();
+    const changed = Object.keys(typed).length > 0 || bench.touched.size > 0;
+    const inputs = { ...workspace.inputs, ...typed };
+    // The sample would end up in the middle of what is about to be typed.
+    if (first && inputs.text === SAMPLE.text && document.activeElement?.closest(".text-box")) {
+      inputs.text = "";
+    }
+
+    const returning = this.#left?.place === place;
+    if (this.#own && this.#place) {
+      this.#left = {
+        workspace: workspaceOn(bench),
+        place: this.#place,
+        source: bench.loaded?.source,
+      };
+    } else if (returning) {
+      this.#left = null;
+    }
+    this.#own = returning;
+    this.#place = place;
+    if (!linked) tab.setOwnId(place.id);
+    if (unfinished) tab.markUnfinished(place.id, true);
+    bench.restore({ ...workspace, inputs });
+    this.#offerWayBack(place.kind === "copy" && !tab.FRAMED);
+    if (changed) {
+      this.#save();
+      bench.replaced.emit({ before: workspace.inputs, by: "What you typed" });
+    } else if (copiedAt !== undefined) {
+      // The copy is stored at once, or a reload would bring what the other tab has done since.
+      this.#save(copiedAt);
+    }
+    await this.#standIn.open(workspace.tokenizer, { linked, unfinished, atHand });
+    await bench.tokenizer.whenOpened();
   }
 
-  /** Mark slow work on what a reload would bring back. */
-  #timeWork() {
-    const { engine, loaded } = this.#bench;
-    const job = engine.started ? engine.running : null;
-    if (job === this.#timedJob) return;
-    this.#timedJob = job;
-    clearTimeout(this.#slowTimer);
-    if (!job && this.#bench.hasResult) storage.markUnfinished(false);
-    const source = job?.load?.source ?? loaded?.source;
-    if (!job || job.options.guest || job.options.quiet || !source || !this.#isSaved(source)) return;
-    if (job.load && source.kind === "example") return;
-    this.#slowTimer = setTimeout(() => storage.markUnfinished(true), SLOW_MILLISECONDS);
+  /** @param {boolean} offered */
+  #offerWayBack(offered) {
+    if (!offered) return clearNotice("beside");
+    const back = () => {
+      pushPlainAddress();
+      this.#bench.track(this.arrive());
+    };
+    showNotice("beside", "You opened a link. Your own work is kept beside it.", {
+      actions: { "Back to my own text": back },
+    });
   }
-}
 
-/** A link that no longer says what is on the page would undo the user's changes on reload. */
-function leaveLink() {
-  if (location.hash) history.replaceState(null, "", location.pathname + location.search);
+  /** @param {number} [at] */
+  #save(at) {
+    const place = this.#place;
+    if (!place) return;
+    clearNotice("forgotten");
+    this.#own = place.kind === "workspace";
+    if (this.#own) tab.setOwnId(place.id);
+    showAddress(place.kind === "copy" ? place.id : null);
+    this.#autosave.save(place, at);
+  }
 }
 
 /**
- * @param {string} what
- * @param {Error} error
+ * @param {Place["kind"]} kind
+ * @returns {Promise<Place>}
  */
-function unsaved(what, error) {
-  showNotice("unsaved", `${what} will not survive a reload: ${error?.message || "no storage"}.`, {
-    once: true,
-  });
+async function newPlace(kind) {
+  const id = randomId();
+  await tab.claim(id);
+  return { kind, id };
+}
+
+/**
+ * Go on with a stored workspace, or with a copy of it if it is another tab's.
+ * @param {{id: string, at: number}} entry
+ * @param {Place["kind"]} kind
+ * @param {boolean} mayBeOurs
+ * @returns {Promise<Arrival>}
+ */
+async function resume({ id, at }, kind, mayBeOurs) {
+  const workspace = (await shelf.storedWorkspace(id)) ?? FIRST_WORKSPACE;
+  const unfinished = tab.wasUnfinished(id);
+  if (mayBeOurs && (await tab.claim(id))) return { workspace, unfinished, place: { kind, id } };
+  return { workspace, unfinished, place: await newPlace(kind), copiedAt: at };
 }

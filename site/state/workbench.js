@@ -1,16 +1,13 @@
-/** @import { BlockRange, Inputs, Loaded, RequestOptions, Settings, Source, Summary } from "../types.js" */
+/** @import { BlockRange, InputChanges, Inputs, Loaded, RequestOptions, Settings, Summary } from "../types.js" */
 /** @import { Args, RequestName, Result } from "../requests.js" */
 /** @import { Engine } from "../engine/engine.js" */
-/** @import { Transfer } from "../sources/download.js" */
-import { MAIN } from "../engine/engine.js";
-import { RequestError } from "../engine/errors.js";
+/** @import { Workspace } from "./workspace.js" */
 import { clearError, clearNotice, showError, showNotice } from "../panels/messages.js";
-import { DEFAULT_SETTINGS } from "./settings.js";
+import { inputsFrom } from "./inputs.js";
+import { MainTokenizer } from "./main-tokenizer.js";
 import { Signal } from "./signal.js";
-
-const SPLIT_RULES = ["gpt2", "cl100k", "o200k"];
-
-/** @typedef {(transfer: Transfer) => Source | Promise<Source>} Fetcher */
+import { Slots } from "./slots.js";
+import { TabStates } from "./tab-states.js";
 
 /** A hidden tab paints nothing, so the wait has an end of its own. */
 function nextPaint() {
@@ -20,12 +17,17 @@ function nextPaint() {
   });
 }
 
-/** The inputs and the main tokenizer, and the work that keeps the panels true to them. */
+/**
+ * The workspace that is on the page, and the work that keeps the panels true to it.
+ * Panels change it through its methods and redraw on its signals. It knows nothing of storage.
+ */
 export class Workbench {
-  /** @type {Inputs} */
-  inputs = { text: "", pair: null, settings: DEFAULT_SETTINGS };
-  /** @type {Loaded | null} */
-  loaded = null;
+  inputs = inputsFrom({});
+  tokenizer = new MainTokenizer(this);
+  slots = new Slots(this);
+  tabs = new TabStates(() => this.edited.emit());
+  /** Settings changed by hand since a tokenizer was asked for; it leaves them alone. */
+  touched = new Set();
   /** The line of a batch that is in view. */
   row = 0;
   /** The blocks of tokens that were last drawn. @type {BlockRange | null} */
@@ -34,8 +36,6 @@ export class Workbench {
   failed = false;
   /** Python has encoded the current inputs, so the panels may ask for parts of the result. */
   hasResult = false;
-  /** How many tokenizers are on their way. */
-  opening = 0;
 
   /** @type {Signal<Inputs>} */
   inputsChanged = new Signal();
@@ -47,6 +47,10 @@ export class Workbench {
   painted = new Signal();
   /** The first screen is drawn (true), or these inputs cannot be encoded. @type {Signal<boolean>} */
   settled = new Signal();
+  /** The user has changed some part of the workspace. @type {Signal<void>} */
+  edited = new Signal();
+  /** Something other than typing has taken the place of the content. @type {Signal<{before: Inputs, by: string}>} */
+  replaced = new Signal();
   /** The user's words must go, also from boxes that are hidden. @type {Signal<void>} */
   forgetting = new Signal();
   /** @type {Signal<void>} */
@@ -57,18 +61,19 @@ export class Workbench {
   #pending = 0;
   #failures = 0;
   #turn = 0;
-  /** @type {Promise<Loaded | null>} */
-  #opened = Promise.resolve(null);
   #drawn = Promise.resolve();
   #download = new AbortController();
-  /** Settings changed by hand since a tokenizer was asked for; it leaves them alone. */
-  #touched = new Set();
 
   /** @param {Engine} engine */
   constructor(engine) {
     this.engine = engine;
     engine.onActivity = () => this.activity.emit();
     engine.onProgress = (label, fraction) => this.progress.emit({ label, fraction });
+  }
+
+  /** The main tokenizer that is open. */
+  get loaded() {
+    return this.tokenizer.loaded;
   }
 
   get busy() {
@@ -106,26 +111,60 @@ export class Workbench {
     return answer;
   }
 
+  clearFailure() {
+    if (!this.engine.alive) return;
+    this.failed = false;
+    clearError();
+  }
+
   /**
-   * Inputs from a link or an earlier visit. Settings changed by hand meanwhile stay.
-   * @param {Inputs} inputs
+   * Put a workspace on the page. Opening its tokenizer is left to the caller.
+   * @param {Workspace} workspace
    */
-  restore(inputs) {
-    this.edit({ ...inputs, settings: this.#underTouched(inputs.settings) });
+  restore({ inputs, tokenizer, slots, tabs }) {
+    this.tokenizer.restore(tokenizer);
+    this.slots.restore(slots);
+    this.invalidate();
+    this.row = 0;
+    this.#setInputs({ ...inputs, settings: this.#underTouched(inputs.settings) });
+    this.tabs.restore(tabs);
   }
 
   /** @param {Partial<Inputs>} changes */
   edit(changes) {
     this.#setInputs(changes);
     this.failed = !this.engine.alive;
-    // A tokenizer that is on its way encodes the newest inputs when it comes.
-    if (this.opening === 0) this.refresh();
+    clearError("action");
+    this.edited.emit();
+    this.refresh();
+  }
+
+  /**
+   * An edit that takes the place of what the user had, which they are offered back.
+   * @param {InputChanges} changes
+   * @param {string} by What the new content is, such as a file's name.
+   */
+  replace(changes, by) {
+    const before = this.inputs;
+    this.edit({ ...changes, settings: { ...before.settings, ...changes.settings } });
+    this.replaced.emit({ before, by });
   }
 
   /** @param {Partial<Settings>} changes */
   set(changes) {
-    for (const name of Object.keys(changes)) this.#touched.add(name);
+    for (const name of Object.keys(changes)) this.touched.add(name);
     this.edit({ settings: { ...this.inputs.settings, ...changes } });
+  }
+
+  /** @param {Partial<Settings>} settings Those that come with a tokenizer. */
+  takeSettings(settings) {
+    this.#setInputs({ settings: this.#underTouched(settings) });
+  }
+
+  /** What is drawn, or about to be, no longer counts. */
+  invalidate() {
+    this.#turn++;
+    this.hasResult = false;
   }
 
   /** @param {number} row */
@@ -155,7 +194,8 @@ export class Workbench {
       document.body.classList.toggle("outdated", !this.hasResult);
       if (announce) await this.settled.emit(this.hasResult);
     };
-    if (this.loaded) this.#drawn = this.track(draw());
+    // A tokenizer that Python is taking on encodes the newest inputs when it is ready.
+    if (this.loaded && !this.tokenizer.swapping) this.#drawn = this.track(draw());
     return this.#drawn;
   }
 
@@ -164,68 +204,9 @@ export class Workbench {
    * @param {string} message
    */
   async pause(message) {
-    this.#turn++;
-    this.hasResult = false;
+    this.invalidate();
     document.body.classList.add("outdated");
     if (await this.fail(message, { topic: "inputs", choices: ["Run again"] })) this.edit({});
-  }
-
-  /**
-   * Make a tokenizer the main one. If that fails, the previous one stays.
-   * @param {Fetcher} fetcher
-   * @param {{settings?: Settings, recovering?: boolean, run?: boolean}} [options] `settings` stand
-   *   in for those that its files store; while `recovering`, the message on screen stays.
-   */
-  open(fetcher, { settings, recovering = false, run = true } = {}) {
-    this.#abortDownloads();
-    const signal = this.downloadSignal;
-    // The visit's first tokenizer was asked for before anything was touched.
-    if (this.loaded || this.opening > 0) this.#touched.clear();
-    this.opening++;
-    this.#turn++;
-    this.#opened = this.#opened.then(async () => {
-      if (!recovering) {
-        this.failed = false;
-        clearError();
-      }
-      const { loaded, retry } = await this.load(MAIN, fetcher, signal);
-      retry?.then((again) => again && this.open(again));
-      if (loaded) this.#adopt(loaded, settings);
-      if (--this.opening === 0 && run) this.refresh();
-      return loaded;
-    });
-    this.track(this.#opened);
-    return this.#opened;
-  }
-
-  /**
-   * `loaded` is null after a failure, which the user is told. For a rank file, `retry` then waits
-   * for their choice of split rule.
-   * @param {string} slot
-   * @param {Fetcher} fetcher
-   * @param {AbortSignal} signal
-   * @returns {Promise<{loaded: Loaded | null, retry?: Promise<Fetcher | null>}>}
-   */
-  async load(slot, fetcher, signal) {
-    /** @type {Source | undefined} */
-    let source;
-    try {
-      /** @param {number | null} fraction */
-      const onProgress = (fraction) => this.progress.emit({ label: "Downloading", fraction });
-      source = await fetcher({ signal, onProgress });
-      return { loaded: await this.engine.load(slot, source) };
-    } catch (error) {
-      const ranks = error instanceof RequestError && error.kind === "SplitNeeded" && source;
-      if (ranks) {
-        const choice = this.fail(error, { choices: SPLIT_RULES });
-        return {
-          loaded: null,
-          retry: choice.then((split) => (split ? () => ({ ...ranks, split }) : null)),
-        };
-      }
-      if (source || !signal.aborted) this.fail(error);
-      return { loaded: null };
-    }
   }
 
   /** Aborted by Stop, and by the choice of another main tokenizer. */
@@ -255,29 +236,14 @@ export class Workbench {
     return this.#drawn;
   }
 
-  /** Resolves when the tokenizers that are on their way have come or failed. */
-  whenOpened() {
-    return this.#opened;
-  }
-
   stop() {
-    this.#abortDownloads();
+    this.abortDownloads();
     this.engine.stop();
   }
 
-  #abortDownloads() {
+  abortDownloads() {
     this.#download.abort();
     this.#download = new AbortController();
-  }
-
-  /**
-   * @param {Loaded} loaded
-   * @param {Settings | undefined} given
-   */
-  #adopt(loaded, given) {
-    this.loaded = loaded;
-    this.#setInputs({ settings: this.#underTouched(given ?? loaded.info.settings) });
-    this.tokenizerChanged.emit(loaded);
   }
 
   /**
@@ -286,7 +252,7 @@ export class Workbench {
    */
   #underTouched(settings) {
     const now = this.inputs.settings;
-    const byHand = Object.entries(now).filter(([name]) => this.#touched.has(name));
+    const byHand = Object.entries(now).filter(([name]) => this.touched.has(name));
     return { ...now, ...settings, ...Object.fromEntries(byHand) };
   }
 
