@@ -59,7 +59,7 @@ async function attachConfigs(bench, configs) {
   const name = bench.loaded?.source.name;
   const loaded = await bench.tokenizer.open(fetcher, { settings });
   if (!loaded) return;
-  const misfits = Reflect.get(loaded.info, "misfits") ?? [];
+  const { misfits } = loaded.info;
   const names = configs.map((file) => file.name).join(" and ");
   const attached = `Attached ${names} to ${name ?? loaded.source.name}. Your settings were kept.`;
   const doubt = `It may be another tokenizer’s: this vocabulary has no ${misfits.join(" or ")}.`;

@@ -94,7 +94,7 @@ async function companions(site, client, main) {
  * @param {string} folder
  */
 async function listedFiles(site, client, folder) {
-  const patterns = (site.hub_listed ?? []).map((pattern) => pattern.split("*"));
+  const patterns = site.hub_listed.map((pattern) => pattern.split("*"));
   return (await client.listing())
     .filter((path) => path.startsWith(folder) && !path.includes(".."))
     .map((path) => path.slice(folder.length))

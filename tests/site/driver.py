@@ -5,6 +5,8 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
+from tests.support.editor import text_of
+
 PATIENCE = 120_000
 SETTLED = """() => {
     const { state } = document.querySelector("[data-testid=status]").dataset;
@@ -89,6 +91,9 @@ class Page:
             else:
                 control.fill("" if value is None else str(value))
         self.settle(state)
+
+    def text(self):
+        return text_of(self.hook("text"))
 
     def ids(self):
         return [int(number) for number in re.findall(r"\d+", self.hook("ids").text_content())]

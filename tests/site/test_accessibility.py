@@ -53,6 +53,8 @@ def test_the_main_job_needs_no_mouse(page):
     reached = []
     for _ in range(32):
         page.browser_page.keyboard.press("Tab")
-        reached.append(page.find(":focus").evaluate("(each) => each.dataset.testid ?? each.id"))
+        reached.append(
+            page.find(":focus").last.evaluate("(each) => each.dataset.testid ?? each.id")
+        )
     wanted = ["tokenizer-file", "text", "tokens", "copy-ids", "pad-to", "max-length", "decoded"]
     assert [name for name in reached if name in wanted] == wanted

@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 import tokweb
 from tests.site.references import EXAMPLE, MIXED, checkpoint, reference
 from tests.support import real_files
+from tests.support.editor import expect_text
 
 BERT = "bert-base-uncased"
 SIGLIP = "siglip2-base-patch16-224"
@@ -40,7 +41,7 @@ def test_a_bad_file_leaves_the_text_and_the_tokenizer(page, tmp_path, content, c
     (tmp_path / "tokenizer.json").write_bytes(content)
     page.drop(tmp_path / "tokenizer.json", state="error")
     expect(page.hook("error")).to_contain_text(cause)
-    expect(page.hook("text")).to_have_value(MIXED)
+    expect_text(page.hook("text"), MIXED)
     assert (page.name(), page.ids()) == (BERT, reference(BERT).encode(MIXED).ids)
     page.type("still here")
     assert page.ids() == reference(BERT).encode("still here").ids

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from tests.site.driver import new_page
 from tests.site.references import MIXED, reference
 from tests.support import real_files
+from tests.support.editor import expect_text, text_of
 
 BERT = "bert-base-uncased"
 
@@ -72,13 +73,13 @@ def test_a_failed_start_says_so_and_keeps_the_text(fresh_page):
     fresh_page.visit(state="error")
     expect(fresh_page.hook("error")).to_contain_text("Python could not start")
     fresh_page.type("mine", state="error")
-    expect(fresh_page.hook("text")).to_have_value("mine")
+    expect_text(fresh_page.hook("text"), "mine")
 
 
 def test_a_reload_offline_brings_everything_back_until_it_is_forgotten(chromium, site_url):
     with new_page(chromium, site_url, service_workers="allow") as page:
         page.visit()
-        sample = page.hook("text").input_value()
+        sample = page.text()
         page.open(real_files.tokenizer_json(BERT))
         page.type(MIXED)
         page.set(pad_to=50)
@@ -148,12 +149,12 @@ def test_a_link_says_what_it_cannot_bring(page):
     assert page.ids() == reference().encode("hello").ids
     follow(page, "#v=3&text=later")
     expect(page.notice("address")).to_contain_text("newer version")
-    expect(page.hook("text")).to_have_value("hello")
+    expect_text(page.hook("text"), "hello")
 
 
 def test_forgetting_also_empties_the_boxes_that_are_not_stored(page):
     page.find("#paired").check()
-    page.find("#pair").fill("private")
+    page.hook("pair").fill("private")
     page.find("#paired").uncheck()
     page.find("#pasted-ids").fill("1, 2")
     page.find("#tab-check").click()
@@ -161,6 +162,5 @@ def test_forgetting_also_empties_the_boxes_that_are_not_stored(page):
     page.settle()
     page.find("#inspect").get_by_role("button", name="Close").click()
     page.click("Forget them")
-    assert [page.find(box).input_value() for box in ("#pair", "#pasted-ids", "#check-ids")] == [
-        ""
-    ] * 3
+    assert text_of(page.hook("pair")) == ""
+    assert [page.find(box).input_value() for box in ("#pasted-ids", "#check-ids")] == ["", ""]

@@ -123,5 +123,5 @@ def test_while_python_starts_typing_is_undisturbed_and_a_file_sets_the_lengths(f
     page.hook("tokenizer-file").set_input_files(real_files.tokenizer_json(BERT))
     start_python()
     page.settle()
-    assert [page.hook(name).input_value() for name in ("text", "max-length")] == ["mine", ""]
+    assert (page.text(), page.hook("max-length").input_value()) == ("mine", "")
     assert page.ids() == reference(BERT).encode("mine").ids
