@@ -1,0 +1,211 @@
+"""A report in words and tables, which the terminal, the notebook and the page all show."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from tokweb.analysis.result import counted, escaped
+from tokweb.data.audit.findings import ADVICE, Example, Finding
+from tokweb.data.audit.lengths import PERCENTILES, Bin, Lengths
+from tokweb.data.audit.report import BATCH_SIZE, Report
+
+Table = list[list[str]]
+"""Rows of cells, the first of which is the header."""
+
+_BAR_WIDTH = 40
+_LISTED_SCRIPTS = 8
+_PRINTED_EXAMPLES = 3
+# A tokenizer that loses text makes fewer tokens of it.
+_LOSSES = ("unknown tokens", "content dropped", "template error")
+
+
+def share(part: float, whole: float) -> str:
+    """A percentage that never shows some as none, or most as all."""
+    text = f"{part / whole:.1%}" if whole else "0.0%"
+    if 0 < part < whole:
+        return {"0.0%": "<0.1%", "100.0%": ">99.9%"}.get(text, text)
+    return text
+
+
+def headline(report: Report) -> str:
+    """The rows, the tokens and the trained tokens."""
+    trained = f"{report.trained_tokens:,} trained ({share(report.trained_tokens, report.tokens)})"
+    return f"{counted(report.rows, 'row')}, {counted(report.tokens, 'token')}, {trained}"
+
+
+def notes(report: Report) -> list[str]:
+    """How the rows were read, and what the counts leave out."""
+    shapes = sorted(report.shapes.items(), key=lambda item: (-item[1], item[0]))
+    read = ", ".join(f"{name} ({counted(rows, 'row')})" for name, rows in shapes)
+    found = [f"Read from {read}."] if shapes else []
+    if unreadable := report.count_of("unreadable row"):
+        found.append(f"The counts leave out {counted(unreadable, 'unreadable row')}.")
+    if unencoded := report.rows - report.lengths.rows:
+        found.append(f"The tokens leave out {counted(unencoded, 'row')} that cannot be encoded.")
+    if report.rows_without_mask:
+        found.append(
+            f"The trained tokens leave out {counted(report.rows_without_mask, 'row')} whose "
+            "trained part cannot be told from the template."
+        )
+    return found
+
+
+def spread(lengths: Lengths) -> str:
+    """The shortest, the percentiles and the longest."""
+    marks = [f"{percent}% within {lengths.percentile(percent):,}" for percent in PERCENTILES]
+    return (
+        f"Lengths: shortest {lengths.shortest:,}, {', '.join(marks)}, longest {lengths.longest:,}"
+    )
+
+
+def cut_sentence(lengths: Lengths, max_length: int) -> str:
+    """What a maximum length costs."""
+    rows, tokens = lengths.cut(max_length)
+    if not rows:
+        return f"A maximum length of {max_length:,} cuts no row."
+    return (
+        f"A maximum length of {max_length:,} cuts {counted(rows, 'row')} "
+        f"({share(rows, lengths.rows)}) and loses {counted(tokens, 'token')} "
+        f"({share(tokens, lengths.tokens)})."
+    )
+
+
+def padding_sentence(lengths: Lengths, batch_size: int, max_length: int | None) -> str:
+    """What padding costs."""
+    waste = share(round(lengths.padding_waste(batch_size, max_length), 6), 1)
+    return f"Shuffled batches of {batch_size:,}, each padded to its longest, are {waste} padding."
+
+
+def cuts_table(lengths: Lengths) -> Table:
+    """What the powers of two around the longer rows would cost as the maximum length."""
+    highest = max(lengths.longest - 1, 1).bit_length()
+    lowest = max(lengths.percentile(50) - 1, 1).bit_length()
+    powers = sorted({*range(lowest, min(lowest + 5, highest)), highest})
+    table = [["Maximum length", "Rows cut", "", "Tokens lost", ""]]
+    for limit in (2**power for power in powers):
+        rows, tokens = lengths.cut(limit)
+        cells = (f"{rows:,}", share(rows, lengths.rows), f"{tokens:,}")
+        table.append([f"{limit:,}", *cells, share(tokens, lengths.tokens)])
+    return table
+
+
+def scripts_table(report: Report) -> Table:
+    """Bytes per token for the most used scripts."""
+    scripts = list(report.scripts.items())
+    table = [["Main script", "Rows", "Bytes per token"]]
+    for name, use in scripts[:_LISTED_SCRIPTS]:
+        table.append([name, f"{use.rows:,}", f"{use.bytes_per_token:.2f}"])
+    if rest := scripts[_LISTED_SCRIPTS:]:
+        rows, size, tokens = map(sum, zip(*(use for _, use in rest), strict=True))
+        table.append([f"{len(rest)} more", f"{rows:,}", f"{size / max(tokens, 1):.2f}"])
+    return table
+
+
+def comparison_table(reports: Mapping[str, Report], batch_size: int = BATCH_SIZE) -> Table:
+    """A column for each tokenizer."""
+    table = [["", *reports]]
+
+    def add(label: str, cell: Callable[[Report], int | str]) -> None:
+        cells = map(cell, reports.values())
+        table.append([label, *(f"{each:,}" if isinstance(each, int) else each for each in cells)])
+
+    add("Rows encoded", lambda report: report.lengths.rows)
+    add("Tokens", lambda report: report.tokens)
+    add("Trained tokens", lambda report: report.trained_tokens)
+    add("Unknown tokens", lambda report: report.unknown_tokens)
+    add("Median length", lambda report: report.lengths.percentile(50))
+    add("99% within", lambda report: report.lengths.percentile(99))
+    add("Longest", lambda report: report.lengths.longest)
+    first = next(iter(reports.values()))
+    if (limit := first.max_length) is not None:
+        add(f"Tokens lost at {limit:,}", lambda report: report.lengths.cut(limit).tokens)
+    add(
+        f"Padding in batches of {batch_size:,}",
+        lambda report: share(round(report.lengths.padding_waste(batch_size, limit), 6), 1),
+    )
+    add("Bytes per token", lambda report: f"{report.bytes_per_token:.2f}")
+    for script in list(first.scripts)[:_LISTED_SCRIPTS]:
+        uses = [report.scripts.get(script) for report in reports.values()]
+        table.append(
+            [f"  {script}", *(f"{use.bytes_per_token:.2f}" if use else "" for use in uses)]
+        )
+    for name in ADVICE:
+        if any(counts := [report.count_of(name) for report in reports.values()]):
+            table.append([f"Rows: {name}", *(f"{count:,}" for count in counts)])
+    return table
+
+
+def loss_warnings(reports: Mapping[str, Report]) -> list[str]:
+    """A sentence for each tokenizer whose count is low because it loses text."""
+    return [
+        f"{name} loses text ({', '.join(losses)}), so its tokens do not cover all of it."
+        for name, report in reports.items()
+        if (losses := [finding for finding in _LOSSES if report.count_of(finding)])
+    ]
+
+
+def bin_label(bar: Bin) -> str:
+    """The lengths that a bar counts."""
+    return f"{bar.start:,}" if bar.stop == bar.start + 1 else f"{bar.start:,}-{bar.stop - 1:,}"
+
+
+def place(example: Example) -> str:
+    """A row's number, after its file's name if it has one."""
+    return f"row {example.row}" if example.file is None else f"{example.file}, row {example.row}"
+
+
+def report_text(report: Report, batch_size: int = BATCH_SIZE) -> str:
+    """The whole report, for a terminal."""
+    lengths, limit = report.lengths, report.max_length
+    blocks = [[headline(report), *notes(report)]]
+    if lengths:
+        cut = [] if limit is None else [cut_sentence(lengths, limit)]
+        blocks += [
+            [spread(lengths), *_bars(lengths.histogram(12))],
+            _aligned(cuts_table(lengths)),
+            [*cut, padding_sentence(lengths, batch_size, limit)],
+        ]
+    if report.scripts:
+        blocks.append(_aligned(scripts_table(report)))
+    blocks += [_finding_lines(finding) for finding in report.findings.values()] or [
+        ["No findings."]
+    ]
+    return _joined(blocks)
+
+
+def side_by_side_text(reports: Mapping[str, Report], batch_size: int = BATCH_SIZE) -> str:
+    """The table of several tokenizers, and then the rows behind each one's findings."""
+    blocks = [_aligned(comparison_table(reports, batch_size)), loss_warnings(reports)]
+    for name, report in reports.items():
+        blocks += [_finding_lines(finding, f"{name}: ") for finding in report.findings.values()]
+    return _joined(blocks)
+
+
+def _joined(blocks: list[list[str]]) -> str:
+    return "\n\n".join("\n".join(map(escaped, block)) for block in blocks if block)
+
+
+def _bars(bars: Sequence[Bin]) -> list[str]:
+    tallest = max(bar.rows for bar in bars)
+    numbers = _aligned([["", bin_label(bar), f"{bar.rows:,}"] for bar in bars])
+    marks = ("#" * -(-bar.rows * _BAR_WIDTH // tallest) for bar in bars)
+    return [f"{line}  {mark}".rstrip() for line, mark in zip(numbers, marks, strict=True)]
+
+
+def _aligned(table: Table) -> list[str]:
+    first, *others = (max(map(len, column)) for column in zip(*table, strict=True))
+    return [
+        "  ".join([row[0].ljust(first), *map(str.rjust, row[1:], others)]).rstrip() for row in table
+    ]
+
+
+def _finding_lines(finding: Finding, prefix: str = "") -> list[str]:
+    shown, rest = finding.examples[:_PRINTED_EXAMPLES], finding.examples[_PRINTED_EXAMPLES:]
+    lines = [f"{prefix}{finding.name}: {counted(finding.count, 'row')}", f"  {finding.advice}"]
+    lines += [f"  {place(example)}: {example.detail}" for example in shown]
+    if rest:
+        places = [
+            str(example.row) if example.file == before.file else place(example)
+            for before, example in zip([shown[-1], *rest], rest, strict=False)
+        ]
+        unlisted = finding.count - len(finding.examples)
+        lines.append(f"  also {', '.join(places)}" + f" and {unlisted:,} more" * bool(unlisted))
+    return lines

@@ -1,0 +1,125 @@
+"""CSV and TSV, as programs and spreadsheets save them."""
+
+import csv
+from collections import Counter
+from collections.abc import Iterator
+from io import StringIO
+from itertools import islice
+from typing import NamedTuple, TextIO
+
+from tokweb.analysis.result import counted, quoted
+from tokweb.data import shapes
+from tokweb.data.errors import BadRow, DataError
+from tokweb.data.readers import records
+from tokweb.data.readers.lines import lines_of
+from tokweb.data.readers.records import TOO_LARGE, Record, checked, is_too_large
+
+_SEPARATORS = ",;\t|"
+# A table of one column has no separator, and its writer may have left any of them unquoted.
+_NO_SEPARATOR = "\0"
+_ROWS_SEARCHED = 50
+
+
+class _Header(NamedTuple):
+    separator: str
+    names: list[str]
+    last_line: int
+
+
+def read_table(head: str, rest: TextIO, name: str, field: str | None) -> Iterator[Record]:
+    """Rows are numbered from the first below the header. A blank one is not a row."""
+    csv.field_size_limit(max(csv.field_size_limit(), records.MAX_ROW_SIZE))
+    header = _find_header(head, field)
+    if header is None:
+        return
+    names = header.names
+    for column, times in Counter(names).items():
+        if times > 1 and shapes.is_read(column, field):
+            raise DataError(f"{name} has {times} columns named {quoted(column)}: rename the others")
+    lines = islice(_within_limit(lines_of(head, rest)), header.last_line, None)
+    reader = csv.reader(lines, delimiter=header.separator, strict=True)
+    number = 0
+    while True:
+        first_line = header.last_line + reader.line_num + 1
+        try:
+            cells = next(reader, None)
+        except csv.Error as error:
+            number += 1
+            where = _lines(first_line, header.last_line + reader.line_num)
+            problem = f"a quote in {where} is not closed or not doubled"
+            yield Record(number, BadRow(TOO_LARGE if "limit" in str(error) else problem), 0)
+            continue
+        if cells is None:
+            return
+        source = "".join(cells)
+        # Programs write a lone empty cell as "", to tell it from a blank line.
+        is_blank = not source.strip() and not (cells == [""] and len(names) == 1)
+        if is_blank or (len(names) > 1 and _names(cells) == names):
+            continue
+        number += 1
+        if len(cells) < len(names) or "".join(cells[len(names) :]).strip():
+            problem = (
+                f"line {first_line} has {counted(len(cells), 'cell')}, and the header has "
+                f"{len(names)}: put quotes around a cell with a separator or a line break in it"
+            )
+            yield Record(number, BadRow(problem), 0)
+        else:
+            yield checked(number, dict(zip(names, cells, strict=False)), source)
+
+
+def _within_limit(lines: Iterator[str]) -> Iterator[str]:
+    for line in lines:
+        if is_too_large(line):
+            raise BadRow(TOO_LARGE)
+        yield line
+
+
+def _lines(first: int, last: int) -> str:
+    return f"line {first}" if last <= first else f"lines {first} to {last}"
+
+
+def _names(cells: list[str]) -> list[str]:
+    """The cells as a header: trimmed, and without the empty columns after the last."""
+    names = [cell.strip().removeprefix("\ufeff") for cell in cells]
+    while names and not names[-1]:
+        names.pop()
+    return names
+
+
+def _find_header(head: str, field: str | None) -> _Header | None:
+    """The first row that names the fields to read, or else the one that looks most like a header.
+
+    `csv.Sniffer` does not serve: it is misled by the punctuation in prose, and by a title.
+    """
+    tables = [_first_rows(head, separator) for separator in _NO_SEPARATOR + _SEPARATORS]
+    known = []
+    for rows in tables:
+        for row in rows:
+            if shapes.can_read(row.names, field):
+                known.append(row)
+                break
+            # A title is narrower than its table. Below a row as wide, "text" would be a value.
+            if _filled(row) > 1 and _filled(row) >= _usual_width(rows)[0]:
+                break
+    if known:
+        return min(known, key=lambda row: row.last_line)
+    split = [rows for rows in tables if _usual_width(rows)[0] > 1 and _usual_width(rows)[1] > 0.5]
+    rows = max(split, key=lambda rows: _usual_width(rows)[::-1], default=tables[0])
+    return next((row for row in rows if len(row.names) >= _usual_width(rows)[0]), None)
+
+
+def _first_rows(head: str, separator: str) -> list[_Header]:
+    reader = csv.reader(StringIO(head, newline=""), delimiter=separator)
+    rows = (_Header(separator, _names(cells), reader.line_num) for cells in reader)
+    return list(islice((row for row in rows if row.names), _ROWS_SEARCHED))
+
+
+def _filled(row: _Header) -> int:
+    return sum(map(bool, row.names))
+
+
+def _usual_width(rows: list[_Header]) -> tuple[int, float]:
+    """The commonest number of cells, and the share of the rows that have it."""
+    widths = Counter(len(row.names) for row in rows)
+    width = max(widths, key=lambda width: (widths[width], width), default=0)
+    return width, widths[width] / max(len(rows), 1)

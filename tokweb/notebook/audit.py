@@ -1,0 +1,97 @@
+"""The view of an audit: its histogram, its tables and its findings."""
+
+from tokweb.analysis.result import counted
+from tokweb.data.audit import Finding, Report, SideBySide, printing
+from tokweb.data.audit.report import BATCH_SIZE
+from tokweb.notebook.markup import (
+    BAD,
+    GOOD,
+    Content,
+    Html,
+    badge,
+    hue,
+    join,
+    line,
+    more,
+    quiet,
+    strong,
+    table,
+    tag,
+    tint,
+    visible,
+)
+
+_BAR_WIDTH = 320
+
+
+def view(result: Report | SideBySide) -> Html:
+    """One tokenizer's report, or the table of several."""
+    return _report(result) if isinstance(result, Report) else _side_by_side(result)
+
+
+def _report(report: Report) -> Html:
+    lengths, limit = report.lengths, report.max_length
+    parts: list[Content] = [
+        line(strong(printing.headline(report))),
+        [line(quiet(_text(note))) for note in printing.notes(report)],
+    ]
+    if lengths:
+        parts += [
+            line(printing.spread(lengths)),
+            _histogram(report),
+            _table(printing.cuts_table(lengths)),
+            "" if limit is None else line(printing.cut_sentence(lengths, limit)),
+            line(printing.padding_sentence(lengths, BATCH_SIZE, limit)),
+        ]
+    if report.scripts:
+        parts.append(_table(printing.scripts_table(report)))
+    parts.append(list(map(_finding, report.findings.values())) or line(badge(GOOD, "No findings")))
+    return join(parts)
+
+
+def _side_by_side(reports: SideBySide) -> Html:
+    warnings = [line(_text(warning)) for warning in printing.loss_warnings(reports)]
+    findings = [
+        [line(strong(_text(name))), map(_finding, report.findings.values())]
+        for name, report in reports.items()
+        if report.findings
+    ]
+    return join([_table(printing.comparison_table(reports)), warnings, findings])
+
+
+def _histogram(report: Report) -> Html:
+    """Bars are boxes, because a saved notebook loses SVG. Those wholly past the limit are red."""
+    bars = report.lengths.histogram(12)
+    tallest = max(bar.rows for bar in bars)
+    rows = []
+    for bar in bars:
+        is_cut = report.max_length is not None and bar.start > report.max_length
+        width = -(-bar.rows * _BAR_WIDTH // tallest)
+        box = f"display:inline-block;height:0.9em;margin-right:6px;width:{width}px;"
+        label = "display:inline-block;min-width:9em;padding-right:8px;text-align:right"
+        drawn = tag("span", box + tint(BAD if is_cut else hue(0), 0.7))
+        rows.append(
+            tag("div", "", tag("span", label, printing.bin_label(bar)), drawn, f"{bar.rows:,}")
+        )
+    return line(rows)
+
+
+def _finding(finding: Finding) -> Html:
+    examples = [[_text(printing.place(each)), _text(each.detail)] for each in finding.examples]
+    summary = [badge(BAD, finding.name), counted(finding.count, "row"), ". ", quiet(finding.advice)]
+    return tag(
+        "details",
+        "margin:4px 0",
+        tag("summary", "cursor:pointer;display:list-item", summary),
+        table([], examples),
+        more(len(examples), finding.count),
+    )
+
+
+def _table(cells: printing.Table) -> Html:
+    head, *rows = ([_text(cell) for cell in row] for row in cells)
+    return table(head, rows)
+
+
+def _text(text: str) -> Html:
+    return visible(text, spaces=False)

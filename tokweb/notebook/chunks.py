@@ -1,0 +1,18 @@
+"""The view of a document's chunks."""
+
+from tokweb.analysis.result import counted
+from tokweb.data.chunks import Chunks
+from tokweb.notebook.markup import MAX_ROWS, Html, code, cut_note, join, line, table, visible
+
+
+def view(chunks: Chunks) -> Html:
+    """A row for each chunk, with its span, its count and its text."""
+    rows = [
+        [f"{start}:{end}", f"{chunk.count:,}", code(visible(chunk.text, 400, spaces=False))]
+        for chunk in chunks[:MAX_ROWS]
+        for start, end in [chunk.span]
+    ]
+    listing = table(["Span", "Tokens", "Text"], rows) if rows else ""
+    return join(
+        [line(counted(len(chunks), "chunk")), listing, cut_note(MAX_ROWS, len(chunks), "chunk")]
+    )
