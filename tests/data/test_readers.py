@@ -2,6 +2,7 @@ import csv
 import gzip
 import io
 import json
+import re
 
 import pytest
 
@@ -49,6 +50,7 @@ SAVED = {
     "a.tsv": table(delimiter="\t"),
     "tabs.csv": table(delimiter="\t", lineterminator="\n"),
     "quoted.csv": table(quoting=csv.QUOTE_ALL),
+    "typed.csv": re.sub(r"(?m)^(\w\w?),", r"\1, ", table()),
     "excel.csv": "\ufeff" + table(delimiter=";"),
     "hint.csv": "sep=;\r\n" + table(delimiter=";"),
     "title.csv": "Export of May, final;\r\n;\r\n" + table(delimiter=";"),

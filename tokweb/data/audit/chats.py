@@ -2,13 +2,11 @@
 
 from typing import NamedTuple
 
-import tokweb
+from tokweb.analysis.result import quoted
+from tokweb.chat import ChatRenderer, MaskError, RenderedChat
+from tokweb.chat.template import templates_of
 from tokweb.data.shapes import Chat
-from tokweb.tokenizer import AnyTokenizer, backend
-
-
-class Refused(Exception):
-    """The template cannot render this conversation."""
+from tokweb.tokenizer import AnyTokenizer
 
 
 class Rendered(NamedTuple):
@@ -26,15 +24,28 @@ class Chats:
     """Renders many conversations with one tokenizer and one template."""
 
     def __init__(self, tok: AnyTokenizer, template: str | None) -> None:
-        self._tok, self._template = tok, template
-        self.has_template = template is not None or bool(backend(tok).spec.chat_templates)
+        self._renderer = ChatRenderer(tok, template)
+        self.has_template = template is not None or bool(templates_of(tok))
 
     def prepare(self) -> None:
-        """Raise now whatever would go wrong with every row."""
+        """Raise now what would go wrong with every row, such as a syntax error."""
+        self._renderer.check()
 
     def render(self, chat: Chat) -> Rendered:
-        """Raises `Refused`."""
-        found = tokweb.render_chat(
-            self._tok, chat.messages, tools=chat.tools, template=self._template
-        )  # type: ignore
-        return Rendered(found.text, found.ids, found.trained, None)
+        """Raises `ChatError` if the template refuses the conversation."""
+        found = self._renderer.render(chat.messages, tools=chat.tools)
+        try:
+            trained = found.trained
+        except MaskError:
+            trained = None
+        return Rendered(found.text, found.ids, trained, _first_dropped(found))
+
+
+def _first_dropped(chat: RenderedChat) -> str | None:
+    for turn, field, text, is_whole in chat.dropped:
+        role = chat.messages[turn]["role"]
+        # Reasoning models leave out the thinking of earlier turns on purpose.
+        if field != "reasoning" and (is_whole or role != "assistant"):
+            what = f"{'the' if is_whole else 'some'} {field} of turn {turn} ({role})"
+            return f"{what} is left out" + f": {quoted(text, 40)}" * bool(text)
+    return None

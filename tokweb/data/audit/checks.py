@@ -9,8 +9,9 @@ from typing import Any
 from tokweb.analysis.line_up import shared_ends
 from tokweb.analysis.result import counted, quoted
 from tokweb.analysis.twins import own_encoding, twin
+from tokweb.chat import IGNORED_LABEL, ChatError
 from tokweb.data import shapes
-from tokweb.data.audit.chats import Chats, Refused
+from tokweb.data.audit.chats import Chats
 from tokweb.data.audit.findings import Example
 from tokweb.data.audit.report import Report
 from tokweb.data.audit.scripts import main_script
@@ -19,8 +20,6 @@ from tokweb.data.errors import BadRow
 from tokweb.data.shapes import Chat, Ready, Sample, Text
 from tokweb.errors import EncodeError
 from tokweb.tokenizer import AnyTokenizer, backend
-
-IGNORED_LABEL = -100
 
 
 @dataclass(slots=True)
@@ -103,7 +102,7 @@ class Auditor:
                 self._check_chat(sample, found)
             else:
                 found.sizes.append(0)
-        except Refused as error:
+        except ChatError as error:
             found.find("template error", str(error))
         except EncodeError as error:
             if "surrogate" in str(error):

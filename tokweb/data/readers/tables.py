@@ -24,6 +24,8 @@ class _Header(NamedTuple):
     separator: str
     names: list[str]
     last_line: int
+    is_spaced: bool
+    """Whether a space follows each separator, as when the file was typed."""
 
 
 def read_table(head: str, rest: TextIO, name: str, field: str | None) -> Iterator[Record]:
@@ -37,7 +39,9 @@ def read_table(head: str, rest: TextIO, name: str, field: str | None) -> Iterato
         if times > 1 and shapes.is_read(column, field):
             raise DataError(f"{name} has {times} columns named {quoted(column)}: rename the others")
     lines = islice(_within_limit(lines_of(head, rest)), header.last_line, None)
-    reader = csv.reader(lines, delimiter=header.separator, strict=True)
+    reader = csv.reader(
+        lines, delimiter=header.separator, skipinitialspace=header.is_spaced, strict=True
+    )
     number = 0
     while True:
         first_line = header.last_line + reader.line_num + 1
@@ -110,8 +114,14 @@ def _find_header(head: str, field: str | None) -> _Header | None:
 
 def _first_rows(head: str, separator: str) -> list[_Header]:
     reader = csv.reader(StringIO(head, newline=""), delimiter=separator)
-    rows = (_Header(separator, _names(cells), reader.line_num) for cells in reader)
+    rows = (
+        _Header(separator, _names(cells), reader.line_num, _is_spaced(cells)) for cells in reader
+    )
     return list(islice((row for row in rows if row.names), _ROWS_SEARCHED))
+
+
+def _is_spaced(cells: list[str]) -> bool:
+    return len(cells) > 1 and all(cell.startswith(" ") for cell in cells[1:])
 
 
 def _filled(row: _Header) -> int:
