@@ -38,3 +38,13 @@ def test_objects_that_the_caller_froze_stay_frozen():
         assert gc.get_freeze_count()
     finally:
         gc.unfreeze()
+
+
+def test_the_hosts_young_garbage_stays_young_through_a_large_job():
+    gc.collect()
+    cycle = weakref.ref(Cycle())
+    with collector_paused():
+        kept = [[] for _ in range(50_000)]
+    gc.collect(generation=1)
+    assert kept
+    assert cycle() is None

@@ -6,6 +6,7 @@ import tokenizers
 from tests.support import real_files, texts
 from tests.support.reference import fields
 from tokweb import Tokenizer
+from tokweb.fast.pipeline import FastPipeline
 from tokweb.pipeline.pipeline import Pipeline
 
 
@@ -49,6 +50,7 @@ def test_reading_ids_does_no_offset_work(monkeypatch):
         tok.enable_truncation(5)
         tok.enable_padding(length=8)
     for detail in ("offsets", "tokens", "word_ids"):
+        monkeypatch.delattr(FastPipeline, detail)
         monkeypatch.delattr(Pipeline, detail)
     names = ("ids", "attention_mask", "type_ids", "special_tokens_mask")
     text = "Dvořák in Ōsaka, twice"

@@ -113,3 +113,8 @@ def test_an_unknown_rule_is_refused_with_the_known_ones(rule):
 def test_bytes_are_refused():
     with pytest.raises(TypeError, match="not bytes"):
         pieces(b"text", "gpt2")
+
+
+def test_space_marker_cuts_before_the_marker_and_nowhere_else():
+    assert pieces("x▁a b▁c", "space-marker") == ["x", "▁a b", "▁c"]
+    assert pieces("x▁a b▁c", "metaspace") == ["x", "▁a", " b", "▁c"]

@@ -12,7 +12,7 @@ import tokweb
 from tests.support import real_files, texts
 from tests.support.reference import assert_same, both, fields
 from tokweb import Tokenizer, TokwebError
-from tokweb.pipeline import memo
+from tokweb.fast import memo
 
 BERT = str(real_files.tokenizer_json("bert-base-uncased"))
 GPT2 = str(real_files.tokenizer_json("gpt2"))

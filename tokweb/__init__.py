@@ -26,8 +26,8 @@ if TYPE_CHECKING:
     from tokweb.analysis.round_trip import round_trip
     from tokweb.analysis.summary import summary
     from tokweb.arrays import pad_or_truncate, to_arrays
-    from tokweb.notebook.playground import widget
-    from tokweb.notebook.views import show
+    from tokweb.notebook.show import show
+    from tokweb.notebook.widget import widget
 
 __all__ = [
     "AddedToken",
@@ -68,8 +68,8 @@ _LAZY_NAMES = {
     "data.audit": ("audit",),
     "data.chunks": ("chunks",),
     "arrays": ("pad_or_truncate", "to_arrays"),
-    "notebook.playground": ("widget",),
-    "notebook.views": ("show",),
+    "notebook.widget": ("widget",),
+    "notebook.show": ("show",),
 }
 
 if not TYPE_CHECKING:  # A type checker would take any misspelt name for one of these.

@@ -57,7 +57,9 @@ def text(value: Any, is_pretokenized: bool) -> str | tuple[str, ...]:
 
 
 def batch_item(item: Any, is_pretokenized: bool) -> list[Any]:
-    """The one or two texts in an item of a batch."""
+    """The one or two texts in an item of a batch, which may be a row of a NumPy array."""
+    if not isinstance(item, str) and hasattr(item, "tolist"):
+        item = item.tolist()
     if isinstance(item, tuple | list) and len(item) == 2:
         is_two_words = is_pretokenized and isinstance(item[0], str)
         if not is_two_words:

@@ -1,8 +1,6 @@
-"""Pausing the cycle collector."""
+"""Pausing the cycle collector, and leaving it afterwards just as the host program had it."""
 
 import gc
-
-_MANY_CONTAINERS = 20_000
 
 
 class collector_paused:
@@ -17,10 +15,5 @@ class collector_paused:
             gc.disable()
 
     def __exit__(self, *_: object) -> None:
-        if not self._was_enabled:
-            return
-        if gc.get_count()[0] > _MANY_CONTAINERS and not gc.get_freeze_count():
-            # This moves them to the oldest generation, where they would end up, without a scan.
-            gc.freeze()
-            gc.unfreeze()
-        gc.enable()
+        if self._was_enabled:
+            gc.enable()

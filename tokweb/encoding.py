@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from operator import itemgetter
 from typing import Any, NamedTuple, TypeVar
 
 from tokweb.pipeline.alignment import Span
@@ -61,12 +62,14 @@ class Encoding:
 
     @property
     def ids(self) -> list[int]:
+        """What the model gets, with the template's tokens and any padding."""
         return self._column(
             lambda run: self._sources[run.source].ids[run.start : run.stop], lambda run: run.ids
         )
 
     @property
     def tokens(self) -> list[str]:
+        """Each token as the vocabulary spells it, such as `Ġworld` or `##ing`."""
         return self._column(self._run_tokens, lambda run: run.tokens)
 
     @property
@@ -76,14 +79,17 @@ class Encoding:
 
     @property
     def word_ids(self) -> list[int | None]:
+        """The number of each token's word in its own text; None for the template and padding."""
         return list(self._word_ids)
 
     @property
     def type_ids(self) -> list[int]:
+        """The template's segment number for each token: with BERT, 1 for the second text."""
         return self._column(*[lambda run: [run.type_id] * run.size] * 2)
 
     @property
     def attention_mask(self) -> list[int]:
+        """0 for padding, and 1 for every other token."""
         return self._column(lambda run: [1] * run.size, lambda run: [int(run.attended)] * run.size)
 
     @property
@@ -93,6 +99,7 @@ class Encoding:
 
     @property
     def sequence_ids(self) -> list[int | None]:
+        """Which text each token is from, 0 or 1; None for the template's tokens."""
         sequences: list[int | None] = [None] * len(self)
         for sequence in range(self.n_sequences):
             start, stop = self._range(sequence)
@@ -101,6 +108,7 @@ class Encoding:
 
     @property
     def n_sequences(self) -> int:
+        """2 for a pair, and otherwise 1."""
         return len(self._row.ranges) or 1
 
     @property
@@ -109,38 +117,56 @@ class Encoding:
         return [Encoding(self._sources, row) for row in self._row.overflowing()]
 
     def token_to_sequence(self, token_index: int) -> int | None:
+        """Which text a token is from, 0 or 1; None for one of the template's."""
         ranges = self._row.ranges
         if not ranges:
             return 0 if 0 <= token_index <= len(self) else None
-        return next((s for s, (start, stop) in ranges.items() if start <= token_index < stop), None)
+        # Two templates in a row can make the ranges overlap. The reference then picks one at
+        # random, and this picks the one that `sequence_ids` shows.
+        holders = (s for s, (start, stop) in ranges.items() if start <= token_index < stop)
+        return max(holders, default=None)
 
     def token_to_chars(self, token_index: int) -> Span | None:
+        """A token's span in its own text."""
         return self._offsets[token_index] if self._is_in_text(token_index) else None
 
     def token_to_word(self, token_index: int) -> int | None:
+        """The number of a token's word."""
         return self._word_ids[token_index] if self._is_in_text(token_index) else None
 
     def word_to_tokens(self, word_index: int, sequence_index: int = 0) -> Span | None:
-        found = []
-        for at in range(*self._range(sequence_index)):
-            word = self._word_ids[at]
-            if word == word_index:
-                found.append(at)
-            elif word is not None and word > word_index:
-                break
-        return (found[0], found[-1] + 1) if found else None
+        """The range of a word's tokens, with its end excluded."""
+        tokens = self._range(sequence_index)
+        if tokens not in self._tokens_by_word:
+            self._tokens_by_word[tokens] = _tokens_by_word(self._word_ids, range(*tokens))
+        return self._tokens_by_word[tokens].get(word_index)
 
     def word_to_chars(self, word_index: int, sequence_index: int = 0) -> Span | None:
+        """A word's span in its own text."""
         tokens = self.word_to_tokens(word_index, sequence_index)
         return tokens and (self._offsets[tokens[0]][0], self._offsets[tokens[1] - 1][1])
 
     def char_to_token(self, char_pos: int, sequence_index: int = 0) -> int | None:
-        offsets, tokens = self._offsets, range(*self._range(sequence_index))
-        return next((at for at in tokens if offsets[at][0] <= char_pos < offsets[at][1]), None)
+        """The index of the first token that covers a character; None for a dropped one."""
+        tokens = self._range(sequence_index)
+        if tokens not in self._token_by_char:
+            self._token_by_char[tokens] = _token_by_char(self._offsets, range(*tokens))
+        owners = self._token_by_char[tokens]
+        return owners[char_pos] if 0 <= char_pos < len(owners) else None
 
     def char_to_word(self, char_pos: int, sequence_index: int = 0) -> int | None:
+        """The number of the word that a character is in."""
         token = self.char_to_token(char_pos, sequence_index)
         return None if token is None else self.token_to_word(token)
+
+    @cached_property
+    def _tokens_by_word(self) -> dict[Span, dict[int, Span]]:
+        """An index for each range of tokens that was asked about, so that a loop stays linear."""
+        return {}
+
+    @cached_property
+    def _token_by_char(self) -> dict[Span, list[int | None]]:
+        return {}
 
     @cached_property
     def _offsets(self) -> list[Span]:
@@ -177,6 +203,26 @@ class Encoding:
 
     def _is_in_text(self, token_index: int) -> bool:
         return token_index < len(self) and self.token_to_sequence(token_index) is not None
+
+
+def _tokens_by_word(word_ids: list[int | None], tokens: range) -> dict[int, Span]:
+    found: dict[int, Span] = {}
+    latest = -1
+    for at in tokens:
+        # The reference stops looking for a word once it has seen a later one.
+        if (word := word_ids[at]) is not None and word >= latest:
+            found[word] = (found[word][0] if word == latest else at, at + 1)
+            latest = word
+    return found
+
+
+def _token_by_char(offsets: list[Span], tokens: range) -> list[int | None]:
+    first_with_span = {offsets[at]: at for at in reversed(tokens)}
+    owners: list[int | None] = [None] * max((end for _, end in first_with_span), default=0)
+    # Earlier tokens are written last, so they win a character that several cover.
+    for (start, end), at in sorted(first_with_span.items(), key=itemgetter(1), reverse=True):
+        owners[start:end] = [at] * (end - start)
+    return owners
 
 
 def _stored(row: Row) -> Row:

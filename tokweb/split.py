@@ -1,11 +1,11 @@
 """Cut text into words by a named rule, with no vocabulary."""
 
 from functools import cache
-from itertools import chain
 
 from tokweb.errors import SettingError
-from tokweb.unicode import classes, patterns
-from tokweb.unicode.regex import Regex, compile_pattern
+from tokweb.fast.pre_tokenizers import build_fast_steps
+from tokweb.pipeline.pre_tokenizers import Step
+from tokweb.unicode.patterns import RULES
 
 __all__ = ["pieces"]
 
@@ -20,6 +20,7 @@ def pieces(text: str, *rules: str) -> list[str]:
     gpt2, cl100k, o200k  as tiktoken's encodings of those names do
     whitespace           at whitespace, which is dropped
     metaspace            before each `▁` and each space
+    space-marker         before each `▁`, and nowhere else
     digits               around each numeric character
     digit-runs           around each run of numeric characters
 
@@ -29,25 +30,13 @@ def pieces(text: str, *rules: str) -> list[str]:
         raise TypeError(f"the text must be a str, not {type(text).__name__}")
     words = [text] if text else []
     for rule in rules:
-        if not isinstance(rule, str) or rule not in patterns.RULES:
-            raise SettingError(f"{rule!r} is not a split rule: use {', '.join(patterns.RULES)}")
-        scan = _word_pattern(rule).matches
-        words = scan(words[0]) if len(words) == 1 else list(chain.from_iterable(map(scan, words)))
+        if not isinstance(rule, str) or rule not in RULES:
+            raise SettingError(f"{rule!r} is not a split rule: use {', '.join(RULES)}")
+        for step in _steps(rule):
+            words = step.split(words, 0)
     return words
 
 
 @cache
-def _word_pattern(rule: str) -> Regex:
-    """A pattern whose matches are the rule's pieces."""
-    numeric = classes.bracket("numeric")
-    sources = {
-        "whole": r"[\s\S]+",
-        "gpt2": patterns.GPT2,
-        "cl100k": patterns.CL100K,
-        "o200k": patterns.O200K,
-        "whitespace": r"\S+",
-        "metaspace": r"[\s\S][^ ▁]*",
-        "digits": f"[^{numeric}]+|[{numeric}]",
-        "digit-runs": f"[^{numeric}]+|[{numeric}]+",
-    }
-    return compile_pattern(sources[rule])
+def _steps(rule: str) -> list[Step]:
+    return [step for stage in RULES[rule] for step in build_fast_steps(stage)]

@@ -4,25 +4,30 @@ import os
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
-from dataclasses import asdict, fields, replace
+from dataclasses import asdict
 from itertools import islice
-from typing import Any, Protocol, Self, get_args
+from typing import Any, Protocol, Self, cast, get_args
 
 from tokweb import added_token, arguments
 from tokweb.added_token import AddedToken
 from tokweb.collector import collector_paused
 from tokweb.encoding import Encoding
 from tokweb.errors import EncodeError, LoadError, SettingError
-from tokweb.formats import atomic, read_spec, tokenizer_json
+from tokweb.fast.pipeline import FastPipeline
+from tokweb.fast.wiring import Wiring
+from tokweb.formats import (
+    atomic,
+    read_spec,
+    read_tokenizer_json,
+    read_tokenizer_json_path,
+    tokenizer_json,
+)
 from tokweb.pipeline.encoded_text import EncodedText, encode_each
-from tokweb.pipeline.models import build_model
 from tokweb.pipeline.padding import pad
-from tokweb.pipeline.pipeline import Pipeline
-from tokweb.pipeline.rows import Row
-from tokweb.pipeline.templates import added_count, post_process
-from tokweb.pipeline.truncation import truncate
+from tokweb.pipeline.pipeline import lay_out
+from tokweb.pipeline.templates import added_count
 from tokweb.roles import Roles, RoleToken
-from tokweb.spec import ID_LIMIT, Added, Padding, Side, Spec, Strategy, Truncation
+from tokweb.spec import ID_LIMIT, Padding, Side, Spec, Strategy, Truncation
 
 Text = str | Sequence[str]
 
@@ -36,30 +41,45 @@ class Tokenizer:
     def __init__(self, spec: Spec) -> None:
         if not isinstance(spec, Spec):
             raise TypeError("make a Tokenizer with from_file, tokweb.load or tokweb.builders")
-        self.spec = spec
         try:
-            self.pipeline = Pipeline(spec, build_model(spec.model))
+            self._wiring = Wiring(spec)
         except EncodeError as error:
             raise LoadError(f"an added token cannot be normalized: {error}") from None
         self.encode_special_tokens = False
         """Treat special tokens typed in the text as plain text."""
 
+    @property
+    def spec(self) -> Spec:
+        """The whole tokenizer as frozen data. Its shape may change between releases."""
+        return self._wiring.current()[0]
+
+    @spec.setter
+    def spec(self, spec: Spec) -> None:
+        self._wiring.change(spec)
+
+    @property
+    def pipeline(self) -> FastPipeline:
+        """The stages that run the spec. Their shape may change between releases."""
+        return self._wiring.current()[1]
+
     @classmethod
     def from_file(cls, path: str | os.PathLike[str]) -> Self:
         """Read a tokenizer.json. For folders and other formats, see `tokweb.load`."""
-        return cls(tokenizer_json.read_path(path))
+        return cls(read_tokenizer_json_path(path))
 
     @classmethod
     def from_str(cls, json: str) -> Self:
-        return cls(tokenizer_json.read(json))
+        """Read the text of a tokenizer.json."""
+        return cls(read_tokenizer_json(json))
 
     @classmethod
     def from_buffer(cls, buffer: bytes) -> Self:
-        return cls(tokenizer_json.read(bytes(memoryview(buffer))))
+        """Read the bytes of a tokenizer.json."""
+        return cls(read_tokenizer_json(bytes(memoryview(buffer))))
 
     @classmethod
     def from_pretrained(
-        cls, identifier: str, revision: str = "main", token: str | None = None
+        cls, identifier: str, revision: str = "main", token: str | bool | None = None
     ) -> Self:
         """Download a tokenizer by its name on huggingface.co."""
         from tokweb.formats.sources import hub  # Networking modules are slow to import.
@@ -73,6 +93,7 @@ class Tokenizer:
     def save(
         self, path: str | os.PathLike[str], pretty: bool = True, *, lossy: bool = False
     ) -> None:
+        """Write `to_str` to a file. A failed write leaves any file that was there whole."""
         atomic.write_bytes(path, self.to_str(pretty, lossy=lossy).encode())
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -81,7 +102,7 @@ class Tokenizer:
     def __copy__(self) -> Self:
         """A tokenizer with settings of its own, which shares this one's tables and caches."""
         twin = object.__new__(type(self))
-        twin.__dict__.update(self.__dict__)
+        twin.__dict__.update(self.__dict__, _wiring=self._wiring.copy())
         return twin
 
     def with_spec(self, spec: Spec | None = None, /, **changes: Any) -> Self:
@@ -94,7 +115,7 @@ class Tokenizer:
         ```
         """
         other = copy(self)
-        other._become(replace(spec or self.spec, **changes))
+        other._wiring.change(spec, **changes)
         return other
 
     def __repr__(self) -> str:
@@ -108,9 +129,20 @@ class Tokenizer:
         is_pretokenized: bool = False,
         add_special_tokens: bool = True,
     ) -> Encoding:
+        """Turn a text, or a pair of texts, into ids.
+
+        With `is_pretokenized`, each text is a list of words. `add_special_tokens=False` leaves out
+        the template's tokens, such as `[CLS]`. Truncation and padding apply if they are enabled.
+
+        ```python
+        encoding = tok.encode("Hello, world!")
+        encoding.ids, encoding.tokens, encoding.offsets
+        ```
+        """
         texts = [sequence] if pair is None else [sequence, pair]
-        sources = self._encode_each(texts, is_pretokenized)
-        return Encoding(sources, _lay_out(self.spec, sources, add_special_tokens))
+        spec, pipeline = self._wiring.current()
+        sources = self._encode_each(pipeline, texts, is_pretokenized)
+        return Encoding(sources, lay_out(spec, [len(s.ids) for s in sources], add_special_tokens))
 
     def encode_batch(
         self,
@@ -121,17 +153,22 @@ class Tokenizer:
         """Encode texts or pairs; padding without a length makes all as long as the longest."""
         if isinstance(input, str):
             raise TypeError("encode_batch takes a list of texts; for one text, use encode")
-        spec = self.spec
+        spec, pipeline = self._wiring.current()
         items = [arguments.batch_item(item, is_pretokenized) for item in input]
-        found = iter(self._encode_each([text for item in items for text in item], is_pretokenized))
+        texts = [text for item in items for text in item]
+        found = iter(self._encode_each(pipeline, texts, is_pretokenized))
         with collector_paused():
             groups = [list(islice(found, len(item))) for item in items]
-            rows = [_lay_out(spec, sources, add_special_tokens) for sources in groups]
+            rows = [
+                lay_out(spec, [len(s.ids) for s in group], add_special_tokens) for group in groups
+            ]
             return list(map(Encoding, groups, pad(rows, spec.padding)))
 
-    def _encode_each(self, texts: list[Text], is_pretokenized: bool) -> list[EncodedText]:
+    def _encode_each(
+        self, pipeline: FastPipeline, texts: list[Text], is_pretokenized: bool
+    ) -> list[EncodedText]:
         checked = [arguments.text(text, is_pretokenized) for text in texts]
-        return encode_each(self.pipeline, checked, self.encode_special_tokens)
+        return encode_each(pipeline, checked, self.encode_special_tokens)
 
     def decode(self, ids: Iterable[Any], skip_special_tokens: bool = True) -> str:
         """Text from a list, array or tensor of ids. Ids with no token are left out."""
@@ -140,9 +177,11 @@ class Tokenizer:
     def decode_batch(
         self, sequences: Iterable[Iterable[Any]], skip_special_tokens: bool = True
     ) -> list[str]:
+        """`decode` for each row of ids."""
         return [self.decode(ids, skip_special_tokens) for ids in sequences]
 
     def num_special_tokens_to_add(self, is_pair: bool) -> int:
+        """How many tokens the template puts around one text, or around a pair."""
         return added_count(self.spec.post_processors, is_pair)
 
     def enable_padding(
@@ -172,13 +211,15 @@ class Tokenizer:
                 "that: pass a pad_id and a pad_token that belong together",
                 stacklevel=2,
             )
-        self.spec = replace(self.spec, padding=padding)
+        self._wiring.change(padding=padding)
 
     def no_padding(self) -> None:
-        self.spec = replace(self.spec, padding=None)
+        """Turn padding off, even if the file had it on."""
+        self._wiring.change(padding=None)
 
     @property
     def padding(self) -> dict[str, Any] | None:
+        """The arguments of `enable_padding` that are in force, or None."""
         return asdict(self.spec.padding) if self.spec.padding else None
 
     def enable_truncation(
@@ -201,13 +242,15 @@ class Tokenizer:
                 f"the stride ({stride}) must be below the {room} tokens that max_length leaves "
                 "for the text"
             )
-        self.spec = replace(self.spec, truncation=truncation)
+        self._wiring.change(truncation=truncation)
 
     def no_truncation(self) -> None:
-        self.spec = replace(self.spec, truncation=None)
+        """Turn truncation off, even if the file had it on."""
+        self._wiring.change(truncation=None)
 
     @property
     def truncation(self) -> dict[str, Any] | None:
+        """The arguments of `enable_truncation` that are in force, or None."""
         return asdict(self.spec.truncation) if self.spec.truncation else None
 
     @property
@@ -218,7 +261,7 @@ class Tokenizer:
     @lowercase.setter
     def lowercase(self, value: bool) -> None:
         if bool(value) != self.spec.lowercase:
-            self._become(replace(self.spec, lowercase=bool(value)))
+            self._wiring.change(lowercase=bool(value))
 
     @property
     def special(self) -> Mapping[str, RoleToken]:
@@ -226,27 +269,29 @@ class Tokenizer:
         return Roles(self.spec, self.pipeline.added)
 
     def token_to_id(self, token: str) -> int | None:
-        return self.pipeline.added.id_of(token)
+        """The id of a token as the vocabulary spells it, such as `Ġworld`; None if it has none."""
+        return self._wiring.added.id_of(token)
 
     def id_to_token(self, id: int) -> str | None:
-        return self.pipeline.id_to_token(arguments.count("id", id, ID_LIMIT))
+        """The vocabulary's spelling of an id; None if no token has it."""
+        return self._wiring.added.token_of(arguments.count("id", id, ID_LIMIT))
 
     def get_vocab(self, with_added_tokens: bool = True) -> dict[str, int]:
-        return {
-            **self.pipeline.model.vocab,
-            **(self.pipeline.added.ids if with_added_tokens else {}),
-        }
+        """A new dict from every token to its id."""
+        added = self.pipeline.added.ids if with_added_tokens else {}
+        return {**self.pipeline.model.vocab, **added}
 
     def get_vocab_size(self, with_added_tokens: bool = True) -> int:
-        model, added = self.pipeline.model, self.pipeline.added.ids if with_added_tokens else ()
-        return model.size + sum(token not in model.vocab for token in added)
+        """The number of tokens. Where ids have gaps, the highest id is larger."""
+        return self._wiring.added.vocab_size if with_added_tokens else self.pipeline.model.size
 
     def get_added_tokens_decoder(self) -> dict[int, AddedToken]:
+        """The added tokens with their flags, by id."""
         tokens = self.pipeline.added.tokens
         return {id: added_token.from_spec(tokens[id]) for id in sorted(tokens)}
 
     def add_tokens(self, tokens: Iterable[str | AddedToken]) -> int:
-        """Returns how many tokens were new, or had other flags before."""
+        """Add tokens that are matched whole. Returns how many were new, or had other flags."""
         return self._add(tokens, make_special=False)
 
     def add_special_tokens(self, tokens: Iterable[str | AddedToken]) -> int:
@@ -256,27 +301,8 @@ class Tokenizer:
     def _add(self, tokens: Iterable[str | AddedToken], make_special: bool) -> int:
         if isinstance(tokens, str):
             raise TypeError("pass a list of tokens, not one str")
-        given: list[Added] = [added_token.to_spec(t, make_special=make_special) for t in tokens]
-        changes = self.pipeline.added.changes(given)
-        self._become(replace(self.spec, added_tokens=(*self.spec.added_tokens, *changes)))
-        return len(changes)
-
-    def _become(self, spec: Spec) -> None:
-        # A new pipeline, because earlier results still read their details from the old one.
-        changed = {
-            f.name for f in fields(Spec) if getattr(spec, f.name) is not getattr(self.spec, f.name)
-        }
-        if changed - {
-            "post_processors",
-            "padding",
-            "truncation",
-            "roles",
-            "provenance",
-            "chat_templates",
-        }:
-            model = build_model(spec.model) if "model" in changed else self.pipeline.model
-            self.pipeline = Pipeline(spec, model)
-        self.spec = spec
+        given = [added_token.to_spec(token, make_special=make_special) for token in tokens]
+        return self._wiring.add_tokens(given)
 
 
 class HasBackend(Protocol):
@@ -292,18 +318,5 @@ AnyTokenizer = Tokenizer | HasBackend
 def backend(tok: AnyTokenizer) -> Tokenizer:
     """The `Tokenizer` itself, or the one inside an `AutoTokenizer`."""
     found = getattr(tok, "backend_tokenizer", tok)
-    if not isinstance(found, Tokenizer):
-        kind = f"{type(tok).__module__}.{type(tok).__name__}"
-        raise TypeError(f"expected tokweb's Tokenizer or AutoTokenizer, not {kind}")
-    return found
-
-
-def _lay_out(spec: Spec, sources: list[EncodedText], add_special: bool) -> Row:
-    reserved = 0
-    if add_special and spec.truncation:
-        reserved = added_count(spec.post_processors, len(sources) == 2)
-        if spec.truncates_below_template:
-            reserved = min(reserved, spec.truncation.max_length)
-    rows = truncate([len(source.ids) for source in sources], spec.truncation, reserved)
-    [row] = pad([post_process(rows, spec.post_processors, add_special)], spec.padding)
-    return row
+    arguments.tokenizer("tok", found, Tokenizer)
+    return cast(Tokenizer, found)

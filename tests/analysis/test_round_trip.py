@@ -1,3 +1,4 @@
+import sys
 import time
 import tracemalloc
 from dataclasses import replace
@@ -7,7 +8,7 @@ import pytest
 import tokweb
 from tests.support import real_files, texts
 from tests.support.analysis_inputs import random_cases, real, reference
-from tokweb import builders
+from tokweb import Tokenizer, builders
 from tokweb.analysis import round_trip
 from tokweb.analysis.round_trip.changes import STAGES
 
@@ -131,3 +132,15 @@ def test_a_long_texts_changes_need_a_few_arrays_and_no_list_of_its_words():
         tracemalloc.stop()
     # Each of six stages may keep ten bytes a character. One list of origins alone would take 40.
     assert peak < 60 * len(text)
+
+
+@pytest.mark.parametrize("name", ["bert-base-uncased", "t5-small"])
+def test_the_first_changes_come_early_and_are_those_of_the_whole(monkeypatch, name):
+    monkeypatch.setattr(sys.modules["tokweb.analysis.round_trip"], "FIRST_WINDOW", 500)
+    tok = Tokenizer.from_file(real_files.tokenizer_json(name))
+    for text in (texts.english()[:20_000], texts.multilingual()[:20_000]):
+        trip = round_trip(tok, text)
+        changes = trip.iter_changes()
+        first = next(changes)
+        assert "changes" not in vars(trip)
+        assert (first, *changes) == round_trip(tok, text).changes

@@ -6,7 +6,8 @@ import sentencepiece
 from tests.support import binary_files, texts
 from tests.support.binary_files import field, model_of
 from tests.unicode.reference import build_charsmap
-from tokweb import spec
+from tokweb import Tokenizer, spec
+from tokweb.fast.sentencepiece import fast_rules
 from tokweb.formats.sentencepiece import read
 from tokweb.pipeline.sentencepiece import decode, normalize, sources
 
@@ -36,7 +37,27 @@ def test_normalizing_equals_the_reference_under_every_setting(flags):
         assert len(origins) == len(expected), text
         # The added marker has no character of its own, so it borrows its neighbour's.
         inner = slice(None) if not prefix else slice(-1) if suffix else slice(1, None)
-        assert origins[inner] == offsets[: len(expected)][inner], text
+        for origin, offset in zip(origins[inner], offsets[: len(expected)][inner], strict=True):
+            # The reference points all of a protected symbol at its start; here each character of
+            # it keeps its own place, so that the symbol's span reaches its end.
+            symbols = [symbol for symbol in stage.protected if text.startswith(symbol, offset)]
+            assert 0 <= origin - offset < max(map(len, symbols), default=1), text
+        assert normalize(stage, text, fast_rules) == expected, text
+        assert list(sources(stage, text, fast_rules)) == origins, text
+
+
+def test_a_user_defined_symbol_spans_all_its_characters():
+    data = model_of([("▁", -1), ("a", -1), ("<sep>", 0, 4)])
+    text = "a<sep>a <sep>"
+    reference = sentencepiece.SentencePieceProcessor(model_proto=data)
+    pieces = reference.encode(text, out_type="proto").pieces
+    encoding = Tokenizer(read(data, "test.model")).encode(text)
+    spans = [
+        span
+        for token, span in zip(encoding.tokens, encoding.offsets, strict=True)
+        if token == "<sep>"
+    ]
+    assert spans == [(p.begin, p.end) for p in pieces if p.piece == "<sep>"] == [(1, 6), (8, 13)]
 
 
 def test_a_real_charsmap_equals_the_reference():
@@ -44,7 +65,7 @@ def test_a_real_charsmap_equals_the_reference():
     reference = sentencepiece.SentencePieceProcessor(model_proto=data)
     (stage,) = read(data, "spiece.model").normalizers
     for text in [texts.multilingual(), *texts.hard_strings(2000, seed=1)]:
-        assert normalize(stage, text) == reference.normalize(text), text
+        assert normalize(stage, text, fast_rules) == reference.normalize(text), text
 
 
 def test_the_added_marker_points_at_its_neighbour():

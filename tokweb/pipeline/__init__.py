@@ -1,1 +1,1 @@
-"""The stages around a model."""
+"""The plain algorithm, which defines the right answer. Start reading at `pipeline.py`."""

@@ -1,18 +1,16 @@
-"""Added tokens: their ids, and finding them in text."""
+"""Added tokens, such as `<s>`: their ids, and finding them in text ahead of the model."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator
+from copy import copy
 from dataclasses import replace
-from functools import cached_property
-from itertools import accumulate
-from math import inf
+from typing import Self
 
 from tokweb.errors import EncodeError
+from tokweb.pipeline.alignment import Span
 from tokweb.pipeline.models.base import Model
 from tokweb.spec import Added
 from tokweb.unicode import classes
-
-REGEX_COST_PER_CHARACTER = 1
 
 _WHITESPACE_RUN = re.compile(f"[{classes.WHITESPACE}]*")
 
@@ -24,151 +22,117 @@ class AddedVocabulary:
     """The added tokens, with the ids that the reference gives them."""
 
     def __init__(
-        self,
-        tokens: Iterable[Added],
-        model: Model,
-        normalize: Callable[[str], str],
-        *,
-        rstrip_consumes: bool = False,
+        self, tokens: Iterable[Added], model: Model, normalize: Callable[[str], str]
     ) -> None:
-        self.rstrip_consumes = rstrip_consumes
         self.ids: dict[str, int] = {}
         self.tokens: dict[int, Added] = {}
         self.special: set[str] = set()
+        self.vocab_size = model.size
+        """The model's entries and the added tokens that it lacks."""
         self._model = model
-        self._normalized: dict[int, str] = {}
-        self._next_id = model.size
+        self._normalize = normalize
+        self._altered: dict[int, str] = {}
+        self._next_id = self._past_highest_id = model.size
         for token in tokens:
             if token.content:
-                self._add(token, normalize)
-        matching = [(id, token) for id, token in self.tokens.items() if token.matches_text]
-        self.raw = Matcher(self, {t.content: id for id, t in matching if not t.normalized})
-        self.normalized = Matcher(self, {self.text(id): id for id, t in matching if t.normalized})
-
-    def _add(self, token: Added, normalize: Callable[[str], str]) -> None:
-        id = self.id_of(token.content)
-        if id is None:
-            id = self._next_id if token.id is None else token.id
-            self._next_id = id + 1
-        if token.normalized and (normalized := normalize(token.content)) != token.content:
-            self._normalized[id] = normalized
-        self.ids[token.content] = id
-        self.tokens[id] = token
-        if token.special:
-            self.special.add(token.content)
+                self._register(token)
 
     def id_of(self, token: str) -> int | None:
         """The id of an added token or of one of the model's."""
         return self.ids.get(token, self._model.vocab.get(token))
 
-    def text(self, id: int) -> str:
-        """What the added token `id` decodes to."""
-        return self._normalized.get(id, self.tokens[id].content)
+    def token_of(self, id: int) -> str | None:
+        """The added token or the model's token that has this id."""
+        return self.text(id) if id in self.tokens else self._model.tokens_by_id.get(id)
 
-    def changes(self, tokens: Iterable[Added]) -> list[Added]:
-        """Those of `tokens` that change something when added now, ready to follow in the spec."""
+    def text(self, id: int) -> str:
+        """What the added token `id` matches and decodes to: its content, perhaps normalized."""
+        return self._altered.get(id, self.tokens[id].content)
+
+    def to_match(self, normalized: bool) -> dict[str, int]:
+        """The texts to look for, before the normalizers have run or after, with their ids."""
+        return {
+            text: id
+            for id, token in self.tokens.items()
+            if token.matches_text and token.normalized == normalized
+            if (text := self.text(id) if normalized else token.content)
+        }
+
+    def copy(self) -> Self:
+        """One that `add` may change, while pipelines go on using this one."""
+        other = copy(self)
+        other.ids, other.tokens = self.ids.copy(), self.tokens.copy()
+        other.special, other._altered = self.special.copy(), self._altered.copy()
+        return other
+
+    def add(self, tokens: list[Added]) -> list[Added]:
+        """Returns those of `tokens` that changed something, ready to follow in the spec."""
+        for token in tokens:
+            if token.normalized:
+                self._normalize(token.content)  # If one must be refused, nothing has changed yet.
         # Adding later, the reference counts on from the highest added id, even one of the model's.
-        next_id = max(self._model.size, max(self.tokens, default=-1) + 1)
-        pinned_id = None if next_id == self._next_id else next_id
-        current = {token.content: replace(token, id=None) for token in self.tokens.values()}
+        jump = None if self._past_highest_id == self._next_id else self._past_highest_id
         changes = []
         for token in tokens:
-            if token.content and current.get(token.content) != token:
-                current[token.content] = token
+            present = self.tokens.get(self.ids.get(token.content, -1))
+            if token.content and not (present and replace(present, id=None) == token):
                 if self.id_of(token.content) is None:
-                    token, pinned_id = replace(token, id=pinned_id), None
+                    token, jump = replace(token, id=jump), None
+                self._register(token)
                 changes.append(token)
         return changes
 
+    def _register(self, token: Added) -> None:
+        id = self.id_of(token.content)
+        if id is None:
+            id = self._next_id if token.id is None else token.id
+            self._next_id = id + 1
+            self.vocab_size += 1
+        self._past_highest_id = max(self._past_highest_id, id + 1)
+        if token.normalized and (text := self._normalize(token.content)) != token.content:
+            self._altered[id] = text
+        self.ids[token.content] = id
+        self.tokens[id] = token
+        if token.special:
+            self.special.add(token.content)
+
 
 class Matcher:
-    """Finds a set of added tokens, leftmost then longest."""
+    """Finds the added tokens that are matched before normalizing, or those matched after."""
 
-    def __init__(self, vocabulary: AddedVocabulary, ids: Mapping[str, int]) -> None:
-        self.ids = {text: id for text, id in ids.items() if text}
-        self._tokens = vocabulary.tokens
-        self._special = vocabulary.special
-        self._rstrip_consumes = vocabulary.rstrip_consumes
+    def __init__(self, added: AddedVocabulary, normalized: bool, rstrip_consumes: bool) -> None:
+        self.ids = added.to_match(normalized)
+        self._added = added
+        self._rstrip_consumes = rstrip_consumes
 
-    @cached_property
-    def _lengths(self) -> dict[str, list[int]]:
-        """For the first two characters of any token: the lengths worth trying, longest first."""
-        lengths: dict[str, set[int]] = {}
-        for text in self.ids:
-            lengths.setdefault(text[:2], {1}).add(len(text))
-        return {opening: sorted(found, reverse=True) for opening, found in lengths.items()}
+    def candidates(self, text: str) -> Iterator[Span]:
+        """At each place where a token starts, the longest one."""
+        lengths = sorted(set(map(len, self.ids)), reverse=True)
+        for start in range(len(text)):
+            for length in lengths:
+                if start + length <= len(text) and text[start : start + length] in self.ids:
+                    yield start, start + length
+                    break
 
-    @cached_property
-    def _openings(self) -> re.Pattern[str]:
-        """Finds where a token may start. `_whole_tokens` takes far longer to compile."""
-        seconds: dict[str, str] = {}
-        for opening in self._lengths:
-            seconds[opening[0]] = seconds.get(opening[0], "") + re.escape(opening[1:])
-        if len(seconds) > 16:
-            return re.compile(f"[{''.join(map(re.escape, seconds))}]")
-        return re.compile(
-            "|".join(
-                re.escape(first) + ("" if first in self.ids else f"(?=[{second}])")
-                for first, second in seconds.items()
-            )
-        )
-
-    @cached_property
-    def _whole_tokens(self) -> re.Pattern[str]:
-        endings: dict[str, list[str]] = {}
-        for text in sorted(self.ids, key=len, reverse=True):
-            endings.setdefault(re.escape(text[0]), []).append(re.escape(text[1:]))
-        options = (f"{first}(?:{'|'.join(rest)})" for first, rest in endings.items())
-        return re.compile(f"({'|'.join(options)})")
-
-    @cached_property
-    def _regex_cost(self) -> float:
-        """Compiling `_whole_tokens`, in matches found without it. It cannot apply any flag."""
-        tokens = [self._tokens[id] for id in self.ids.values()]
-        if any(token.lstrip or token.rstrip or token.single_word for token in tokens):
-            return inf
-        return REGEX_COST_PER_CHARACTER * sum(map(len, self.ids))
-
-    def first_chance(self, text: str) -> re.Match[str] | None:
-        """No token starts before this."""
-        return self._openings.search(text) if self.ids else None
-
-    def split(self, text: str, skip_special: bool) -> list[Stretch]:
+    def split(self, text: str, specials_as_text: bool) -> list[Stretch]:
         """`text` as tokens and the plain stretches between them, none empty."""
-        first = self.first_chance(text)
-        if first is None:
-            return [(None, 0, len(text))] if text else []
-        cost = inf if skip_special else self._regex_cost
-        # Gemma's line ends are added tokens, so a long text has tens of thousands.
-        if not cost or (len(text) > cost and len(self._openings.findall(text)) > cost):
-            self._regex_cost = 0
-            parts = list(filter(None, self._whole_tokens.split(text)))
-            edges = list(accumulate(map(len, parts), initial=0))
-            return list(zip(map(self.ids.get, parts), edges, edges[1:], strict=False))
-        return self._split_from(first.start(), text, skip_special)
-
-    def _split_from(self, first: int, text: str, skip_special: bool) -> list[Stretch]:
         stretches: list[Stretch] = []
         done = resume = spaces_end = 0
-        ids, lengths = self.ids, self._lengths
-        for start in map(re.Match.start, self._openings.finditer(text, first)):
+        for start, end in self.candidates(text):
             if start < resume:
                 continue
-            for length in lengths.get(text[start : start + 2], (1,)):
-                if (candidate := text[start : start + length]) in ids:
-                    break
-            else:
-                continue
-            id = ids[candidate]
-            end = resume = start + len(candidate)
-            token = self._tokens[id]
-            if skip_special and token.content in self._special:
+            # Even a match that is refused below hides any other that starts inside it.
+            resume = end
+            id = self.ids[text[start:end]]
+            token = self._added.tokens[id]
+            if specials_as_text and token.content in self._added.special:
                 continue
             if token.single_word and _touches_word(text, start, end):
                 continue
             if token.lstrip:
                 start = done + len(text[done:start].rstrip(classes.WHITESPACE))
             if token.rstrip:
+                # Many tokens may lie in one run of whitespace, so its end is looked for once.
                 if end > spaces_end and (spaces := _WHITESPACE_RUN.match(text, end)):
                     spaces_end = spaces.end()
                 end = spaces_end

@@ -34,7 +34,8 @@ def per_byte(origins: Origins, text: str) -> Origins:
     """The origins after each character of `text` has become its UTF-8 bytes."""
     if text.isascii():
         return origins
-    return list(chain.from_iterable(map(repeat, origins, map(len, map(str.encode, text)))))
+    sizes = map(len, map(str.encode, text))
+    return collected(text, chain.from_iterable(map(repeat, origins, sizes)))
 
 
 def ink_mask(text: str) -> bytes:

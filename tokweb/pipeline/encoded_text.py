@@ -17,35 +17,37 @@ Text = str | tuple[str, ...]
 class EncodedText:
     """`text` is a string, or the words of a pre-tokenized one, which are encoded one by one."""
 
-    def __init__(self, pipeline: Pipeline, text: Text, ids: list[int], skip_special: bool) -> None:
+    def __init__(
+        self, pipeline: Pipeline, text: Text, ids: list[int], specials_as_text: bool
+    ) -> None:
         self.text = text
         self.ids = ids
-        self._engine = pipeline
-        self._skip_special = skip_special
+        self._pipeline = pipeline
+        self._specials_as_text = specials_as_text
 
     @cached_property
     def tokens(self) -> list[str]:
-        return self._gather(self._engine.tokens)
+        return self._gather(self._pipeline.tokens)
 
     @cached_property
     def offsets(self) -> list[Span]:
-        return self._gather(self._engine.offsets)
+        return self._gather(self._pipeline.offsets)
 
     @cached_property
     def word_ids(self) -> list[int]:
         if isinstance(self.text, str):
-            return self._gather(self._engine.word_ids)
-        by_word = self._engine.ids_of_each(self.text, self._skip_special)
+            return self._gather(self._pipeline.word_ids)
+        by_word = self._pipeline.ids_of_each(self.text, self._specials_as_text)
         return [at for at, ids in enumerate(by_word) for _ in ids]
 
     def _gather(self, compute: Callable[[str, bool], list[Item]]) -> list[Item]:
         if isinstance(self.text, str):
             with collector_paused():
-                return compute(self.text, self._skip_special)
-        return [item for word in self.text for item in compute(word, self._skip_special)]
+                return compute(self.text, self._specials_as_text)
+        return [item for word in self.text for item in compute(word, self._specials_as_text)]
 
 
-def encode_each(pipeline: Pipeline, texts: list[Text], skip_special: bool) -> list[EncodedText]:
+def encode_each(pipeline: Pipeline, texts: list[Text], specials_as_text: bool) -> list[EncodedText]:
     """The texts go to the pipeline together, so that their new words reach the model together."""
     parts: list[str] = []
     for text in texts:
@@ -53,11 +55,11 @@ def encode_each(pipeline: Pipeline, texts: list[Text], skip_special: bool) -> li
     for part in parts:
         refuse_surrogates(part)
     with collector_paused():
-        found = iter(pipeline.ids_of_each(parts, skip_special))
+        found = iter(pipeline.ids_of_each(parts, specials_as_text))
         encoded = []
         for text in texts:
             ids = next(found) if isinstance(text, str) else [*chain(*islice(found, len(text)))]
-            encoded.append(EncodedText(pipeline, text, ids, skip_special))
+            encoded.append(EncodedText(pipeline, text, ids, specials_as_text))
     return encoded
 
 

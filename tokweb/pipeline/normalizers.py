@@ -1,6 +1,5 @@
-"""Normalizers: text in, text out."""
+"""Normalizers: text in, text out. Each also says where its output's characters came from."""
 
-import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
@@ -14,7 +13,6 @@ from tokweb.unicode.alignment import replacement_script, walk
 from tokweb.unicode.charsmap import Charsmap
 from tokweb.unicode.translation import LazyTable, translate
 
-_MAY_REORDER = "\ud800"
 _NMT_DELETES = {*range(0x01, 0x09), 0x0B, *range(0x0E, 0x20), 0x7F, 0x8F, 0x9F}
 _NMT_SPACES = "\t\n\f\r\u1680\u200b\u200c\u200d\u200e\u200f\u2028\u2029\u2581\ufeff\ufffd"
 
@@ -35,19 +33,13 @@ class Functions:
 
 
 class CharacterMap:
-    """Rewrites each character alone, asking `rule` once for each that it meets.
+    """Rewrites each character alone, by `rule`."""
 
-    A table is quick only on ASCII. `rewrite`, if given, does the same job on other text.
-    """
-
-    def __init__(self, rule: Callable[[str], str], rewrite: Callable[[str], str] | None = None):
-        self._rewrite = rewrite
+    def __init__(self, rule: Callable[[str], str]) -> None:
         self._table = LazyTable[int](lambda code: rule(chr(code)))
         self._scripts = LazyTable[int](lambda code: replacement_script(1, len(rule(chr(code)))))
 
     def normalize(self, text: str) -> str:
-        if self._rewrite and not text.isascii():
-            return self._rewrite(text)
         return translate(text, self._table)
 
     def sources(self, text: str) -> Origins:
@@ -72,31 +64,6 @@ class Chain:
                 text = self.steps[at - 1].normalize(text)
             origins = follow(origins, step.sources(text), 0)
         return origins
-
-
-class OnePass:
-    """Steps that each see one character at a time, except where NFD puts marks in order.
-
-    That order shows only in marks that are kept. `rule` does all the steps for one character, or
-    gives `_MAY_REORDER` for such a mark, and then the text takes the steps in turn.
-    """
-
-    def __init__(self, rule: Callable[[str], str], steps: Chain) -> None:
-        self._steps = steps
-        self._table = table = LazyTable[int](lambda code: rule(chr(code)))
-        self._scripts = LazyTable[int](
-            lambda code: (
-                new if (new := table[code]) == _MAY_REORDER else replacement_script(1, len(new))
-            )
-        )
-
-    def normalize(self, text: str) -> str:
-        normalized = translate(text, self._table)
-        return self._steps.normalize(text) if _MAY_REORDER in normalized else normalized
-
-    def sources(self, text: str) -> Origins:
-        script = translate(text, self._scripts)
-        return self._steps.sources(text) if _MAY_REORDER in script else walk(script)
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,11 +124,9 @@ def _unicode_form(form: spec.Form) -> Normalizer:
 
 
 @cache
-def _without(set_name: str) -> CharacterMap:
-    return CharacterMap(
-        lambda char: "" if classes.contains(set_name, char) else char,
-        lambda text: patterns.any_of(set_name).replace(text, ""),
-    )
+def _without(set_name: str) -> Normalizer:
+    deleting = CharacterMap(lambda char: "" if classes.contains(set_name, char) else char)
+    return Functions(lambda text: patterns.any_of(set_name).replace(text, ""), deleting.sources)
 
 
 @cache
@@ -175,23 +140,11 @@ def _bert(options: spec.BertNormalizer) -> Normalizer:
         return f" {char} " if is_apart else char
 
     steps: list[Normalizer] = [CharacterMap(space)]
-    strips = options.lowercase if options.strip_accents is None else options.strip_accents
-    if strips:
+    if options.strips_accents:
         steps += [_unicode_form("NFD"), _without("nonspacing_mark")]
     if options.lowercase:
         steps.append(_LOWERCASE)
-    plain = Chain(tuple(steps))
-
-    def rule(char: str) -> str:
-        result = space(char)
-        if strips:
-            decomposed = forms.normalize("NFD", result)
-            result = "".join([c for c in decomposed if not classes.contains("nonspacing_mark", c)])
-            if any(map(unicodedata.combining, result)):
-                return _MAY_REORDER
-        return case.lower(result) if options.lowercase else result
-
-    return OnePass(rule, plain)
+    return Chain(tuple(steps))
 
 
 def _nmt(char: str) -> str:
@@ -204,7 +157,7 @@ def _lowercase_sources(text: str) -> Origins:
     return _LOWERCASE_MAP.sources(text) if "İ" in text else range(len(text))
 
 
-# Only "İ" changes length, and `case.lower` is far quicker than a table.
+# Only "İ" changes length when it is lowercased.
 _LOWERCASE_MAP = CharacterMap(case.lower)
 _LOWERCASE = Functions(case.lower, _lowercase_sources)
 

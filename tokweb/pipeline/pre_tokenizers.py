@@ -1,15 +1,14 @@
 """Pre-tokenizers: pieces in, smaller pieces out.
 
-A step works on a whole list of pieces, so that its loop can run in C. The pieces' origins are
-one flat sequence for all their characters, which a step that only cuts leaves untouched.
+A pre-tokenizer is one or more steps, and a step works on a list of pieces. Their origins are one
+flat sequence for all their characters, which a step that only cuts leaves untouched.
 """
 
 import re
-import string
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain, compress
+from itertools import compress
 from typing import Any, Protocol
 
 from tokweb import spec
@@ -24,11 +23,6 @@ from tokweb.unicode.regex import Regex, compile_pattern
 from tokweb.unicode.scripts import script_runs
 
 _NOT_WHITESPACE_RUN = re.compile(f"[^{classes.WHITESPACE}]+")
-_NOT_TEXT = "\ud800"
-_ONLY_PYTHON_WHITESPACE = "\x1c\x1d\x1e\x1f"
-_SPACED_ASCII_SIGNS = [(sign, f" {sign} ") for sign in string.punctuation]
-# From here, a scan for each sign beats one scan by a regex.
-_LONG_TEXT = 300
 
 
 class Step(Protocol):
@@ -41,12 +35,13 @@ class Step(Protocol):
 
 
 def _each(split: Callable[[str], list[str]], pieces: list[str]) -> list[str]:
-    if len(pieces) == 1:
-        return split(pieces[0])
-    return list(chain.from_iterable(map(split, pieces)))
+    parts: list[str] = []
+    for piece in pieces:
+        parts += split(piece)
+    return parts
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Cut:
     """Cuts each piece into parts that join back to it."""
 
@@ -70,40 +65,23 @@ class Keep:
         return _each(self.texts, pieces)
 
     def realign(self, pieces: list[str], lead: int, origins: Origins) -> Origins:
-        kept: list[int] = []
+        kept = collected(origins, ())
         base = 0
         for piece in pieces:
             for start, end in self.spans(piece):
-                kept += origins[base + start : base + end]
+                kept.extend(origins[base + start : base + end])
             base += len(piece)
         return kept
 
 
 class WhitespaceSplit:
+    """Cuts at whitespace, and drops it."""
+
     def split(self, pieces: list[str], lead: int) -> list[str]:
-        text = " ".join(pieces)
-        if any(map(text.__contains__, _ONLY_PYTHON_WHITESPACE)):
-            return _NOT_WHITESPACE_RUN.findall(text)
-        return text.split()
+        return _NOT_WHITESPACE_RUN.findall(" ".join(pieces))
 
     def realign(self, pieces: list[str], lead: int, origins: Origins) -> Origins:
         return collected(origins, compress(origins, ink_mask("".join(pieces))))
-
-
-class BertSplit(WhitespaceSplit):
-    """Puts spaces around punctuation first. They are dropped again, so no origin moves."""
-
-    def __init__(self) -> None:
-        self._punctuation = patterns.any_of("punctuation")
-
-    def split(self, pieces: list[str], lead: int) -> list[str]:
-        text = " ".join(pieces)
-        if len(text) < _LONG_TEXT or not text.isascii():
-            return super().split([" ".join(self._punctuation.alternate(text))], lead)
-        for sign, spaced in _SPACED_ASCII_SIGNS:
-            if sign in text:
-                text = text.replace(sign, spaced)
-        return super().split([text], lead)
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,11 +93,7 @@ class Mark:
 
     def split(self, pieces: list[str], lead: int) -> list[str]:
         marker, count = self.marker, self._prefixed(pieces, lead)
-        text = "".join(pieces)
-        if " " in text:
-            pieces = [piece.replace(" ", marker) for piece in pieces]
-        elif count == len(pieces) and marker not in text:
-            return [marker + piece for piece in pieces]
+        pieces = [piece.replace(" ", marker) for piece in pieces]
         return [p if p[0] == marker else marker + p for p in pieces[:count]] + pieces[count:]
 
     def realign(self, pieces: list[str], lead: int, origins: Origins) -> Origins:
@@ -139,24 +113,6 @@ class Mark:
         if self.prefix == "always":
             return len(pieces)
         return 0 if self.prefix == "never" else lead
-
-
-class CutBefore:
-    """Starts a new piece at each `marker`."""
-
-    def __init__(self, marker: str) -> None:
-        self._marker = marker
-        self._cut = re.compile(f"(?s).[^{re.escape(marker)}]*").findall
-
-    def split(self, pieces: list[str], lead: int) -> list[str]:
-        # After a split on whitespace, markers seldom stand anywhere but at the start of a piece.
-        text = _NOT_TEXT.join(["", *pieces])
-        if text.count(self._marker) == text.count(_NOT_TEXT + self._marker):
-            return pieces
-        return _each(self._cut, pieces)
-
-    def realign(self, pieces: list[str], lead: int, origins: Origins) -> Origins:
-        return origins
 
 
 @dataclass(frozen=True, slots=True)
@@ -190,6 +146,8 @@ class CollapseWhitespace:
 
 @dataclass(frozen=True, slots=True)
 class SpellBytes:
+    """Spells each UTF-8 byte as one character of the byte alphabet."""
+
     def split(self, pieces: list[str], lead: int) -> list[str]:
         return list(map(byte_alphabet.spell, pieces))
 
@@ -212,12 +170,7 @@ def _split_on(regex: Regex, behavior: spec.Behavior, invert: bool = False) -> St
 
 
 def _split(options: spec.Split) -> list[Step]:
-    step = _split_on(patterns.compiled(options.pattern), options.behavior, options.invert)
-    if options.pattern.dialect == "literal" and isinstance(step, Cut):
-        # Gemma splits on a space that its normalizer has already removed.
-        literal, cut = options.pattern.source, step.cut
-        return [Cut(lambda piece: cut(piece) if literal in piece else [piece])]
-    return [step]
+    return [_split_on(patterns.compiled(options.pattern), options.behavior, options.invert)]
 
 
 def _byte_level(options: spec.ByteLevel) -> list[Step]:
@@ -232,7 +185,8 @@ def _metaspace(options: spec.Metaspace) -> list[Step]:
     if options.collapse_whitespace:
         steps.insert(0, CollapseWhitespace(options.replacement))
     if options.split:
-        steps.append(CutBefore(options.replacement))
+        up_to_next_marker = re.compile(f"(?s).[^{re.escape(options.replacement)}]*")
+        steps.append(Cut(up_to_next_marker.findall))
     return steps
 
 
@@ -262,7 +216,10 @@ _PRE_TOKENIZERS: dict[type, Callable[[Any], list[Step]]] = {
     spec.PrefixSpace: lambda _: [Mark(" ")],
     spec.Whitespace: _whitespace,
     spec.WhitespaceSplit: lambda _: [WhitespaceSplit()],
-    spec.BertPreTokenizer: lambda _: [BertSplit()],
+    spec.BertPreTokenizer: lambda _: [
+        Cut(patterns.any_of("punctuation").isolate),
+        WhitespaceSplit(),
+    ],
     spec.Punctuation: lambda options: [_split_on(patterns.any_of("punctuation"), options.behavior)],
     spec.Digits: _digits,
     spec.CharDelimiterSplit: lambda options: [

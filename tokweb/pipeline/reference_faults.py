@@ -1,19 +1,19 @@
 """Pipelines for which the reference has no dependable answer. None of them passes in silence."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from tokweb import spec
 from tokweb.errors import EncodeError
 from tokweb.pipeline.added_tokens import AddedVocabulary
 from tokweb.pipeline.alignment import Origins
-from tokweb.pipeline.normalizers import Normalizer, build_normalizer
+from tokweb.pipeline.normalizers import Normalizer
 from tokweb.pipeline.patterns import compiled
 
 
 def warn_of_ambiguous_tokens(added: AddedVocabulary) -> None:
-    matched = added.normalized.ids
+    matched = added.to_match(normalized=True)
     for id, token in added.tokens.items():
         if not (token.normalized and token.matches_text):
             continue
@@ -21,14 +21,28 @@ def warn_of_ambiguous_tokens(added: AddedVocabulary) -> None:
             warnings.warn(
                 f"the added token {token.content!r} is normalized to nothing, so it never matches; "
                 "`tokenizers` would cut every text into single bytes, crash or hang",
-                stacklevel=4,
+                stacklevel=5,
             )
         elif (winner := matched[added.text(id)]) != id:
             warnings.warn(
                 f"the added tokens {token.content!r} and {added.tokens[winner].content!r} are "
                 f"normalized alike and both give id {winner}; `tokenizers` picks one at random",
-                stacklevel=4,
+                stacklevel=5,
             )
+
+
+class AmbiguityWatch:
+    """Tells from new tokens alone whether `warn_of_ambiguous_tokens` may have more to say."""
+
+    def __init__(self, added: AddedVocabulary) -> None:
+        self._added = added
+        self._taken = {"", *added.to_match(normalized=True)}
+
+    def notices(self, tokens: list[spec.Added]) -> bool:
+        added, before = self._added, len(self._taken)
+        texts = [added.text(added.ids[token.content]) for token in tokens if token.normalized]
+        self._taken.update(texts)
+        return len(self._taken) < before + len(texts)
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,13 +64,16 @@ class _MustStayAnchored:
         return self.step.sources(text)
 
 
-def guarded_normalizers(
-    normalizers: Sequence[spec.Normalizer], pre_tokenizers: Sequence[spec.PreTokenizer]
+def guarded(
+    normalizers: Sequence[spec.Normalizer],
+    description: spec.Spec,
+    build: Callable[[spec.Normalizer], Normalizer],
 ) -> tuple[Normalizer, ...]:
+    """The normalizers, built. One that could make the reference crash refuses such a text."""
     steps = []
-    rewritten_later = any(isinstance(stage, spec.ByteLevel) for stage in pre_tokenizers)
+    rewritten_later = any(isinstance(stage, spec.ByteLevel) for stage in description.pre_tokenizers)
     for stage in reversed(normalizers):
-        step = build_normalizer(stage)
+        step = build(stage)
         steps.append(_MustStayAnchored(step) if rewritten_later and _may_unanchor(stage) else step)
         rewritten_later = rewritten_later or not isinstance(stage, spec.Replace | spec.Prepend)
     return tuple(reversed(steps))

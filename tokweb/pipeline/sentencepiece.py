@@ -1,12 +1,9 @@
 """Normalizing and decoding as the `sentencepiece` library does them."""
 
 import re
-from collections.abc import Sequence
-from functools import lru_cache
-from itertools import chain, compress, count, groupby, islice, repeat
-from operator import add
+from collections.abc import Callable, Sequence
+from itertools import chain, compress, count, groupby, repeat
 
-from tokweb.pipeline.memo import Memo
 from tokweb.pipeline.models.base import BYTE_TOKENS
 from tokweb.spec import SentencePieceDecoder, SentencePieceNormalizer
 from tokweb.unicode.charsmap import Charsmap
@@ -19,61 +16,42 @@ BYTE_PIECES = {piece: byte for byte, piece in enumerate(BYTE_TOKENS)}
 _BOUND_SPACE = "\ud800"
 _EXTRA_SPACE = re.compile(f" (?<![^ {_BOUND_SPACE}] ){_BOUND_SPACE}*")
 _REPEATED_SPACE = re.compile("(?<= ) ")
-_PAIRS_AT_ONCE = 2**14
 _ESCAPED_BYTES = dict.fromkeys(range(0xDC80, 0xDD00), "\ufffd")
 
 
-class _Rules:
-    """Leftmost-longest replacement, in which a protected string beats any rule."""
+class Rules:
+    """Leftmost-longest replacement by a charsmap, in which a protected string beats any rule."""
 
     def __init__(self, charsmap: bytes, protected: tuple[str, ...]) -> None:
         self._charsmap = Charsmap(charsmap) if charsmap else None
         self._protected = frozenset(protected)
         self._protected_lengths = sorted(set(map(len, protected)), reverse=True)
-        self._protected_openings = {string[:2] for string in protected}
-        self._alone = Memo(lambda chars: [self._match(char, 0)[1] for char in chars])
-        self._opens_match = Memo(lambda pairs: map(self._may_open, pairs))
-        self.only_copies = not charsmap and not any("  " in string for string in protected)
 
-    def apply(self, text: str) -> tuple[list[str], int]:
+    def apply(self, text: str) -> tuple[Sequence[str], int]:
         """What each character becomes, and how many were absorbed by a match to their left."""
-        alone = self._alone.table(text)
-        parts = [alone[char] for char in text]
-        # A longer match can only start where two neighbours open a rule or a protected string.
-        pairs = map(add, text, islice(text, 1, None))
-        opens = iter(lambda: self._opens_match.values(list(islice(pairs, _PAIRS_AT_ONCE))), [])
-        absorbed = end = 0
-        for start in compress(count(), chain.from_iterable(opens)):
-            if start >= end:
-                length, replacement = self._match(text, start)
-                end = start + length
-                parts[start:end] = [replacement, *repeat("", length - 1)]
-                absorbed += length - 1
+        parts: list[str] = []
+        absorbed = 0
+        while len(parts) < len(text):
+            matched, more = self.match(text, len(parts))
+            parts += matched
+            absorbed += more
         return parts, absorbed
 
-    def _may_open(self, pair: str) -> bool:
-        if pair in self._protected_openings:
-            return True
-        return self._charsmap is not None and self._charsmap.has_prefix(pair)
-
-    def _match(self, text: str, start: int) -> tuple[int, str]:
+    def match(self, text: str, start: int) -> tuple[list[str], int]:
+        """The same, for the characters of the longest match at `start`."""
         for length in self._protected_lengths:
             if (found := text[start : start + length]) in self._protected:
-                return len(found), _REPEATED_SPACE.sub(_BOUND_SPACE, found)
+                return list(_REPEATED_SPACE.sub(_BOUND_SPACE, found)), 0
         match = self._charsmap.longest_match(text, start) if self._charsmap else None
-        if match is None:
-            return 1, text[start]
-        return match[0], _REPEATED_SPACE.sub(_BOUND_SPACE, match[1])
+        length, replacement = match or (1, text[start])
+        return [_REPEATED_SPACE.sub(_BOUND_SPACE, replacement), *repeat("", length - 1)], length - 1
 
 
-_rules = lru_cache(maxsize=4)(_Rules)
+RulesFor = Callable[[bytes, tuple[str, ...]], Rules]
 
 
-def normalize(stage: SentencePieceNormalizer, text: str) -> str:
-    rules = _rules(stage.charsmap, stage.protected)
-    if rules.only_copies:
-        return _with_spaces_handled(stage, text, absorbed=0)
-    return _with_spaces_handled(stage, *rules.apply(text))
+def normalize(stage: SentencePieceNormalizer, text: str, rules: RulesFor = Rules) -> str:
+    return _with_spaces_handled(stage, *rules(stage.charsmap, stage.protected).apply(text))
 
 
 def _with_spaces_handled(
@@ -94,9 +72,9 @@ def _with_spaces_handled(
     return body + space if stage.add_dummy_prefix and stage.whitespace_as_suffix else body
 
 
-def sources(stage: SentencePieceNormalizer, text: str) -> Sequence[int]:
+def sources(stage: SentencePieceNormalizer, text: str, rules: RulesFor = Rules) -> Sequence[int]:
     """For each character of `normalize(stage, text)`, the index in `text` that it came from."""
-    parts, absorbed = _rules(stage.charsmap, stage.protected).apply(text)
+    parts, absorbed = rules(stage.charsmap, stage.protected).apply(text)
     length = len(_with_spaces_handled(stage, parts, absorbed))
     if not length:
         return []

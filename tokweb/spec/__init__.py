@@ -71,6 +71,11 @@ class BertNormalizer:
     strip_accents: bool | None = None
     lowercase: bool = True
 
+    @property
+    def strips_accents(self) -> bool:
+        """When the file does not say, accents go along with capitals."""
+        return self.lowercase if self.strip_accents is None else self.strip_accents
+
 
 @frozen
 class Nmt:
@@ -278,12 +283,21 @@ class Unigram:
     """What an unknown character costs; None means the lowest score minus 10."""
     single_precision: bool = False
     """Keep the running sums in 32-bit floats, as SentencePiece does."""
+    written_scores: bytes = field(default=b"", repr=False, compare=False)
+    """The scores as tokenizer.json spells them, with spaces between. No id depends on it."""
+    pieces_without_id: int = 0
+    """This many pieces at the end compete like any other, but come out as `unk_id`."""
+    names_unknowns: bool = False
+    """Whether an unknown run that spells an unmatched piece gets that piece's id."""
 
 
 @frozen
 class WordLevel:
     vocab: Mapping[str, int] = field(repr=False)
     unk_token: str = "<unk>"
+    word_marker: str = ""
+    """If set, the model cuts before each one itself, and a run of unknown words is one token."""
+    byte_fallback: bool = False
 
 
 Model = Bpe | ScoredBpe | WordPiece | Unigram | WordLevel
@@ -469,6 +483,8 @@ class Provenance:
     """The id that the file wrote beside each added token."""
     config: Mapping[str, Any] = field(default_factory=dict, repr=False)
     """The plain settings of tokenizer_config.json, such as `do_lower_case`."""
+    config_files: Mapping[str, bytes] = field(default_factory=dict, repr=False)
+    """The settings files beside the tokenizer, unparsed, by their usual names."""
 
 
 @frozen

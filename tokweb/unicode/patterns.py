@@ -26,7 +26,8 @@ RULES: dict[str, tuple[spec.PreTokenizer, ...]] = {
     "o200k": (spec.Split(spec.Pattern(O200K)),),
     "whitespace": (spec.WhitespaceSplit(),),
     "metaspace": (spec.Split(spec.Pattern("[ ▁]"), "MergedWithNext"),),
+    "space-marker": (spec.Split(spec.Pattern("▁", "literal"), "MergedWithNext"),),
     "digits": (spec.Digits(individual_digits=True),),
     "digit-runs": (spec.Digits(individual_digits=False),),
 }
-"""For each rule of `tokweb.split`, the pre-tokenizers that cut text in the same places."""
+"""Each named rule, as the pre-tokenizers that make its cuts."""

@@ -1,15 +1,8 @@
-import json
-import random
-
 import pytest
 
-from tests.support import random_pipelines
-from tests.support.documents import BYTE_TOKENS, bpe, encode, numbered, pieces
+from tests.support.documents import BYTE_TOKENS, bpe, encode, pieces
 from tests.support.reference import assert_same, both
-from tokweb import Tokenizer, TokwebError
-from tokweb.pipeline.models.bpe import SHORT_WORD
-from tokweb.pipeline.models.pair_ranks import index_on_demand
-from tokweb.spec import Merges
+from tokweb import TokwebError
 
 
 def test_one_merge_is_applied_at_a_time():
@@ -83,38 +76,3 @@ def test_a_word_is_not_cut_where_two_spellings_share_an_id():
     model["vocab"]["b"] = model["vocab"]["a"]
     ours, theirs = both({"model": model})
     assert ours.encode("b▁").ids == theirs.encode("b▁").ids == [model["vocab"]["a▁"]]
-
-
-def test_cutting_scanning_and_the_heap_all_give_the_same_ids():
-    rng = random.Random(6)
-    cut_words = 0
-    for _ in range(150):
-        document = {"model": random_pipelines.bpe_model(rng, random_pipelines.LETTERS)}
-        model = Tokenizer.from_str(json.dumps(document)).pipeline.model
-        for size in (3, 12, SHORT_WORD, 3 * SHORT_WORD):
-            word = "".join(rng.choices([*random_pipelines.LETTERS, "x", "海"], k=size))
-            parts = model.parts(word)
-            cut_words += len(parts) > 1
-            symbols, steps = model.trace(word)
-            ids = {at: symbol.id for at, symbol in enumerate(symbols)}
-            for left, right, rank in steps:
-                del ids[right]
-                ids[left] = model.spec.merges.results[rank]
-            assert [id for part in parts for id in model.ids(part)] == list(ids.values())
-    assert cut_words > 50
-
-
-def test_the_first_merge_is_learned_once_like_any_other():
-    class Counted(list):
-        reads = 0
-
-        def __getitem__(self, at):
-            self.reads += 1
-            return super().__getitem__(at)
-
-    # a + bc, then ab + c a thousand times: all make abc.
-    lefts = Counted([0, *[3] * 1000])
-    merges = Merges(lefts, [4, *[2] * 1000], [5] * 1001)
-    ranks = index_on_demand(numbered(["a", "b", "c", "ab", "bc", "abc"]), merges)
-    assert [ranks.find(0, 4) for _ in range(50)] == [0] * 50
-    assert lefts.reads <= len(lefts)

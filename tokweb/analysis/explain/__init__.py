@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from functools import cache, partial
 
 from tokweb import arguments
-from tokweb.analysis import walk
 from tokweb.analysis.explain.derivation import Match, Merge, PathStep, derive
 from tokweb.analysis.result import Result, counted, first_few, quoted
 from tokweb.analysis.twins import own_encoding, twin
-from tokweb.analysis.walk import Stretch
 from tokweb.pipeline.alignment import Span, span_between
+from tokweb.pipeline.stages import FindAdded, Normalize, Segment
 from tokweb.spec.components import name_of
-from tokweb.tokenizer import Tokenizer
+from tokweb.tokenizer import AnyTokenizer, Tokenizer, backend
 
 _OTHER_STAGES = 7
 
@@ -57,6 +56,8 @@ class Word:
 
 @dataclass(frozen=True, repr=False)
 class Explanation(Result):
+    """What `explain` gives: the text after each stage, and each word's way to its tokens."""
+
     text: str
     stages: tuple[Stage, ...]
     words: tuple[Word, ...]
@@ -77,10 +78,16 @@ class Explanation(Result):
         return "\n  ".join([*lines, *first_few(self.words, _word_line)])
 
 
-def explain(tok: Tokenizer, text: str) -> Explanation:
-    """Follow `tok.encode(text)` through each stage, with the tokenizer's present settings."""
-    arguments.tokenizer("tok", tok, Tokenizer)
-    return explain_span(tok, text, (0, len(arguments.one_text(text))), lambda fraction: None)
+def explain(tok: AnyTokenizer, text: str) -> Explanation:
+    """Follow `tok.encode(text)` through each stage, with the tokenizer's present settings.
+
+    ```python
+    print(explain(tok, "Unbelievable!"))
+    ```
+    """
+    return explain_span(
+        backend(tok), text, (0, len(arguments.one_text(text))), lambda fraction: None
+    )
 
 
 def explain_span(
@@ -101,10 +108,10 @@ def explain_span(
             stages.append(Stage(kind, name, pieces, ids, changed))
         on_progress(len(stages) / most_stages)
 
-    stretches: list[Stretch] = []
-    for kind, name, stretches in _text_stages(tok, text):
-        add(kind, name, _clipped(stretches, start, end))
-    words = tuple(_words(tok, stretches, start, end))
+    segments: list[Segment] = []
+    for kind, name, segments in _text_stages(tok, text):
+        add(kind, name, _clipped(segments, start, end))
+    words = tuple(_words(tok, segments, start, end))
     tokens = [token for word in words for token in word.tokens]
     add("model", name_of(tok.spec.model), ((token.text, token.id) for token in tokens))
     for kind, name, stage in _layout_stages(tok):
@@ -112,30 +119,25 @@ def explain_span(
     return Explanation(text, tuple(stages), words)
 
 
-def _text_stages(tok: Tokenizer, text: str) -> Iterator[tuple[str, str, list[Stretch]]]:
-    yield "input", "", [Stretch(None, [text], range(len(text)))]
-    raw = walk.raw_stretches(tok, text)
-    yield "added tokens", "", raw
-    pipeline = tok.pipeline
-    steps = walk.normalized(raw, pipeline.normalizer.steps)
-    for normalizer, stretches in zip(pipeline.normalizer_specs, steps, strict=True):
-        yield "normalizer", name_of(normalizer), stretches
-    segments = walk.segments(tok, text)
-    yield "added tokens", "", list(walk.pre_tokenized(segments, ()))
-    for at, cutter in enumerate(tok.spec.pre_tokenizers):
-        so_far = tok.spec.pre_tokenizers[: at + 1]
-        yield "pre-tokenizer", name_of(cutter), list(walk.pre_tokenized(segments, so_far))
+def _text_stages(tok: Tokenizer, text: str) -> Iterator[tuple[str, str, list[Segment]]]:
+    yield "input", "", [Segment.whole(text)]
+    for stage, segments in tok.pipeline.trace(text, tok.encode_special_tokens):
+        if isinstance(stage, FindAdded):
+            yield "added tokens", "", segments
+        else:
+            kind = "normalizer" if isinstance(stage, Normalize) else "pre-tokenizer"
+            yield kind, name_of(stage.component), segments
 
 
 def _position(origin: int) -> int:
     return origin if origin >= 0 else ~origin
 
 
-def _within(stretch: Stretch, start: int, end: int) -> Iterator[tuple[str, int, int, int]]:
-    """Each piece that reaches into a span: its place in the stretch, and the span's place in it."""
-    first, stop = (bisect_left(stretch.origins, edge, key=_position) for edge in (start, end))
+def _within(segment: Segment, start: int, end: int) -> Iterator[tuple[str, int, int, int]]:
+    """Each piece that reaches into a span: its place in the segment, and the span's place in it."""
+    first, stop = (bisect_left(segment.origins, edge, key=_position) for edge in (start, end))
     base = 0
-    for piece in stretch.pieces if first < stop else ():
+    for piece in segment.pieces if first < stop else ():
         if base >= stop:
             return
         if base + len(piece) > first:
@@ -143,23 +145,23 @@ def _within(stretch: Stretch, start: int, end: int) -> Iterator[tuple[str, int, 
         base += len(piece)
 
 
-def _clipped(stretches: list[Stretch], start: int, end: int) -> Iterator[tuple[str, int | None]]:
-    for stretch in stretches:
-        for piece, _, first, stop in _within(stretch, start, end):
-            yield piece[first:stop], stretch.id
+def _clipped(segments: list[Segment], start: int, end: int) -> Iterator[tuple[str, int | None]]:
+    for segment in segments:
+        for piece, _, first, stop in _within(segment, start, end):
+            yield piece[first:stop], segment.id
 
 
-def _words(tok: Tokenizer, stretches: list[Stretch], start: int, end: int) -> Iterator[Word]:
+def _words(tok: Tokenizer, segments: list[Segment], start: int, end: int) -> Iterator[Word]:
     model = tok.pipeline.model
     derived = cache(partial(derive, model))
-    for stretch in stretches:
-        origins = stretch.origins
-        for piece, base, first, stop in _within(stretch, start, end):
-            if stretch.id is not None:
+    for segment in segments:
+        origins = segment.origins
+        for piece, base, first, stop in _within(segment, start, end):
+            if segment.id is not None:
                 span = span_between(origins[0], origins[-1])
                 if not first:
                     yield Word(
-                        piece, span, "added token", (Token(stretch.id, piece, span, (0, 0)),)
+                        piece, span, "added token", (Token(segment.id, piece, span, (0, 0)),)
                     )
                 continue
             at = 0

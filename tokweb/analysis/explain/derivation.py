@@ -92,34 +92,22 @@ def _by_merges(model: Bpe | ScoredBpe, word: str, tokens: list[Token]) -> Deriva
 
 
 def _by_longest_match(model: WordPiece, word: str, tokens: list[Token]) -> Derivation:
-    limit, prefix = model.spec.max_input_chars_per_word, model.spec.continuing_subword_prefix
-    if limit is not None and len(word) > limit:
+    prefix = model.spec.continuing_subword_prefix
+    if model.is_too_long(word):
         return Derivation("too long", tokens, [(0, 0)])
 
     def rest(start: int) -> str:
         cut = "…" if len(word) > start + _REST else ""
         return (prefix if start else "") + word[start : start + _REST] + cut
 
-    if tokens[0].text == model.spec.unk_token != word[: tokens[0].end]:
-        matches = tuple(Match(rest(start), token) for start, token in _dead_end(model, word))
+    found = list(model.matches(word))
+    matches = tuple(Match(rest(token.start), token.text) for token in found)
+    if (reached := found[-1].end if found else 0) < len(word):
+        # These are the matches that the model threw away when it gave the word up.
+        matches += (Match(rest(reached), None),)
         return Derivation("longest match", tokens, [(0, len(matches))], matches=matches)
-    matches = tuple(Match(rest(token.start), token.text) for token in tokens)
     ranges = list(pairwise(range(len(tokens) + 1)))
     return Derivation("longest match", tokens, ranges, matches=matches)
-
-
-def _dead_end(model: WordPiece, word: str) -> list[tuple[int, str | None]]:
-    """The matches that the model threw away when it gave the word up."""
-    found: list[tuple[int, str | None]] = []
-    start = 0
-    longest = len(word) if len(word) <= _REST else max(map(len, model.vocab))
-    while start < len(word):
-        prefix = model.spec.continuing_subword_prefix if start else ""
-        ends = range(min(len(word), start + longest), start, -1)
-        end = next((end for end in ends if prefix + word[start:end] in model.vocab), None)
-        found.append((start, None if end is None else prefix + word[start:end]))
-        start = end or len(word)
-    return found
 
 
 def _by_best_path(model: Unigram, word: str, tokens: list[Token]) -> Derivation:

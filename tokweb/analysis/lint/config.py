@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from tokweb import spec
-from tokweb.analysis import walk
 from tokweb.analysis.diff_ids.framing import own_frame
 from tokweb.errors import EncodeError
 from tokweb.tokenizer import Tokenizer
@@ -44,8 +43,8 @@ def _adds_prefix_space(tok: Tokenizer) -> bool | None:
     """None for a pipeline that drops spaces, to which the setting means nothing."""
 
     def model_input(text: str) -> str:
-        stretches = list(walk.pre_tokenized(walk.segments(tok, text), tok.spec.pre_tokenizers))
-        return "".join(piece for stretch in stretches for piece in stretch.pieces)
+        segments = tok.pipeline.segments(text, tok.encode_special_tokens)
+        return "".join(word for segment in segments for _, word, _ in segment.words())
 
     return None if model_input("a word") == "aword" else model_input("word") != "word"
 

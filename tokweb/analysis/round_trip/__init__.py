@@ -1,31 +1,25 @@
 """Does a text survive encoding and decoding, and if not, which stage changed it?"""
 
+from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from tokweb import arguments
 from tokweb.analysis.result import Result, counted, first_few, quoted
-from tokweb.analysis.twins import own_encoding, twin
-from tokweb.pipeline.alignment import Span
-from tokweb.tokenizer import Tokenizer
+from tokweb.analysis.round_trip.changes import Change as Change
+from tokweb.analysis.round_trip.changes import find_changes, opening_changes
+from tokweb.analysis.twins import own_encoding
+from tokweb.tokenizer import AnyTokenizer, Tokenizer, backend
 
-
-@dataclass(frozen=True, slots=True)
-class Change:
-    """`original`, at `span` in the text, came back as `became`, at `decoded_span`."""
-
-    span: Span
-    original: str
-    became: str
-    decoded_span: Span
-    stage: str
-    """What happened, such as `lowercased`. Where several things did, the one that lost most."""
-    component: str
-    """The part of the pipeline that did it, such as `BertNormalizer`."""
+# `iter_changes` looks at ever longer openings of the text, in characters, and last at all of it.
+FIRST_WINDOW = 8000
+_GROWTH = 6
 
 
 @dataclass(frozen=True, repr=False)
 class RoundTrip(Result):
+    """What `round_trip` gives: a text, what its ids decode to, and how the two differ."""
+
     text: str
     decoded: str
     _tokenizer: Tokenizer = field(compare=False)
@@ -37,11 +31,16 @@ class RoundTrip(Result):
     @cached_property
     def changes(self) -> tuple[Change, ...]:
         """The differences in order. Putting each `became` at its `span` gives `decoded`."""
-        if self.exact:
-            return ()
-        from tokweb.analysis.round_trip.changes import find_changes
+        return () if self.exact else find_changes(self._tokenizer, self.text, self.decoded)
 
-        return find_changes(self._tokenizer, self.text, self.decoded)
+    def iter_changes(self) -> Iterator[Change]:
+        """`changes` one at a time. In a long text, the first come without tracing all of it."""
+        given, size = 0, FIRST_WINDOW
+        while not self.exact and "changes" not in vars(self) and _GROWTH * size < len(self.text):
+            found = opening_changes(self._tokenizer, self.text, self.decoded, size)
+            yield from found[given:]
+            given, size = max(given, len(found)), size * _GROWTH
+        yield from self.changes[given:]
 
     def __repr__(self) -> str:
         if self.exact:
@@ -51,12 +50,18 @@ class RoundTrip(Result):
         return "\n  ".join([head, f"decoded: {quoted(self.decoded)}", *listed])
 
 
-def round_trip(tok: Tokenizer, text: str) -> RoundTrip:
-    """Decode the text's own ids: no template, padding or truncation; typed special tokens stay."""
-    arguments.tokenizer("tok", tok, Tokenizer)
+def round_trip(tok: AnyTokenizer, text: str) -> RoundTrip:
+    """Decode the text's own ids: no template, padding or truncation; typed special tokens stay.
+
+    ```python
+    trip = round_trip(tok, "Café  au lait")
+    trip.exact, trip.changes
+    ```
+    """
+    # A copy, so that `changes` does not see what the caller sets later.
+    tok = copy(backend(tok))
     ids = own_encoding(tok, text).ids
-    # A twin, so that `changes` does not see what the caller sets later.
-    return RoundTrip(text, tok.pipeline.decode(ids, skip_special=False), twin(tok))
+    return RoundTrip(text, tok.pipeline.decode(ids, skip_special=False), tok)
 
 
 def _line(change: Change) -> str:

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cache
 from itertools import chain, compress
 from operator import ne
 
 from tokweb.analysis.line_up import shared_ends
-from tokweb.analysis.round_trip import Change
 from tokweb.analysis.round_trip.history import snapshots
 from tokweb.analysis.round_trip.snapshot import Snapshot
+from tokweb.pipeline.alignment import Span
 from tokweb.tokenizer import Tokenizer
 from tokweb.unicode.classes import WHITESPACE
 
@@ -35,6 +36,21 @@ STAGES = (
 # For the rest, changing whitespace is a side effect that the stage's usual name would hide.
 _NAMED_FOR_WHITESPACE_TOO = {"unknown token", "dropped by model", "decoder clean-up", "added token"}
 _SPACE = re.compile(f"[{WHITESPACE}]")
+_MARGIN = 1000
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """`original`, at `span` in the text, came back as `became`, at `decoded_span`."""
+
+    span: Span
+    original: str
+    became: str
+    decoded_span: Span
+    stage: str
+    """What happened, such as `lowercased`. Where several things did, the one that lost most."""
+    component: str
+    """The part of the pipeline that did it, such as `BertNormalizer`."""
 
 
 _Difference = tuple[int, int, int, int, bool]
@@ -70,6 +86,19 @@ def find_changes(tok: Tokenizer, text: str, decoded: str) -> tuple[Change, ...]:
         for start, end, left, right, culprit in runs
         if text[start:end] != decoded[left:right]
     )
+
+
+def opening_changes(tok: Tokenizer, text: str, decoded: str, size: int) -> list[Change]:
+    """The changes in about the first `size` characters, found without tracing the rest.
+
+    A little more than that is encoded and decoded alone. Its end may differ from the whole text's,
+    so only changes well before it count, and only if the two decodings agree up to there.
+    """
+    opening = text[: size + _MARGIN]
+    back = tok.pipeline.decode(tok.pipeline.ids(opening, tok.encode_special_tokens), False)
+    found = [change for change in find_changes(tok, opening, back) if change.span[1] <= size]
+    agrees = found and decoded.startswith(back[: found[-1].decoded_span[1] + _MARGIN // 2])
+    return found if agrees else []
 
 
 def _differences(text: str, final: Snapshot) -> Iterator[_Difference]:

@@ -2,18 +2,17 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 from itertools import accumulate, chain, compress, count, repeat
 from typing import NamedTuple
 
 from tokweb import spec
-from tokweb.analysis import walk
 from tokweb.analysis.round_trip.snapshot import Snapshot, matched, traced
-from tokweb.analysis.walk import Stretch
+from tokweb.analysis.twins import twin
 from tokweb.errors import DecodeError
 from tokweb.pipeline import byte_alphabet
 from tokweb.pipeline.decoders import build_decoder
-from tokweb.pipeline.normalizers import build_normalizer
+from tokweb.pipeline.stages import Segment
 from tokweb.spec import components
 from tokweb.tokenizer import Tokenizer
 
@@ -31,7 +30,7 @@ _BERT_OFF = spec.BertNormalizer(False, False, False, False)
 class _Step(NamedTuple):
     stage: str
     component: str
-    stretches: Iterable[Stretch]
+    segments: Iterable[Segment]
     as_bytes: bool
 
 
@@ -40,7 +39,7 @@ def snapshots(tok: Tokenizer, text: str, decoded: str) -> list[Snapshot]:
     marker = components.space_marker(tok.spec)
     ids = tok.pipeline.ids(text, tok.encode_special_tokens)
     taken = [traced("", "", text, range(len(text)))]
-    for step in chain(_normalizing_steps(tok, text), _splitting_steps(tok, text, ids)):
+    for step in _encoding_steps(tok, text, ids):
         if snapshot := _if_changed(step, marker, taken[-1]):
             taken.append(snapshot)
     for stage, component, now in _decoding_steps(tok, ids, decoded):
@@ -50,7 +49,7 @@ def snapshots(tok: Tokenizer, text: str, decoded: str) -> list[Snapshot]:
 
 
 def _if_changed(step: _Step, marker: str, before: Snapshot) -> Snapshot | None:
-    parts = [_readable(stretch, step.as_bytes) for stretch in step.stretches]
+    parts = [_readable(segment, step.as_bytes) for segment in step.segments]
     now = "".join(part for part, _ in parts).replace(marker, " ")
     if now == before.text:
         return None
@@ -58,53 +57,53 @@ def _if_changed(step: _Step, marker: str, before: Snapshot) -> Snapshot | None:
     return traced(step.stage, step.component, now, origins, before)
 
 
-def _normalizing_steps(tok: Tokenizer, text: str) -> Iterator[_Step]:
-    raw, as_bytes = walk.raw_stretches(tok, text), False
-    yield _Step("space marker", _decoder_name(tok), raw, as_bytes)
+def _encoding_steps(tok: Tokenizer, text: str, ids: list[int]) -> Iterator[_Step]:
+    """The pipeline's trace, with each of BERT's four jobs as a stage of its own."""
+    jobs = [
+        (whole, *job) for whole in tok.pipeline.normalizer_specs for job in _one_job_each(whole)
+    ]
+    apart = tuple(job for _, _, job in jobs)
+    is_apart = apart == tok.pipeline.normalizer_specs
+    traced_tok = tok if is_apart else twin(tok, normalizers=apart, lowercase=False)
+    trace = traced_tok.pipeline.trace(text, tok.encode_special_tokens)
+    as_bytes = False
 
-    wholes = tok.pipeline.normalizer_specs
-    parts = [(whole, *part) for whole in wholes for part in _one_job_each(whole)]
-    steps = [build_normalizer(part) for _, _, part in parts]
-    for (whole, stage, _), stretches in zip(parts, walk.normalized(raw, steps), strict=True):
+    _, segments = next(trace)
+    yield _Step("space marker", _decoder_name(tok), segments, as_bytes)
+    for (whole, effect, _), (_, segments) in zip(jobs, trace, strict=False):
         as_bytes |= components.spells_bytes(whole)
-        yield _Step(stage, components.name_of(whole), stretches, as_bytes)
-
-
-def _splitting_steps(tok: Tokenizer, text: str, ids: list[int]) -> Iterator[_Step]:
-    pipeline = tok.pipeline
-    as_bytes = any(map(components.spells_bytes, pipeline.normalizer_specs))
-    segments = walk.segments(tok, text)
-    for at, segment in enumerate(segments):
-        if segment.id is not None and (token := pipeline.added.text(segment.id)) != segment.text:
-            first = max(segment.text.find(token), 0)
-            origins = [
-                segment.origins[min(first + n, len(segment.text) - 1)] for n in range(len(token))
-            ]
-            segments[at] = segment._replace(text=token, origins=origins)
-    # Blocks save memory. But `_readable` must see a byte-level stretch whole to judge it.
-    if not components.is_byte_level(tok.spec):
-        segments = list(pipeline.in_blocks(segments))
-    split_by = partial(walk.pre_tokenized, segments)
-    yield _Step("added token", "AddedToken", split_by(()), as_bytes)
-
-    cutters = tok.spec.pre_tokenizers
-    for at, cutter in enumerate(cutters, start=1):
+        yield _Step(effect, components.name_of(whole), segments, as_bytes)
+    _, segments = next(trace)
+    yield _Step("added token", "AddedToken", _as_decoded(tok, segments), as_bytes)
+    for cutter, (_, segments) in zip(tok.spec.pre_tokenizers, trace, strict=True):
         as_bytes |= components.spells_bytes(cutter)
         name = components.name_of(cutter)
-        yield _Step("dropped by pre-tokenizer", name, split_by(cutters[:at]), as_bytes)
+        yield _Step("dropped by pre-tokenizer", name, _as_decoded(tok, segments), as_bytes)
 
+    words = _as_decoded(tok, segments)
     model, unknown = tok.spec.model, components.unknown_id(tok.spec.model)
     if unknown is not None and unknown in ids:
-        with_unknowns = _with_unknowns(tok, text, ids, split_by(cutters), unknown)
+        with_unknowns = _with_unknowns(tok, text, ids, words, unknown)
         yield _Step("unknown token", components.name_of(model), with_unknowns, as_bytes)
     elif isinstance(model, spec.Bpe | spec.ScoredBpe) and model.unk_token is None:
-        yield _Step("dropped by model", "BPE", _without_dropped(tok, split_by(cutters)), as_bytes)
+        yield _Step("dropped by model", "BPE", _without_dropped(tok, words), as_bytes)
+
+
+def _as_decoded(tok: Tokenizer, segments: list[Segment]) -> Iterator[Segment]:
+    """An added token decodes without the whitespace that it took with `lstrip` or `rstrip`."""
+    for segment in segments:
+        id, pieces, origins, _ = segment
+        if id is not None and [token := tok.pipeline.added.text(id)] != pieces:
+            first, last = max(pieces[0].find(token), 0), len(pieces[0]) - 1
+            origins = [origins[min(first + n, last)] for n in range(len(token))]
+            segment = segment._replace(pieces=[token], origins=origins)
+        yield segment
 
 
 def _one_job_each(stage: spec.Normalizer) -> list[tuple[str, spec.Normalizer]]:
     if not isinstance(stage, spec.BertNormalizer):
         return [(_NORMALIZER_STAGES.get(type(stage), "replaced"), stage)]
-    strips = stage.lowercase if stage.strip_accents is None else stage.strip_accents
+    strips = stage.strips_accents
     jobs: list[tuple[bool, str, spec.Normalizer]] = [
         (stage.clean_text, "control character removed", replace(_BERT_OFF, clean_text=True)),
         (stage.handle_chinese_chars, "replaced", replace(_BERT_OFF, handle_chinese_chars=True)),
@@ -116,8 +115,8 @@ def _one_job_each(stage: spec.Normalizer) -> list[tuple[str, spec.Normalizer]]:
 
 
 def _with_unknowns(
-    tok: Tokenizer, text: str, ids: list[int], stretches: Iterable[Stretch], unknown: int
-) -> list[Stretch]:
+    tok: Tokenizer, text: str, ids: list[int], segments: Iterable[Segment], unknown: int
+) -> list[Segment]:
     """The words, with what the unknown token decodes to in place of what it stands for."""
     pipeline = tok.pipeline
     word_ids = pipeline.word_ids(text, tok.encode_special_tokens)
@@ -127,29 +126,30 @@ def _with_unknowns(
         if isinstance(decoder, spec.SentencePieceDecoder) and decoder.unk_token == surface:
             surface = decoder.unk_surface
     result, number = [], count()
-    for id, words, origins in stretches:
+    for id, words, origins, place in segments:
         whole, base, done = "".join(words), 0, 0
         for word, at in zip(words, number, strict=False):
             for token in pipeline.model.tokenize(word) if id is None and at in affected else ():
                 if token.id == unknown:
                     start = base + token.start
-                    result.append(Stretch(id, [whole[done:start]], origins[done:start]))
-                    result.append(Stretch(unknown, [surface], [origins[start]] * len(surface)))
+                    result.append(Segment(id, [whole[done:start]], origins[done:start], place))
+                    its_origins = [origins[start]] * len(surface)
+                    result.append(Segment(unknown, [surface], its_origins, place))
                     done = base + token.end
             base += len(word)
-        result.append(Stretch(id, [whole[done:]], origins[done:]))
+        result.append(Segment(id, [whole[done:]], origins[done:], place))
     return result
 
 
-def _without_dropped(tok: Tokenizer, stretches: Iterable[Stretch]) -> Iterator[Stretch]:
+def _without_dropped(tok: Tokenizer, segments: Iterable[Segment]) -> Iterator[Segment]:
     """With no unknown token, BPE leaves out what it cannot spell."""
-    is_kept = cache(lambda char: bool(tok.pipeline.model.ids(char)))
-    for id, words, origins in stretches:
+    is_kept = cache(lambda char: bool(tok.pipeline.model.tokenize(char)))
+    for id, words, origins, place in segments:
         whole = "".join(words)
         if id is None and not all(map(is_kept, set(whole))):
             kept = list(map(is_kept, whole))
             whole, origins = "".join(compress(whole, kept)), list(compress(origins, kept))
-        yield Stretch(id, [whole], origins)
+        yield Segment(id, [whole], origins, place)
 
 
 def _decoding_steps(tok: Tokenizer, ids: list[int], decoded: str) -> Iterator[tuple[str, str, str]]:
@@ -179,16 +179,16 @@ def _decoder_name(tok: Tokenizer) -> str:
     return f"{names or 'no'} decoder"
 
 
-def _readable(stretch: Stretch, as_bytes: bool) -> tuple[str, Iterable[int]]:
-    """A stretch's text and origins, with the byte alphabet read back as characters."""
-    text = "".join(stretch.pieces)
-    if not as_bytes or stretch.id is not None:
-        return text, stretch.origins
+def _readable(segment: Segment, as_bytes: bool) -> tuple[str, Iterable[int]]:
+    """A segment's text and origins, with the byte alphabet read back as characters."""
+    text = "".join(segment.pieces)
+    if not as_bytes or segment.id is not None:
+        return text, segment.origins
     data = byte_alphabet.token_bytes(text)
     if len(data) != len(text):
-        return text, stretch.origins
+        return text, segment.origins
     plain = data.decode(errors="surrogateescape")
     if len(plain) == len(text):
-        return plain, stretch.origins
+        return plain, segment.origins
     sizes = map(len, map(str.encode, plain[:-1], repeat("utf-8"), repeat("surrogateescape")))
-    return plain, map(stretch.origins.__getitem__, accumulate(sizes, initial=0))
+    return plain, map(segment.origins.__getitem__, accumulate(sizes, initial=0))

@@ -3,12 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from tokweb.errors import EncodeError
-
-if TYPE_CHECKING:
-    from tokweb.pipeline.models.cuts import Cuts
 
 BYTE_TOKENS = tuple(f"<0x{byte:02X}>" for byte in range(256))
 
@@ -30,22 +27,6 @@ class Model(ABC):
     @abstractmethod
     def tokenize(self, word: str) -> list[Token]:
         """The tokens of a word that is not empty."""
-
-    def ids_of_each(self, words: list[str]) -> list[tuple[int, ...]]:
-        """The ids that `tokenize` gives each word, with no work spent on the rest."""
-        return [tuple([token.id for token in self.tokenize(word)]) for word in words]
-
-    def ids(self, word: str) -> tuple[int, ...]:
-        return self.ids_of_each([word])[0]
-
-    @property
-    def cuts(self) -> "Cuts | None":
-        """Where no token can cross, so that the parts of a word can be cached alone."""
-        return None
-
-    def parts(self, word: str) -> list[str]:
-        """`word` cut before spaces, where that changes no token."""
-        return self.cuts.at_spaces([word])[0] if self.cuts else [word]
 
     @property
     def size(self) -> int:

@@ -1,15 +1,19 @@
-"""Byte-pair encoding that needs no merge list: SentencePiece's and tiktoken's."""
+"""Byte-pair encoding that needs no merge list: SentencePiece's and tiktoken's.
+
+Any two neighbours may join if together they spell a token, and the best-scored token goes first.
+"""
 
 from functools import cached_property
 from itertools import count, pairwise
 
 from tokweb import spec
 from tokweb.pipeline.models.base import Model, Token
-from tokweb.pipeline.models.cuts import Cuts, find_cuts
 from tokweb.pipeline.models.merging import NO_MERGE, MergeStep, merge
 
 
 class ScoredBpe(Model):
+    merge_loop = staticmethod(merge)
+
     def __init__(self, description: spec.ScoredBpe) -> None:
         self.spec = description
         self.vocab = description.vocab
@@ -20,13 +24,6 @@ class ScoredBpe(Model):
         scores = self.spec.scores
         rank_of = dict(zip(sorted(set(scores.values()), reverse=True), count()))
         return dict(zip(scores, map(rank_of.__getitem__, scores.values()), strict=True))
-
-    @cached_property
-    def cuts(self) -> Cuts | None:
-        options = self.spec
-        if options.ignore_merges:
-            return None
-        return find_cuts(self.vocab, options.scores, options.unk_token, options.byte_fallback)
 
     def tokenize(self, word: str) -> list[Token]:
         if self.spec.ignore_merges and word in self.spec.scores:
@@ -51,7 +48,7 @@ class ScoredBpe(Model):
 
     def _merge(self, word: str, steps: list[MergeStep] | None = None) -> list[int]:
         rank = self._ranks.get
-        return merge(
+        return self.merge_loop(
             list(word),
             lambda left, right: rank(left + right, NO_MERGE),
             lambda left, right, _: left + right,

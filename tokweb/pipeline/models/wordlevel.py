@@ -1,5 +1,8 @@
 """WordLevel: a word is one token."""
 
+import re
+from itertools import pairwise
+
 from tokweb import spec
 from tokweb.pipeline.models.base import Model, Token
 
@@ -10,7 +13,19 @@ class WordLevel(Model):
         self.vocab = description.vocab
 
     def tokenize(self, word: str) -> list[Token]:
-        if word in self.vocab:
-            return [Token(self.vocab[word], word, 0, len(word))]
-        unk_token = self.spec.unk_token
-        return [Token(self.unknown_id(unk_token, word), unk_token, 0, len(word))]
+        options = self.spec
+        # SentencePiece's word model is given the whole text, and cuts it at the markers itself.
+        cuts = re.finditer(re.escape(options.word_marker), word) if options.word_marker else ()
+        starts = [found.start() for found in cuts if found.start()]
+        tokens: list[Token] = []
+        for start, end in pairwise([0, *starts, len(word)]):
+            text = word[start:end]
+            if text in self.vocab and text != options.unk_token:
+                tokens.append(Token(self.vocab[text], text, start, end))
+            elif options.byte_fallback and (ids := self.byte_ids(text)):
+                tokens += [Token(id, self.tokens_by_id[id], start, end) for id in ids]
+            else:
+                id = self.unknown_id(options.unk_token, text)
+                start = tokens.pop().start if tokens and tokens[-1].id == id else start
+                tokens.append(Token(id, options.unk_token, start, end))
+        return tokens

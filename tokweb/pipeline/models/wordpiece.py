@@ -1,5 +1,10 @@
-"""WordPiece: the longest known prefix, again and again."""
+"""WordPiece: take the longest token that the word starts with, and go on from there.
 
+With `un`, `##afford` and `##able` in the vocabulary, "unaffordable" becomes those three. If at
+any point no token fits, the whole word is unknown.
+"""
+
+from collections.abc import Iterator
 from functools import cached_property
 
 from tokweb import spec
@@ -11,62 +16,30 @@ class WordPiece(Model):
         self.spec = description
         self.vocab = description.vocab
 
-    @cached_property
-    def _longest(self) -> int:
-        return max(map(len, self.vocab), default=0)
-
-    @cached_property
-    def _continuations(self) -> tuple[dict[str, int], dict[str, int]]:
-        """Continuing tokens without their prefix, and the longest for each two first letters."""
-        prefix = self.spec.continuing_subword_prefix
-        skip = len(prefix)
-        ids = {token[skip:]: id for token, id in self.vocab.items() if token.startswith(prefix)}
-        return ids, {token[:2]: len(token) for token in sorted(ids, key=len)}
-
-    def ids_of_each(self, words: list[str]) -> list[tuple[int, ...]]:
-        vocab, match, unk_token = self.vocab, self._match, self.spec.unk_token
-        limit = self.spec.max_input_chars_per_word
-        return [
-            (vocab[word],)
-            if word in vocab and (limit is None or len(word) <= limit)
-            else tuple(match(word) or [self.unknown_id(unk_token, word)])
-            for word in words
-        ]
-
     def tokenize(self, word: str) -> list[Token]:
-        ends: list[int] = []
-        if not (ids := self._match(word, ends)):
-            unk_token = self.spec.unk_token
-            return [Token(self.unknown_id(unk_token, word), unk_token, 0, len(word))]
-        prefix = self.spec.continuing_subword_prefix
-        return [
-            Token(id, (prefix if start else "") + word[start:end], start, end)
-            for id, start, end in zip(ids, [0, *ends], ends, strict=False)
-        ]
+        tokens = [] if self.is_too_long(word) else list(self.matches(word))
+        if tokens and tokens[-1].end == len(word):
+            return tokens
+        unk_token = self.spec.unk_token
+        return [Token(self.unknown_id(unk_token, word), unk_token, 0, len(word))]
 
-    def without_prefixes(self, tokens: tuple[str, ...]) -> tuple[str, ...]:
-        """The text that each of a word's tokens stands for, if the word could be spelled."""
-        skip = len(self.spec.continuing_subword_prefix)
-        return tokens if len(tokens) < 2 else (tokens[0], *[token[skip:] for token in tokens[1:]])
+    def matches(self, word: str) -> Iterator[Token]:
+        """The longest match again and again, until the word ends or nothing matches."""
+        start = 0
+        while start < len(word):
+            prefix = self.spec.continuing_subword_prefix if start else ""
+            for end in range(min(len(word), start + self.longest_token), start, -1):
+                if (text := prefix + word[start:end]) in self.vocab:
+                    break
+            else:
+                return
+            yield Token(self.vocab[text], text, start, end)
+            start = end
 
-    def _match(self, word: str, ends: list[int] | None = None) -> list[int] | None:
-        """The pieces' ids, or None if the word cannot be spelled. Their ends go into `ends`."""
-        size, limit, table = len(word), self.spec.max_input_chars_per_word, self.vocab
-        if limit is not None and size > limit:
-            return None
-        continuations, longest = self._continuations
-        ids: list[int] = []
-        end, piece = 0, word[: self._longest]
-        while piece:
-            if piece not in table:
-                piece = piece[:-1]
-                continue
-            ids.append(table[piece])
-            end += len(piece)
-            if ends is not None:
-                ends.append(end)
-            if end == size:
-                return ids
-            table, opening = continuations, word[end : end + 2]
-            piece = word[end : end + longest[opening]] if opening in longest else opening[0]
-        return None
+    def is_too_long(self, word: str) -> bool:
+        limit = self.spec.max_input_chars_per_word
+        return limit is not None and len(word) > limit
+
+    @cached_property
+    def longest_token(self) -> int:
+        return max(map(len, self.vocab), default=0)

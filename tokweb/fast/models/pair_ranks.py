@@ -1,4 +1,8 @@
-"""The rank of the merge that joins two ids."""
+"""Stands in for BPE's dict from a pair of ids to its rank.
+
+There is a small dict for each left id, because two look-ups by int cost less than building one
+tuple. A large model fills these in only as pairs occur.
+"""
 
 from collections.abc import Callable, Mapping
 from itertools import count
@@ -9,25 +13,25 @@ from tokweb.spec import Merges
 
 MOST_LEARNED = 1_000_000
 
-Row = dict[int, int]
+RanksByRight = dict[int, int]
 
 
 class PairRanks(NamedTuple):
     """A pair's rank is `rows[left].get(right, absent) or find(left, right)`.
 
-    `absent` is NO_MERGE if the rows are complete, and 0 if `find` must be asked. The pair of rank 0
-    always goes to `find`. Two int look-ups cost less than building one tuple key.
+    `absent` is NO_MERGE if the rows are complete, and 0 if `find` must be asked. The pair whose
+    rank is 0 therefore goes to `find` too, which gives it.
     """
 
-    rows: list[Row] | dict[int, Row]
+    rows: list[RanksByRight] | dict[int, RanksByRight]
     absent: int
     find: Callable[[int, int], int]
 
 
 def index_all(vocab: Mapping[str, int], merges: Merges) -> PairRanks:
     size = max(vocab.values(), default=0) + 1
-    no_merges: Row = {}
-    rows: list[Row] | dict[int, Row]
+    no_merges: RanksByRight = {}
+    rows: list[RanksByRight] | dict[int, RanksByRight]
     if size <= 2 * len(vocab):
         rows = [no_merges] * size
     else:
@@ -52,7 +56,7 @@ def index_on_demand(vocab: Mapping[str, int], merges: Merges) -> PairRanks:
     for rank, result in enumerate(merges.results):
         earlier_to_make.append(last_to_make[result])
         last_to_make[result] = rank
-    unused: Row = {}
+    unused: RanksByRight = {}
     rows = [unused] * len(spellings)
     room = MOST_LEARNED
 

@@ -1,19 +1,22 @@
-"""Byte-level BPE on plain text, whose bytes go straight to ids."""
+"""Stands in for spelling a word in the byte alphabet and then looking each character up.
+
+Each byte has one spelling and so one id, and a table goes straight from the one to the other.
+"""
 
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 
+from tokweb.fast.byte_cuts import byte_cutter
+from tokweb.fast.memo import Memo, joined_ids
+from tokweb.fast.models.bpe import FastBpe
 from tokweb.pipeline import byte_alphabet
-from tokweb.pipeline.byte_cuts import byte_cutter
-from tokweb.pipeline.memo import Memo, joined_ids
-from tokweb.pipeline.models.bpe import Bpe
 
 # Cutting pays once a word has this many more bytes than characters.
 WIDE_WORD = 8
 
 
 class ByteWords:
-    def __init__(self, model: Bpe) -> None:
+    def __init__(self, model: FastBpe) -> None:
         self._model = model
         vocab = model.vocab
         byte_ids = {b: vocab[c] for b, c in enumerate(byte_alphabet.ALPHABET) if c in vocab}
@@ -42,10 +45,10 @@ class ByteWords:
 
     @cached_property
     def _cut(self) -> Callable[[list[str]], list[list[str]]] | None:
-        return byte_cutter(self._model.vocab) if self._model.merges_spell_text else None
+        return byte_cutter(self._model.vocab) if self._model.spellings_are_text else None
 
 
-def _merged(model: Bpe, byte_ids: dict[int, int], words: list[str]) -> list[tuple[int, ...]]:
+def _merged(model: FastBpe, byte_ids: dict[int, int], words: list[str]) -> list[tuple[int, ...]]:
     def symbols() -> Iterator[list[int]]:
         for word in words:
             try:

@@ -1,14 +1,15 @@
 """Cutting long text into blocks that encode alone, where the pipeline allows it.
 
-A block ends after a full stop or comma that a space follows. Blocks are cached whole, so an edit
-costs one block; and most are ASCII even when the text is not, which every stage does faster.
+A block ends at a "seam": after a full stop or comma that a space follows. That is sound if no
+stage looks across a seam. Blocks are cached whole, so an edit costs one block; and most are ASCII
+even when the text is not, which every stage does faster.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from tokweb import spec
-from tokweb.pipeline.added_tokens import AddedVocabulary
 from tokweb.pipeline.alignment import Span
 from tokweb.pipeline.patterns import compiled
 from tokweb.unicode.charsmap import Charsmap
@@ -37,47 +38,42 @@ def blocks(text: str, start: int, end: int) -> Iterator[Span]:
     yield start, end
 
 
-def allows_blocks(
+class Seams(NamedTuple):
+    """What stays the same, for one pipeline, when a text is cut into blocks."""
+
+    keep_words: bool
+    """Cutting the input changes no word, and so no id."""
+    keep_offsets: bool
+    """It moves no offset either."""
+    hold_once_normalized: bool
+    """Cutting the text after the normalizers have run changes nothing."""
+
+
+def seams(
     normalizers: Sequence[spec.Normalizer],
-    added: AddedVocabulary,
+    normalized_tokens: Mapping[str, spec.Added],
     pre_tokenizers: Sequence[spec.PreTokenizer],
-) -> bool:
-    """Whether no stage looks across a seam. Later pre-tokenizers see each piece alone anyway."""
-    return (
-        all(isinstance(stage, _LOCAL_NORMALIZERS) for stage in normalizers)
-        and not any(
-            _SEAM.search(text) or added.tokens[id].rstrip
-            for text, id in added.normalized.ids.items()
-        )
-        and cuts_at_seams(pre_tokenizers)
-    )
-
-
-def charsmap_allows_blocks(
-    normalizers: Sequence[spec.Normalizer],
-    added: AddedVocabulary,
-    pre_tokenizers: Sequence[spec.PreTokenizer],
-) -> bool:
-    """The same for a pipeline with one charsmap, where it holds for the words but not for offsets.
-
-    A charsmap rewrites one grapheme cluster at a time, and the space of a seam opens one. But the
-    reference slides every offset left if it deletes the first character of the text. A step that
-    marks the text's opening is safe, since only format 2.0 has one, and puts it first.
-    """
+) -> Seams:
+    """Only the first pre-tokenizer matters, since the later ones see each piece alone anyway."""
+    first = pre_tokenizers[0] if pre_tokenizers else None
+    cuts_there = _cuts_at_seams(first)
     others = [stage for stage in normalizers if not isinstance(stage, _LOCAL_NORMALIZERS)]
-    return (
+    token_may_cross = any(_SEAM.search(text) or t.rstrip for text, t in normalized_tokens.items())
+    keep_offsets = cuts_there and not others and not token_may_cross
+    # A charsmap rewrites one grapheme cluster at a time, and the space of a seam opens one. But the
+    # reference slides every offset left if the charsmap deletes the first character of the text.
+    # A step that marks the text's opening is safe: only format 2.0 has one, and puts it first.
+    has_local_charsmap = (
         len(others) == 1
         and isinstance(others[0], spec.Precompiled)
         and not Charsmap(others[0].charsmap).has_prefix(" ")
-        and not added.normalized.ids
-        and bool(pre_tokenizers)
-        and isinstance(pre_tokenizers[0], _SPLITS_ON_SPACES)
+        and not normalized_tokens
+        and isinstance(first, _SPLITS_ON_SPACES)
     )
+    return Seams(keep_offsets or has_local_charsmap, keep_offsets, cuts_there)
 
 
-def cuts_at_seams(pre_tokenizers: Sequence[spec.PreTokenizer]) -> bool:
-    """Whether text that is already normalized may be cut into blocks."""
-    stage = pre_tokenizers[0] if pre_tokenizers else None
+def _cuts_at_seams(stage: spec.PreTokenizer | None) -> bool:
     if isinstance(stage, spec.ByteLevel) and stage.use_regex:
         # A prefix space changes nothing, since every block but the first starts with a space.
         stage = spec.Split(spec.Pattern(GPT2))

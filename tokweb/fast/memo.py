@@ -1,7 +1,8 @@
 """A bounded cache that computes all its misses in one call.
 
-A call from C into Python costs about as much as tokenizing a short word, and a model that sees
-its words together can share work among them.
+It is sound because every stage gives the same answer for the same text. Misses go together because
+a call from C into Python costs about as much as tokenizing a short word, and because a model that
+sees its words together can share work among them.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -49,7 +50,7 @@ class Memo(Generic[Value]):
             self._known, self._room = {}, CAPACITY
         return table
 
-    def values(self, keys: list[str]) -> list[Value]:
+    def values(self, keys: Sequence[str]) -> list[Value]:
         known = self.table(keys)
         return [known[key] for key in keys]
 

@@ -18,11 +18,12 @@ from tests.support.reference import assert_same, both, fields, outcome
 from tests.unicode.reference import build_charsmap
 from tokweb import Tokenizer, spec
 from tokweb.analysis import round_trip
-from tokweb.pipeline import added_tokens, blocks, byte_alphabet, byte_words, words
-from tokweb.pipeline import pipeline as engine
-from tokweb.pipeline.byte_cuts import byte_cutter
-from tokweb.pipeline.models import bpe as bpe_module
-from tokweb.pipeline.models import pair_ranks
+from tokweb.fast import added_tokens, blocks, byte_words
+from tokweb.fast.byte_cuts import byte_cutter
+from tokweb.fast.models import bpe as bpe_module
+from tokweb.fast.models import pair_ranks
+from tokweb.pipeline import byte_alphabet
+from tokweb.pipeline.models import build_model
 from tokweb.unicode.patterns import CL100K, GPT2, O200K
 from tokweb.unicode.regex import compile_pattern
 
@@ -84,9 +85,12 @@ def test_the_usual_patterns_have_seams(source):
 @pytest.mark.parametrize(
     ("allowed", "result_of"),
     [
-        (lambda engine: engine._allows_blocks, lambda tok, text: fields(tok.encode(text))),
-        (lambda engine: not engine._allows_blocks, lambda tok, text: fields(tok.encode(text))),
-        (lambda engine: True, lambda tok, text: round_trip(tok, text).changes),
+        (lambda pipeline: pipeline._seams.keep_offsets, lambda tok, text: fields(tok.encode(text))),
+        (
+            lambda pipeline: not pipeline._seams.keep_offsets,
+            lambda tok, text: fields(tok.encode(text)),
+        ),
+        (lambda pipeline: True, lambda tok, text: round_trip(tok, text).changes),
     ],
     ids=["before normalizing", "after normalizing", "round trip"],
 )
@@ -127,20 +131,6 @@ def test_origins_in_arrays_give_what_lists_do(monkeypatch):
     assert compared > 800
 
 
-def test_tokens_placed_end_to_end_lie_where_their_words_put_them():
-    compared = 0
-    for tok, text in random_cases(18, pipelines=300, texts=5):
-        for segment in tok.pipeline.segments(text, tok.encode_special_tokens, aligned=True):
-            pieces, origins = engine.run_steps(tok.pipeline._steps, segment)
-            layouts = outcome(partial(tok.pipeline._words._layouts.values, pieces))
-            if segment.id is None and not isinstance(layouts, Exception):
-                spans = [layout[1] for layout in layouts]
-                expected = words._word_by_word(spans, map(len, pieces), origins)
-                assert tok.pipeline._words.offsets(pieces, origins) == expected, text
-                compared += 1
-    assert compared > 800
-
-
 def test_blocks_under_a_charsmap_encode_as_the_whole_text_does(monkeypatch):
     monkeypatch.setattr(blocks, "BLOCK_SIZE", 0)
     rng = random.Random(11)
@@ -161,7 +151,7 @@ def test_blocks_under_a_charsmap_encode_as_the_whole_text_does(monkeypatch):
                 "model": characters(letters + "▁"),
             }
         )
-        in_blocks += ours.pipeline._allows_unaligned_blocks
+        in_blocks += ours.pipeline._seams.keep_words
         for _ in range(10):
             text = "".join(rng.choices([*letters, ". ", ", "], k=12))
             expected = outcome(lambda theirs=theirs, text=text: fields(theirs.encode(text)))
@@ -171,7 +161,7 @@ def test_blocks_under_a_charsmap_encode_as_the_whole_text_does(monkeypatch):
 
 
 def test_text_longer_than_a_batch_is_encoded_whole(monkeypatch):
-    monkeypatch.setattr(engine, "BATCH_SIZE", 3000)
+    monkeypatch.setattr("tokweb.fast.pipeline.BATCH_SIZE", 3000)
     for name in ("gpt2", "t5-small"):
         document = json.loads(real_files.tokenizer_json(name).read_bytes())
         assert_same(*both(document), texts.english()[:20_000])
@@ -226,7 +216,7 @@ def test_added_tokens_found_by_one_regex_are_the_references(monkeypatch):
         ours.encode_special_tokens = theirs.encode_special_tokens = rng.random() < 0.2
         for _ in range(10):
             assert_same(ours, theirs, "".join(rng.choices(letters, k=20)))
-        by_regex += "_whole_tokens" in vars(ours.pipeline.added.raw)
+        by_regex += "_whole_tokens" in vars(ours.pipeline._raw_matcher)
     assert by_regex > 100
 
 
@@ -260,7 +250,7 @@ def test_pairs_learned_on_demand_merge_as_in_the_reference(monkeypatch):
             tokens.append("".join(merges[-1]))
         rng.shuffle(merges)
         ours, theirs = both({"model": bpe("?abc", merges, unk_token="?")})
-        on_demand += not ours.pipeline.model._ranks.absent
+        on_demand += not ours.pipeline.model._pair_ranks.absent
         for size in (2, 5, 20, 200):
             assert_same(ours, theirs, "".join(rng.choices("aabbcx", k=size)))
     assert on_demand == 200
@@ -283,7 +273,7 @@ def test_words_cut_at_signs_merge_as_the_whole_does():
         for _ in range(10):
             word = "".join(rng.choices(letters + "x海", k=rng.randint(1, 12)))
             assert ours.encode(word).ids == theirs.encode(word).ids
-            whole = scored.pipeline.model.tokenize(word)
+            whole = build_model(scored.spec.model).tokenize(word)
             assert scored.encode(word).ids == [token.id for token in whole]
             if ours.pipeline.model.cuts:
                 cuts += len(ours.pipeline.model.cuts.at_signs(word)) - 1

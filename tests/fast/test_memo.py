@@ -1,6 +1,6 @@
 import pytest
 
-from tokweb.pipeline import memo
+from tokweb.fast import memo
 
 
 def test_a_memo_computes_each_key_once_and_its_misses_together():

@@ -10,8 +10,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from itertools import filterfalse, pairwise
 
+from tokweb.fast.memo import Memo
 from tokweb.pipeline.byte_alphabet import ALPHABET, spell
-from tokweb.pipeline.memo import Memo
 
 # UTF-8 never uses this byte. As a separator, it also marks a token that starts mid-character.
 _SEPARATOR = ALPHABET[0xFF]

@@ -1,14 +1,18 @@
-"""Viterbi search for many words at once, with 64-bit sums.
+"""Stands in for `Unigram.search`, for many words at once and with 64-bit sums.
 
 The best path to a position depends only on the text before it. So words are taken in sorted
-order, and each resumes from the prefix that it shares with the one before.
+order, and "▁tokens" resumes where "▁token" ended.
+
+The plain search asks which pieces start at a position, and must try every length. This one asks
+which pieces end there, and grows the candidate leftwards: "n", "en", "ken". It can stop at the
+first string that no piece ends with, so it keeps a table of the pieces' endings, or "tails".
 """
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import compress, repeat
 from math import nan
 
-# The table holds every tail of a piece, which is too much for longer pieces than these.
+# A piece has as many tails as characters, so with longer pieces the table would be too large.
 LONGEST_PIECE = 64
 LONGEST_AVERAGE = 10
 SPARE_CHARACTERS = 100_000
@@ -25,22 +29,23 @@ def search_for(ids: Mapping[str, int], scores: Sequence[float], unknown: float) 
 
 
 class Search:
-    """Finds the pieces that end at a position by growing them leftwards.
+    """The tables of the search.
 
-    Most pieces open with a space marker and hold no other. Those can start only at the last
-    marker, so they are looked up there, and their tails stay out of the table.
+    Most pieces, like "▁token", open with a space marker and hold no other. If such a piece ends
+    here, it starts at the last marker seen, the "anchor". One look-up from the anchor finds it, so
+    its tails stay out of the table, which is then much quicker to build.
     """
 
     def __init__(
         self, ids: Mapping[str, int], scores: Sequence[float], unknown: float, longest: int
     ) -> None:
         self._ids, self._scores, self._unknown, self._longest = ids, scores, unknown, longest
-        # 0 just for the pieces that open with their only marker.
+        # `rfind` gives 0 for a piece that opens with its only marker, and `compress` drops those.
         last_markers = map(str.rfind, ids, repeat(_MARKER))
         tails = {piece: scores[id] for piece, id in compress(ids.items(), last_markers)}
         self._tails = tails
-        """The other pieces, and their tails down to two characters. NaN, which never wins, is the
-        score of a tail that is no piece."""
+        """The scores of the other pieces, and of their tails down to two characters. A tail that
+        is no piece scores NaN, which loses every comparison."""
         if _MARKER in ids:
             tails[_MARKER] = scores[ids[_MARKER]]
         for tail in list(tails):
@@ -50,11 +55,13 @@ class Search:
     def paths(self, words: list[str]) -> Iterator[tuple[str, list[str]]]:
         """Each word with the pieces of its best path. An unknown character is a piece alone."""
         ids, scores, tails, unknown = self._ids, self._scores, self._tails, self._unknown
+        # For each position: the best score of the text before it, and that path's last piece.
         best, last, longest = [0.0], [""], self._longest
         previous = ""
         for word in sorted(words):
             end = 0
-            # In sorted order, no word is a shorter prefix of the one before.
+            # Keep what is known of the prefix shared with the word before. `word[end]` exists,
+            # because a word sorts ahead of any longer one that starts with it.
             for char in previous:
                 if char != word[end]:
                     break
@@ -67,6 +74,7 @@ class Search:
                 if text == _MARKER:
                     anchor = end
                 end += 1
+                # The first candidate is this character alone, and the longer ones follow.
                 top, piece = top + tails.get(text, unknown), text
                 while start:
                     start -= 1
@@ -75,6 +83,7 @@ class Search:
                     # The longest piece wins a tie.
                     if (total := best[start] + tails[text]) >= top:
                         top, piece = total, text
+                # The last candidate starts at the anchor, unless the loop has passed that already.
                 if (
                     start >= anchor >= end - longest
                     and (text := word[anchor:end]) in ids

@@ -1,4 +1,6 @@
-"""Places where a word can be cut before merging, so that its parts are cached alone.
+"""Cutting a long word before merging, so that its parts are cached alone.
+
+Llama 2 and Gemma have no pre-tokenizer to speak of, so a whole paragraph is one word.
 
 A merge's result is a token that holds both its halves. So if no token has two characters side by
 side, nothing ever crosses between them.

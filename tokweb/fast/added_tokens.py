@@ -1,0 +1,83 @@
+"""Stands in for `Matcher`, which tries every length at every character.
+
+A token can start only where its first two characters are, and a regex finds those places. Where
+a text holds very many tokens and none has a flag to apply, one regex of all the tokens, longest
+first, does the whole split.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import accumulate
+from math import inf
+
+from tokweb.pipeline.added_tokens import Matcher, Stretch
+from tokweb.pipeline.alignment import Span
+
+# Compiling a character of the whole regex takes about as long as finding one token without it.
+REGEX_COST_PER_CHARACTER: float = 1
+_MOST_BRANCHES = 16
+
+
+class FastMatcher(Matcher):
+    def may_match(self, text: str) -> bool:
+        return bool(self.ids and self._openings.search(text))
+
+    def candidates(self, text: str) -> Iterator[Span]:
+        ids, lengths = self.ids, self._lengths
+        for start in map(re.Match.start, self._openings.finditer(text)):
+            for length in lengths.get(text[start : start + 2], (1,)):
+                if (candidate := text[start : start + length]) in ids:
+                    yield start, start + len(candidate)
+                    break
+
+    def split(self, text: str, specials_as_text: bool) -> list[Stretch]:
+        if not (self.ids and self._openings.search(text)):
+            return [(None, 0, len(text))] if text else []
+        cost = inf if specials_as_text else self._regex_cost
+        # Gemma's line ends are added tokens, so a long text has tens of thousands.
+        if not cost or (len(text) > cost and len(self._openings.findall(text)) > cost):
+            self._regex_cost = 0
+            parts = list(filter(None, self._whole_tokens.split(text)))
+            edges = list(accumulate(map(len, parts), initial=0))
+            return list(zip(map(self.ids.get, parts), edges, edges[1:], strict=False))
+        return super().split(text, specials_as_text)
+
+    @cached_property
+    def _lengths(self) -> dict[str, list[int]]:
+        """For the first two characters of any token: the lengths worth trying, longest first."""
+        lengths: dict[str, set[int]] = {}
+        for text in self.ids:
+            lengths.setdefault(text[:2], {1}).add(len(text))
+        return {opening: sorted(found, reverse=True) for opening, found in lengths.items()}
+
+    @cached_property
+    def _openings(self) -> re.Pattern[str]:
+        """Finds where a token may start. `_whole_tokens` takes far longer to compile."""
+        seconds: dict[str, str] = {}
+        for opening in self._lengths:
+            seconds[opening[0]] = seconds.get(opening[0], "") + re.escape(opening[1:])
+        if len(seconds) > _MOST_BRANCHES:
+            return re.compile(f"[{''.join(map(re.escape, seconds))}]")
+        return re.compile(
+            "|".join(
+                re.escape(first) + ("" if first in self.ids else f"(?=[{second}])")
+                for first, second in seconds.items()
+            )
+        )
+
+    @cached_property
+    def _whole_tokens(self) -> re.Pattern[str]:
+        endings: dict[str, list[str]] = {}
+        for text in sorted(self.ids, key=len, reverse=True):
+            endings.setdefault(re.escape(text[0]), []).append(re.escape(text[1:]))
+        options = (f"{first}(?:{'|'.join(rest)})" for first, rest in endings.items())
+        return re.compile(f"({'|'.join(options)})")
+
+    @cached_property
+    def _regex_cost(self) -> float:
+        """How many matches a text must have for `_whole_tokens` to be worth compiling."""
+        tokens = [self._added.tokens[id] for id in self.ids.values()]
+        if any(token.lstrip or token.rstrip or token.single_word for token in tokens):
+            return inf
+        return REGEX_COST_PER_CHARACTER * sum(map(len, self.ids))

@@ -1,0 +1,74 @@
+"""Stands in for building a new pipeline after every change to a tokenizer's spec.
+
+A change reuses what it leaves alone: the model, or the whole pipeline. Added tokens are gathered
+until the pipeline is next needed, so adding them one at a time takes linear time.
+"""
+
+from copy import copy
+from dataclasses import fields, replace
+from threading import RLock
+from typing import Any, Self
+
+from tokweb.fast.models import build_fast_model
+from tokweb.fast.pipeline import FastPipeline
+from tokweb.pipeline.added_tokens import AddedVocabulary
+from tokweb.pipeline.reference_faults import AmbiguityWatch
+from tokweb.spec import Added, Spec
+
+_UNREAD = ("post_processors", "padding", "truncation", "roles", "provenance", "chat_templates")
+_READ_BY_THE_PIPELINE = [field.name for field in fields(Spec) if field.name not in _UNREAD]
+# A change reads the spec and writes another, so two at once would lose one of them.
+_CHANGING = RLock()
+
+
+class Wiring:
+    """A spec and the pipeline that runs it. Threads may share one."""
+
+    added: AddedVocabulary
+    """The pipeline's added tokens, and those gathered since."""
+    _watch: AmbiguityWatch | None
+    _gathered: list[Added]
+
+    def __init__(self, spec: Spec) -> None:
+        self._wire(spec, FastPipeline(spec, build_fast_model(spec.model)))
+
+    def current(self) -> tuple[Spec, FastPipeline]:
+        if self._gathered:
+            with _CHANGING:
+                spec, pipeline = self._wired
+                if self._gathered:
+                    spec = replace(spec, added_tokens=(*spec.added_tokens, *self._gathered))
+                    self._wire(spec, FastPipeline(spec, pipeline.model))
+        return self._wired
+
+    def change(self, spec: Spec | None = None, /, **changes: Any) -> None:
+        with _CHANGING:
+            old, pipeline = self.current()
+            new = replace(spec or old, **changes)
+            if any(getattr(new, name) is not getattr(old, name) for name in _READ_BY_THE_PIPELINE):
+                # Always a new pipeline, because earlier results read their details from the old.
+                model = pipeline.model if new.model is old.model else build_fast_model(new.model)
+                pipeline = FastPipeline(new, model)
+            self._wire(new, pipeline)
+
+    def add_tokens(self, tokens: list[Added]) -> int:
+        with _CHANGING:
+            if self._watch is None:
+                self.added = self.added.copy()
+                self._watch = AmbiguityWatch(self.added)
+            changes = self.added.add(tokens)
+            self._gathered += changes
+            if self._watch.notices(changes):
+                self.current()  # Building the pipeline warns, which should happen at this call.
+            return len(changes)
+
+    def copy(self) -> Self:
+        with _CHANGING:
+            other = copy(self)
+            other._wire(*self.current())
+            return other
+
+    def _wire(self, spec: Spec, pipeline: FastPipeline) -> None:
+        self._wired = spec, pipeline
+        self.added = pipeline.added
+        self._watch, self._gathered = None, []

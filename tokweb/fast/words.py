@@ -1,0 +1,81 @@
+"""Stands in for calling `Model.tokenize` on every word: each distinct word is done once.
+
+The caches close over the model and never over their owner, so no cycle delays freeing them.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property, partial
+from itertools import chain, islice
+from operator import itemgetter
+
+from tokweb.fast import offsets
+from tokweb.fast.byte_words import ByteWords
+from tokweb.fast.memo import Ids, Memo, joined_ids
+from tokweb.fast.models.base import FastModel
+from tokweb.fast.models.bpe import FastBpe
+from tokweb.fast.models.cuts import Cuts
+from tokweb.pipeline import byte_alphabet
+from tokweb.pipeline.alignment import Origins, Span
+
+
+class Words:
+    """With `as_bytes`, words arrive as plain text and only a cache miss is spelled as bytes."""
+
+    def __init__(self, model: FastModel, as_bytes: bool) -> None:
+        self._model = model
+        self._as_bytes = as_bytes
+        self._ids = ids = _byte_ids(model) if as_bytes else _plain_ids(model)
+        describe = partial(offsets.byte_details if as_bytes else offsets.details, model)
+        self._details = Memo(lambda parts: map(describe, parts, ids.values(parts)))
+
+    def ids(self, groups: list[list[str]]) -> list[tuple[int, ...]]:
+        """For each group of words, their ids end to end."""
+        return joined_ids(self._ids, self._cut(groups))
+
+    def token_counts(self, words: list[str]) -> Iterator[int]:
+        if self._cuts:
+            return map(len, self.ids([[word] for word in words]))
+        return map(len, self._ids.values(words))
+
+    def tokens(self, words: list[str]) -> Iterator[str]:
+        [parts] = self._cut([words])
+        return chain.from_iterable(map(itemgetter(0), self._details.values(parts)))
+
+    def offsets(self, words: list[str], origins: Origins) -> list[Span]:
+        """Each token's span, given the origins of all the words' characters."""
+        [parts] = self._cut([words])
+        return offsets.place(parts, self._details.values(parts), origins)
+
+    @cached_property
+    def _cuts(self) -> Cuts | None:
+        # The cuts were proved for the text that the model sees, which these words are not yet.
+        return None if self._as_bytes else self._model.cuts
+
+    def _cut(self, groups: list[list[str]]) -> list[list[str]]:
+        """The groups again, with each word replaced by its parts."""
+        if not self._cuts:
+            return groups
+        parts = iter(self._cuts.at_spaces([word for words in groups for word in words]))
+        return [
+            next(parts) if len(words) == 1 else [*chain.from_iterable(islice(parts, len(words)))]
+            for words in groups
+        ]
+
+
+def _plain_ids(model: FastModel) -> Ids:
+    by_run = Memo(model.ids_of_each)
+
+    def ids_of_each(words: list[str]) -> list[tuple[int, ...]]:
+        if not model.cuts:
+            return model.ids_of_each(words)
+        # "▁word," and "▁word." are new words, but their parts are likely to be known.
+        cut = model.cuts.at_signs
+        return joined_ids(by_run, [[word] if word[1:].isalpha() else cut(word) for word in words])
+
+    return Memo(ids_of_each)
+
+
+def _byte_ids(model: FastModel) -> Ids:
+    if isinstance(model, FastBpe) and model.starts_from_characters:
+        return Memo(ByteWords(model).ids_of_each)
+    return Memo(lambda words: model.ids_of_each(byte_alphabet.spell_each(words)))
