@@ -70,6 +70,7 @@ def test_tables_full_of_json_syntax_read_the_same(tiny_blocks, kind, layout):
 
 
 @pytest.mark.parametrize("kind", ["pairs", "lines", "scores"])
+@pytest.mark.slow
 def test_damaged_files_have_the_same_outcome(tiny_blocks, kind):
     rng = random.Random(3)
     for _ in range(600):
@@ -140,6 +141,7 @@ def test_only_jsons_own_spaces_may_stand_between_items(monkeypatch, rows, space)
 
 
 @pytest.mark.parametrize("spell", [list, " ".join])
+@pytest.mark.slow
 def test_a_large_file_is_never_in_memory_whole(spell):
     class Watched(io.BytesIO):
         most = 0
@@ -158,6 +160,7 @@ def test_a_large_file_is_never_in_memory_whole(spell):
 
 
 @pytest.mark.parametrize("wrap", [lambda stream: stream, io.BufferedReader])
+@pytest.mark.slow
 def test_a_stream_that_unpacks_is_rewound_no_more_often_for_being_long(tiny_blocks, wrap):
     class Packed(io.BytesIO):
         rewinds = 0

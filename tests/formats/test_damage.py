@@ -95,6 +95,7 @@ def outcomes(opener, sources):
     return seen
 
 
+@pytest.mark.slow
 def test_wrong_values_in_a_tokenizer_json(seed=0):
     rng = random.Random(seed)
     documents = [random_pipelines.document(rng) for _ in range(60)] + [FORMAT_2] * 15
@@ -103,6 +104,7 @@ def test_wrong_values_in_a_tokenizer_json(seed=0):
 
 
 @pytest.mark.parametrize("opener", [load, Tokenizer.from_buffer])
+@pytest.mark.slow
 def test_wrong_bytes_in_any_wrapping(opener, seed=1):
     rng = random.Random(seed)
     clean = pretty(small())
@@ -112,6 +114,7 @@ def test_wrong_bytes_in_any_wrapping(opener, seed=1):
     assert outcomes(opener, sources) == {"loaded", "refused"}
 
 
+@pytest.mark.slow
 def test_damage_anywhere_in_a_folder(seed=2):
     rng = random.Random(seed)
 

@@ -50,6 +50,7 @@ def load(tmp_path):
 
 @pytest.mark.skipif(not VECTORS.is_dir(), reason="llama.cpp's test vectors are not beside us")
 @pytest.mark.parametrize("name", ["gpt-2", "llama-spm", "bert-bge"])
+@pytest.mark.slow
 def test_llama_cpps_own_vectors_pass(name):
     path = VECTORS / f"ggml-vocab-{name}.gguf"
     inputs = Path(f"{path}.inp").read_bytes().decode().split("\n__ggml_vocab_test__\n")[:-1]
@@ -323,6 +324,7 @@ def test_a_file_cut_anywhere_in_its_metadata_is_refused_as_cut_off(tmp_path):
 
 @pytest.mark.filterwarnings("ignore:.*pre is missing")
 @pytest.mark.parametrize("settings", [GPT2, LLAMA, BERT, T5], ids=lambda s: s["model"])
+@pytest.mark.slow
 def test_damage_gives_only_load_errors(tmp_path, settings):
     data = make_gguf(tmp_path / "t.gguf", **settings).read_bytes()
     loaded = 0

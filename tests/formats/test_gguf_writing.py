@@ -155,6 +155,7 @@ def test_cl100k_is_written_under_the_llama_3_rule():
         through_gguf(tokweb.load(indented, split="cl100k"))
 
 
+@pytest.mark.slow
 def test_random_merge_lists_are_refused_or_keep_their_ids():
     rng = random.Random(7)
     written = 0
@@ -242,6 +243,7 @@ def test_the_nearest_thing_to_flan_t5_differs_only_as_the_refusal_says():
 
 
 @pytest.mark.filterwarnings("ignore:.*dropout")
+@pytest.mark.slow
 def test_any_pipeline_is_written_readably_or_refused():
     rng = random.Random(11)
     written = 0

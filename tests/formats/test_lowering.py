@@ -58,6 +58,7 @@ def test_a_published_tiktoken_encoding_converts():
         assert theirs.decode(ids, skip_special_tokens=False) == text
 
 
+@pytest.mark.slow
 def test_random_ranks_convert():
     rng = random.Random(8)
     for _ in range(40):

@@ -134,6 +134,7 @@ def test_a_file_past_the_limit_is_refused_unread(tmp_path):
             open_path(path)
 
 
+@pytest.mark.slow
 def test_a_gzip_bomb_stops_at_the_limit():
     bomb = gzip.compress(CLEAN) + gzip.compress(b" " * 2**24) * 1000
     with pytest.raises(LoadError, match="unpacks to more than the limit of 256 MB"):

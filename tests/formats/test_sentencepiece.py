@@ -56,6 +56,7 @@ def test_long_text_keeps_the_references_rounding():
 
 @pytest.mark.parametrize("model_type", ["bpe", "unigram", "char"])
 @pytest.mark.parametrize("options", OPTIONS, ids=lambda options: "+".join(options)[:60])
+@pytest.mark.slow
 def test_trained_models_equal_the_reference(model_type, options):
     data = trained_model(model_type=model_type, **options)
     ours, reference = assert_equals_reference(data, binary_files.samples(size=1500))
@@ -81,6 +82,7 @@ def test_a_denormalizer_is_applied(tmp_path):
     assert ours.decode(ours.encode("in the end").ids) == "in THE end"
 
 
+@pytest.mark.slow
 def test_random_bpe_models_with_tied_scores_equal_the_reference():
     rng = random.Random(2)
     for _ in range(150):
@@ -88,6 +90,11 @@ def test_random_bpe_models_with_tied_scores_equal_the_reference():
         pieces = [(word, rng.choice([0.0, -0.0, -1, -2, 3])) for word in sorted(words)]
         samples = ["".join(rng.choices("aab c", k=12)) for _ in range(10)]
         assert_equals_reference(model_of(pieces), samples)
+
+
+def test_a_char_model_spells_only_normal_and_user_defined_pieces():
+    data = model_of([("c", 0, 3), ("u", 0, 4), ("n", 0, 5), ("a", 0)], model_type=4)
+    assert_equals_reference(data, ["cauana"])
 
 
 def test_unused_unigram_pieces_are_never_produced():
@@ -127,6 +134,7 @@ def test_a_file_cut_anywhere_is_refused_as_cut_off():
 
 
 @pytest.mark.parametrize("model_type", ["bpe", "unigram"])
+@pytest.mark.slow
 def test_damage_gives_only_load_errors(model_type):
     data = trained_model(model_type=model_type, vocab_size=150, normalization_rule_name="identity")
     loaded = 0

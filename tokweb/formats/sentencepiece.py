@@ -77,6 +77,10 @@ class _Pieces:
     def ids(self) -> dict[str, int]:
         return dict(zip(self.texts, range(len(self.texts)), strict=True))
 
+    def unmatched_ids(self) -> frozenset[int]:
+        """The pieces that typed text never spells."""
+        return frozenset(self.unusual).difference(self.of_type(PieceType.USER_DEFINED).values())
+
     def normal(self) -> dict[str, float]:
         scores = dict(zip(self.texts, self.scores, strict=True))
         for index in self.unusual:
@@ -213,7 +217,7 @@ def _unigram(pieces: _Pieces, byte_fallback: bool, name: str) -> spec.Unigram:
         scores,
         unk_id=unk_id,
         byte_fallback=byte_fallback,
-        unmatched_ids=frozenset(pieces.unusual).difference(user_defined.values()),
+        unmatched_ids=pieces.unmatched_ids(),
         unk_score=_single(min(pieces.normal().values(), default=0.0) - UNKNOWN_PENALTY),
         single_precision=True,
     )
@@ -238,8 +242,10 @@ def _bpe(pieces: _Pieces, unk_token: str | None, byte_fallback: bool, name: str)
 
 def _characters(pieces: _Pieces, unk_token: str | None, byte_fallback: bool) -> spec.ScoredBpe:
     """A token for each character: a BPE in which nothing merges."""
-    reserved = pieces.of_type(PieceType.CONTROL, PieceType.UNKNOWN)
-    single = {text: 0.0 for text in pieces.texts if len(text) == 1 and text not in reserved}
+    unmatched = pieces.unmatched_ids()
+    single = {
+        text: 0.0 for text, id in pieces.ids().items() if len(text) == 1 and id not in unmatched
+    }
     return spec.ScoredBpe(
         pieces.ids(), single, unk_token, fuse_unk=True, byte_fallback=byte_fallback
     )

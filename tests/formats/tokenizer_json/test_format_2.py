@@ -105,6 +105,7 @@ def random_document(rng):
     }
 
 
+@pytest.mark.slow
 def test_random_documents_equal_the_reference_and_save_exactly_or_not_at_all():
     rng = random.Random(1)
     jobs = [

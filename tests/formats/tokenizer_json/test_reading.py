@@ -150,6 +150,7 @@ def loads(load, text):
     return True
 
 
+@pytest.mark.slow
 def test_missing_and_null_fields_are_accepted_exactly_where_the_reference_accepts_them(capfd):
     rng = random.Random(1)
     for _ in range(60):

@@ -14,6 +14,7 @@ from tokweb.errors import SaveError
 
 
 @pytest.mark.filterwarnings("ignore:.*normalized to nothing")
+@pytest.mark.slow
 def test_random_pipelines_are_saved_as_the_same_tokenizer():
     rng = random.Random(0)
     for _ in range(150):
