@@ -13,7 +13,8 @@ _EXAMPLE = '[{"role": "user", "content": "Hello"}]'
 _MESSAGE_LISTS = ("messages", "conversations", "conversation", "input")
 _ROLES = {
     **{role: role for role in ("system", "developer", "user", "assistant", "tool")},
-    "human": "user", "gpt": "assistant",  # ShareGPT's names.
+    "human": "user",
+    "gpt": "assistant",  # ShareGPT's names.
 }
 
 

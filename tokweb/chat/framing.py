@@ -83,10 +83,11 @@ def _sample(system: bool, parts: bool) -> list[Message]:
 def _learn(bound: BoundTemplate, markers: Markers, sample: list[Message]) -> Framing:
     def after(number: int, messages: list[Message], prompted: bool = False) -> str:
         """The template's text between one placeholder and the next."""
-        _, found, rest = render_skeleton(bound, messages, prompted).rpartition(placeholder(number))
+        text = render_skeleton(bound, messages, prompted).partition(placeholder(number + 1))[0]
+        _, found, rest = text.rpartition(placeholder(number))
         if not found:
             raise _NotShown
-        return rest.partition(placeholder(number + 1))[0]
+        return rest
 
     question_end = after(0, sample[:-2])
     prompted = after(0, sample[:-2], prompted=True)

@@ -8,18 +8,16 @@ matter if the template rewrites earlier turns.
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import groupby, pairwise
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from tokweb.chat.errors import MaskError, TemplateError
 from tokweb.chat.framing import Framing, Markers, before_thinking, learn_framing
 from tokweb.chat.skeleton import Skeleton, StandIn, render_skeleton
 from tokweb.chat.template import BoundTemplate
 from tokweb.pipeline.alignment import Span
-
-Value = TypeVar("Value")
 
 _SPACES = re.compile(r"\s*")
 _WORD_WITH_DIGIT = re.compile(r"\b[^\W\d]*\d\w*")
@@ -152,7 +150,9 @@ class Outline:
         if before_thinking(rest).strip():
             if not own:
                 return None
-            if between and not self.habits.markers.pattern.match(between):
+            # A turn with no header at all goes on from the one before, as in Gemma 4.
+            goes_on = framing.header.strip() and self.habits.markers.pattern.match(between)
+            if between and not goes_on:
                 raise MaskError(f"turn {turn} starts with no header that the template's prompt has")
         return end, end
 
@@ -204,7 +204,7 @@ class Outline:
         )
         known = habits.agreements.get(key)
         if known is None:
-            tail = self._tail(count, self._text[start - 1 : start] if before else "", prompted)
+            tail = self._tail(count, start, prompted)
             shared = habits.markers.shared(tail, gap)
             known = len(habits.markers.units(shared)), tail[len(shared) :]
             if len(habits.agreements) >= _REMEMBERED_GAPS:
@@ -212,17 +212,18 @@ class Outline:
             habits.agreements[key] = known
         return Agreement(start + sum(map(len, habits.markers.units(gap)[: known[0]])), known[1])
 
-    def _tail(self, count: int, anchor: str, prompted: bool) -> str:
-        """What the first `count` messages render after the placeholder `anchor`."""
+    def _tail(self, count: int, start: int, prompted: bool) -> str:
+        """What the first `count` messages render after the placeholder that ends at `start`."""
         try:
             text = render_skeleton(self.habits.bound, self._messages[:count], prompted)
         except TemplateError as error:
             raise MaskError(
                 f"the template refuses the conversation's first {count} messages ({error.cause})"
             ) from None
+        anchor = self._text[max(start - 1, 0) : start]
         if anchor not in text:
             raise MaskError(f"the template mixes turn {count - 1} with later ones")
-        tail = text[text.rindex(anchor) + 1 :] if anchor else text
+        tail = text.split(anchor, self._text.count(anchor, 0, start))[-1] if anchor else text
         if count and self._is_answer(count - 1) and not prompted:
             return tail.removesuffix(self.habits.framing.trailer)
         return tail
@@ -257,11 +258,14 @@ class Outline:
         start, limit = gap
         if turn < 0:
             yield 0, None
-            cut = self._preamble_end(limit)
+            cut = self._preamble_end(limit, following)
         elif turn in self.answers:
             cut = _skip_spaces(self._text, start)
         else:
-            cut = _or_else(lambda: self.agreement(turn + 1, start, False).end, start)
+            try:
+                cut = max(start, self.agreement(turn + 1, start, prompted=False).end)
+            except MaskError:
+                cut = start
         cut = min(cut, limit)
         last = following == len(self._messages)
         if last and turn not in self.answers:
@@ -273,25 +277,31 @@ class Outline:
         yield cut, None if last else following
 
     def _prompt_start(self, start: int) -> int:
-        prompt = _or_else(lambda: self.habits.framing.prompt, "")
+        prompt = self._framing_if_known.prompt
         return len(self._text) - len(prompt) * self._text.endswith(prompt, start)
 
-    def _preamble_end(self, limit: int) -> int:
+    def _preamble_end(self, limit: int, first_turn: int) -> int:
         """The end of the BOS and of any system turn that the template supplies itself."""
-        ends: tuple[str, ...] = _or_else(lambda: self.habits.framing.end_markers, ())
-        bos = self.habits.bound.variables.get("bos_token")
+        framing = self._framing_if_known
         found = self.habits.markers.pattern.finditer(self._text, 0, limit)
-        end = max((m.end() for m in found if m[0] in ends or m[0] == bos), default=0)
+        ends = [marker.end() for marker in found if marker[0] in framing.end_markers]
+        # An empty message has no placeholder, but it has an end marker of its own.
+        empty = len(set(range(first_turn)) - {turn for turn, _ in self._pieces})
+        end = max(ends[: max(len(ends) - empty, 0)], default=0)
+        bos = self.habits.bound.variables.get("bos_token")
+        # Some templates open every turn with the BOS.
+        if not end and bos and self._text.startswith(bos) and bos not in framing.markers:
+            end = len(bos)
         return _skip_spaces(self._text, end) if end else 0
+
+    @cached_property
+    def _framing_if_known(self) -> Framing:
+        try:
+            return self.habits.framing
+        except MaskError:
+            return Framing("", "", (), "", frozenset())
 
 
 def _skip_spaces(text: str, at: int) -> int:
     spaces = _SPACES.match(text, at)
     return spaces.end() if spaces else at
-
-
-def _or_else(compute: Callable[[], Value], otherwise: Value) -> Value:
-    try:
-        return compute()
-    except MaskError:
-        return otherwise

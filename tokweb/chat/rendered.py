@@ -17,7 +17,7 @@ from tokweb.chat.locator import Locator
 from tokweb.chat.messages import Message
 from tokweb.chat.placement import Placement
 from tokweb.chat.skeleton import placeholder
-from tokweb.chat.template import BoundTemplate
+from tokweb.chat.template import BoundTemplate, compile_template
 from tokweb.encoding import Encoding
 from tokweb.pipeline.alignment import Span
 from tokweb.tokenizer import Tokenizer
@@ -239,6 +239,12 @@ class RenderedChat:
             text = self.marked_text()
         return "\n".join([f"Chat: {self.summary()}", text, *map(str, self.findings)])
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A compiled template does not pickle, so the text is rendered again, with the same clock.
+        bound = self.bound
+        template = (bound.template.source, bound.variables, bound.times)
+        return _restored, (self.tokenizer, *template, self.messages, self.add_generation_prompt)
+
     def _repr_html_(self) -> str:
         from tokweb.notebook.html import render
 
@@ -293,6 +299,20 @@ class RenderedChat:
                 "after writing it. Move the tags outside the filter or the macro"
             )
         return spans
+
+
+def _restored(
+    tok: Tokenizer,
+    source: str,
+    variables: dict[str, Any],
+    times: dict[str, str],
+    messages: list[Message],
+    prompted: bool,
+) -> RenderedChat:
+    bound = BoundTemplate(compile_template(source), variables)
+    bound.times.update(times)
+    locator = Locator(bound.template, tok.pipeline.added.ids)
+    return RenderedChat(tok, bound, locator, messages, prompted)
 
 
 def overlapping(offsets: Iterable[Span], spans: Sequence[Span]) -> list[int]:

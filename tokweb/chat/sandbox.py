@@ -44,7 +44,9 @@ class Template:
             self._compiled = _SANDBOX.from_string(self._tree)
         except Exception as error:
             raise _explained(error) from None
-        self.has_generation_tags = any(self._tree.find_all(nodes.ExtensionAttribute))
+        self.has_generation_tags = "endgeneration" in source and bool(
+            self._tree.find(nodes.ExtensionAttribute)
+        )
         self.buffers_generation = self.has_generation_tags and _buffers_generation(self._tree)
         """Whether a generation block stands where output is held back, as in a macro."""
 
@@ -140,14 +142,17 @@ def _bound_assignments(tree: nodes.Template) -> None:
             return value
         return nodes.Filter(value, "_bounded", [], [], None, None, lineno=value.lineno)
 
-    for assignment in list(tree.find_all(nodes.Assign)):
-        assignment.node = checked(assignment.node)  # type: ignore[arg-type]
-    for block in list(tree.find_all(nodes.With)):
-        block.values = list(map(checked, block.values))
-    for call in list(tree.find_all(nodes.Call)):
-        call.args = list(map(checked, call.args))
-        for keyword in call.kwargs:
-            keyword.value = checked(keyword.value)
+    holders: list[Any] = list(tree.find_all((nodes.Assign, nodes.With, nodes.Call, nodes.Keyword)))
+    for holder in holders:
+        match holder:
+            case nodes.Assign():
+                holder.node = checked(holder.node)  # type: ignore[arg-type]
+            case nodes.With():
+                holder.values = list(map(checked, holder.values))
+            case nodes.Call():
+                holder.args = list(map(checked, holder.args))
+            case nodes.Keyword():
+                holder.value = checked(holder.value)
     tree.set_environment(_SANDBOX)
 
 
@@ -266,7 +271,10 @@ def _lipsum(n: int = 5, html: bool = True, min: int = 20, max: int = 100) -> str
 
 def _make_sandbox() -> _Sandbox:
     sandbox = _Sandbox(
-        trim_blocks=True, lstrip_blocks=True, extensions=[_GenerationTag, "jinja2.ext.loopcontrols"]
+        trim_blocks=True,
+        lstrip_blocks=True,
+        extensions=[_GenerationTag, "jinja2.ext.loopcontrols"],
+        optimized=False,  # Folding constants takes longer than it saves.
     )
     sandbox.globals.update(
         dict=_Dict(), lipsum=_lipsum, namespace=_Namespace, raise_exception=_raise_exception
