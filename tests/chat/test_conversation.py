@@ -57,3 +57,16 @@ def test_a_whole_request():
 def test_what_is_no_conversation_is_named(text, cause):
     with pytest.raises(ChatError, match=cause):
         read_conversation(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '[{"from": "human", "value": "é"}]',
+        '{"system": "S", "input": "Hi", "tools": [], "documents": [1.0], "model": "m"}',
+        '{"messages": [{"role": "user"}], "add_generation_prompt": false}',
+    ],
+)
+def test_a_conversation_is_written_as_it_is_read(text):
+    conversation = read_conversation(text)
+    assert read_conversation(conversation.to_json()) == conversation

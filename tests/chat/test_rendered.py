@@ -151,7 +151,7 @@ def test_a_mask_that_cannot_be_told_is_not_guessed(template):
         _ = chat.labels
     assert chat.ids == example().encode(chat.text, add_special_tokens=False).ids
     assert chat.findings[0].name == "mask-unknown"
-    assert chat.to_dict()["trained"] is chat.lay_out(example()).labels is None
+    assert chat.to_dict()["trained"] is chat.lay_out(chat.encoding, None).labels is None
     assert "mask unknown" in repr(chat)
 
 
@@ -175,19 +175,28 @@ def test_turns_leave_out_what_the_template_adds():
 @pytest.mark.parametrize("pad", ["left", "right"])
 def test_labels_follow_truncation_and_padding(cut, pad):
     tok = example().with_spec()
-    tok.enable_truncation(20, direction=cut)
+    tok.enable_truncation(20, stride=3, direction=cut)
     tok.enable_padding(pad, pad_token="<pad>", length=23)
     chat = render_chat(tok, conversation("a", "b", "c", "d"))
     assert len(chat.ids) > 23
-    layout = chat.lay_out(tok)
+    encoding = tok.encode(chat.text, add_special_tokens=False)
+    layout = chat.lay_out(encoding, tok.spec.truncation)
 
     def laid_out(column, filler):
         kept = column[:20] if cut == "right" else column[-20:]
         return kept + [filler] * 3 if pad == "right" else [filler] * 3 + kept
 
-    assert layout.encoding.ids == laid_out(chat.ids, 0)
+    assert encoding.ids == laid_out(chat.ids, 0)
     assert layout.labels == laid_out(chat.labels, -100)
     assert layout.turns == laid_out(chat.token_turns, None)
+
+    # The offsets tell, by another route, which of an overflow window's tokens are trained.
+    trained = {span for span, flag in zip(chat.encoding.offsets, chat.trained, strict=True) if flag}
+    assert encoding.overflowing
+    for number, window in enumerate(encoding.overflowing, 1):
+        tokens = zip(window.ids, window.offsets, strict=True)
+        expected = [id if span in trained else -100 for id, span in tokens]
+        assert chat.lay_out(window, tok.spec.truncation, number).labels == expected
 
 
 def test_later_settings_do_not_change_a_result():

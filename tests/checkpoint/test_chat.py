@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 
+import jinja2
 import pytest
 import transformers
 
@@ -42,6 +43,8 @@ def pair(name):
 def outcome(tok, messages, options):
     try:
         result = tok.apply_chat_template(messages, **options)
+    except jinja2.TemplateError:
+        return "refused by the template"
     except (ValueError, TypeError) as error:
         return isinstance(error, ValueError)
     if hasattr(result, "keys"):

@@ -28,6 +28,17 @@ class Conversation:
     add_generation_prompt: bool | None = None
     """None unless the request says."""
 
+    def to_json(self) -> str:
+        """A text that `read_conversation` reads back as this."""
+        others = {
+            "tools": self.tools,
+            "chat_template_kwargs": self.variables or None,
+            "add_generation_prompt": self.add_generation_prompt,
+        }
+        given = {key: value for key, value in others.items() if value is not None}
+        request = {"messages": self.messages, **given} if given else self.messages
+        return json.dumps(request, ensure_ascii=False, indent=2)
+
 
 def read_conversation(text: str) -> Conversation:
     """Read JSON: messages, one message, a row of a data set, or a request with its tools.

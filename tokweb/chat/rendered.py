@@ -20,6 +20,7 @@ from tokweb.chat.skeleton import placeholder
 from tokweb.chat.template import BoundTemplate, compile_template
 from tokweb.encoding import Encoding
 from tokweb.pipeline.alignment import Span
+from tokweb.spec import Truncation
 from tokweb.tokenizer import Tokenizer
 
 IGNORED_LABEL = -100
@@ -50,9 +51,8 @@ class Segment(NamedTuple):
 
 
 class ChatLayout(NamedTuple):
-    """A chat after truncation and padding, with one entry for each token of `encoding`."""
+    """A chat after truncation and padding, with one entry for each position."""
 
-    encoding: Encoding
     labels: list[int] | None
     """None if the mask cannot be told."""
     turns: list[int | None] | None
@@ -189,13 +189,18 @@ class RenderedChat:
     def placement(self) -> Placement:
         return self.locator.place(self.bound, self.messages, self.add_generation_prompt, self.text)
 
-    def lay_out(self, tok: Tokenizer) -> ChatLayout:
-        """Cut and pad as `tok` is set to. It has this chat's vocabulary, and adds no tokens."""
-        encoding = tok.encode(self.text, add_special_tokens=False)
+    def lay_out(
+        self, encoding: Encoding, truncation: Truncation | None, window: int = 0
+    ) -> ChatLayout:
+        """The labels and turns of `encoding`: this text, cut by `truncation` and perhaps padded.
+
+        `window` counts from 1 among the overflowing encodings.
+        """
         attended = encoding.attention_mask
         kept = sum(attended)
-        truncation = tok.spec.truncation
-        first = len(self.ids) - kept if truncation and truncation.direction == "left" else 0
+        first = window * max(truncation.max_length - truncation.stride, 0) if truncation else 0
+        if truncation and truncation.direction == "left":
+            first = len(self.ids) - first - kept
         padding_before = attended.index(1) if kept else 0
 
         def column(name: str, filler: int | None) -> list[Any] | None:
@@ -205,7 +210,7 @@ class RenderedChat:
                 return None
             return values + [filler] * (len(attended) - len(values))  # type: ignore[no-any-return]
 
-        return ChatLayout(encoding, column("labels", IGNORED_LABEL), column("token_turns", None))
+        return ChatLayout(column("labels", IGNORED_LABEL), column("token_turns", None))
 
     def to_dict(self) -> dict[str, Any]:
         """Everything, as JSON values. What cannot be told is None."""
