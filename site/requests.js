@@ -42,6 +42,16 @@
  *   "file.entries": {args: {query: string, type: string, start: number, end: number}, result: VocabularyEntry[]},
  *   "file.convert": {args: {format: "json" | "gguf", lossy?: boolean}, result: Conversion},
  *   "file.converted": {args: {format: "json" | "gguf", lossy?: boolean}, result: Blob},
+ *   "data.begin": {args: {slots: [string, string][], max_length: number | null, field: string | null}, result: boolean},
+ *   "data.forget": {args: Record<string, never>, result: null},
+ *   "data.read_file": {args: {encoding: string | null}, result: DataOpened},
+ *   "data.columns": {args: {names: string[]}, result: string[]},
+ *   "data.read_rows": {args: {first_row: number}, result: DataOpened},
+ *   "data.step": {args: Record<string, never>, result: DataProgress},
+ *   "data.report": {args: {batch_size: number}, result: DataReport},
+ *   "data.try_length": {args: {max_length: number | null, batch_size: number}, result: string[]},
+ *   "data.sample": {args: {file: string, row: number, finding: string}, result: DataSample},
+ *   "data.download": {args: {format: "json" | "csv", batch_size: number, complete: boolean}, result: Blob},
  * }} Requests
  */
 
@@ -85,6 +95,62 @@
  * @property {string | null} refusal
  * @property {boolean} has_nearest
  * @property {string[]} warnings
+ */
+
+/**
+ * @typedef {object} DataBar
+ * @property {number} start
+ * @property {number} stop
+ * @property {number} rows
+ */
+
+/**
+ * @typedef {object} DataFinding
+ * @property {string} name
+ * @property {number} count
+ * @property {string} advice
+ * @property {DataRow[]} rows
+ */
+
+/**
+ * @typedef {object} DataOpened
+ * @property {string[]} fields
+ * @property {string | null} refusal
+ */
+
+/**
+ * @typedef {object} DataProgress
+ * @property {number} fraction
+ * @property {boolean} done
+ */
+
+/**
+ * @typedef {object} DataReport
+ * @property {number} rows
+ * @property {number} tokens
+ * @property {string} headline
+ * @property {string[]} notes
+ * @property {string} spread
+ * @property {DataBar[]} bars
+ * @property {string[][]} scripts
+ * @property {DataFinding[]} findings
+ * @property {string[][]} comparison
+ * @property {string[]} warnings
+ */
+
+/**
+ * @typedef {object} DataRow
+ * @property {string} file
+ * @property {number} row
+ * @property {string} detail
+ * @property {boolean} opens
+ */
+
+/**
+ * @typedef {object} DataSample
+ * @property {string} text
+ * @property {boolean} has_special_tokens
+ * @property {string | null} chat
  */
 
 /**

@@ -88,6 +88,16 @@ class Auditor:
         for name, detail in found.findings.items():
             report.add_finding(name, Example(file, number, detail))
 
+    def sample_with(self, finding: str, row: Any) -> Sample:
+        """The one of a row's samples that has this finding."""
+        *others, last = shapes.samples_of(row, self.reading)[1]
+        for sample in others:
+            found = _Checked()
+            self._check(sample, found)
+            if finding in found.findings:
+                return sample
+        return last
+
     def _check(self, sample: Sample, found: _Checked) -> None:
         if isinstance(sample, Ready):
             self._check_ready(sample, found)

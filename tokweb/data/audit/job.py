@@ -45,20 +45,20 @@ class Job:
             if max_length < 1:
                 raise SettingError("max_length must be at least 1")
         self._max_length, self._field = max_length, field
-        self._auditors = {
+        self.auditors = {
             name: Auditor(tok, max_length, field, template) for name, tok in tokenizers.items()
         }
 
     def empty_reports(self) -> list[Report]:
         """A report of no rows for each tokenizer."""
-        return [Report(self._max_length) for _ in self._auditors]
+        return [Report(self._max_length) for _ in self.auditors]
 
     def run(self, part: Part) -> list[Report]:
         """Each tokenizer's report for one part."""
         reports = self.empty_reports()
         with collector_paused():
             for record in part.records:
-                for auditor, report in zip(self._auditors.values(), reports, strict=True):
+                for auditor, report in zip(self.auditors.values(), reports, strict=True):
                     try:
                         auditor.add_row(report, record.row(), part.file, record.number)
                     except BadRow as error:
@@ -74,7 +74,7 @@ class Job:
         """The records in parts, once the first of them show that the audit can work at all."""
         opening = next(_grouped(records, _OPENING_SIZE), [])
         self._check_opening(file or "the data", opening)
-        return (Part(file, group) for group in _grouped(chain(opening, records), size))
+        return in_parts(file, chain(opening, records), size)
 
     def _check_opening(self, name: str, records: list[Record]) -> None:
         """A fault that every row would have is one error, and not a finding for each."""
@@ -95,7 +95,7 @@ class Job:
             raise FieldError(f"{message} (field=)", list(fields))
 
     def _check_templates(self, name: str, row: object) -> None:
-        for tokenizer, auditor in self._auditors.items():
+        for tokenizer, auditor in self.auditors.items():
             _, samples = shapes.samples_of(row, auditor.reading)
             if any(isinstance(sample, shapes.Chat) for sample in samples):
                 if not auditor.chats.has_template:
@@ -105,6 +105,11 @@ class Job:
                         "(template=)"
                     )
                 auditor.chats.prepare()
+
+
+def in_parts(file: str | None, records: Iterable[Record], size: int) -> Iterator[Part]:
+    """The records in parts of about `size` characters."""
+    return (Part(file, group) for group in _grouped(records, size))
 
 
 def _grouped(records: Iterable[Record], size: int) -> Iterator[list[Record]]:

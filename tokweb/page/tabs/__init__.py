@@ -5,4 +5,5 @@ TABS = (
     "check",
     "compare",
     "file",
+    "data",
 )
