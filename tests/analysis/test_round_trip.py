@@ -1,17 +1,18 @@
-import sys
 import time
 import tracemalloc
 from dataclasses import replace
+from importlib import import_module
 
 import pytest
 
 import tokweb
 from tests.support import real_files, texts
 from tests.support.analysis_inputs import random_cases, real, reference
-from tokweb import Tokenizer, builders
+from tokweb import builders
 from tokweb.analysis import round_trip
 from tokweb.analysis.round_trip.changes import STAGES
 
+windows = import_module("tokweb.analysis.round_trip.windows")
 BERT = "bert-base-uncased"
 
 
@@ -19,9 +20,9 @@ def changes(tok, text):
     return [(c.original, c.became, c.stage) for c in round_trip(tok, text).changes]
 
 
-def assert_changes_give_decoded(trip):
+def assert_changes_give_decoded(trip, changes=None):
     parts, done = [], 0
-    for change in trip.changes:
+    for change in trip.changes if changes is None else changes:
         start, end = change.span
         assert done <= start <= end
         assert trip.text[start:end] == change.original != change.became
@@ -134,13 +135,29 @@ def test_a_long_texts_changes_need_a_few_arrays_and_no_list_of_its_words():
     assert peak < 60 * len(text)
 
 
-@pytest.mark.parametrize("name", ["bert-base-uncased", "t5-small"])
-def test_the_first_changes_come_early_and_are_those_of_the_whole(monkeypatch, name):
-    monkeypatch.setattr(sys.modules["tokweb.analysis.round_trip"], "FIRST_WINDOW", 500)
-    tok = Tokenizer.from_file(real_files.tokenizer_json(name))
-    for text in (texts.english()[:20_000], texts.multilingual()[:20_000]):
+@pytest.mark.parametrize("name", [BERT, "t5-small", "ModernBERT-base"])
+def test_the_changes_found_by_windows_are_those_of_the_whole(monkeypatch, name):
+    monkeypatch.setattr(windows, "WINDOW", 700)
+    monkeypatch.delattr(windows, "_rest")  # Ordinary text never needs the whole trace.
+    tok = real(name)
+    late = "plain words " * 400 + "e\u0301"
+    hard = " ".join(texts.hard_strings(200, seed=3))
+    for text in (texts.english()[:9000], texts.multilingual()[:9000], hard, late):
         trip = round_trip(tok, text)
-        changes = trip.iter_changes()
-        first = next(changes)
-        assert "changes" not in vars(trip)
-        assert (first, *changes) == round_trip(tok, text).changes
+        assert tuple(trip.iter_changes()) == trip.changes
+
+
+def test_windows_lead_to_the_decoded_text_even_where_they_cannot_be_proved(monkeypatch):
+    monkeypatch.setattr(windows, "WINDOW", 20)
+    monkeypatch.setattr(windows, "MARGIN", 10)
+    for tok, text in random_cases(seed=2, pipelines=40):
+        trip = round_trip(tok, text * 6)
+        assert_changes_give_decoded(trip, list(trip.iter_changes()))
+
+
+def test_a_change_wider_than_a_window_is_found_in_the_whole_text(monkeypatch):
+    monkeypatch.setattr(windows, "WINDOW", 50)
+    tok = builders.wordpiece(["[UNK]", "[CLS]", "[SEP]", "a"])
+    found = round_trip(tok, "a  " * 40 + "b" * 900 + " a  a").iter_changes()
+    expected = [(" ", "")] * 40 + [("b" * 900, "[UNK]"), (" ", "")]
+    assert [(change.original, change.became) for change in found] == expected

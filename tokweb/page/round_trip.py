@@ -8,7 +8,6 @@ import time
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import TypedDict
 
 from tokweb.analysis import RoundTrip, round_trip
@@ -149,18 +148,9 @@ def _placed_changes(
     grown = 0  # How much longer the decoded text is than the text, up to this row.
     for line, start in _reporting(passages, progress):
         trip = trips[line]
-        for change in trip.changes:
-            yield _moved(change, start, start + grown) if start else change
+        for change in trip.iter_changes():
+            yield change.moved(start, start + grown) if start else change
         grown += len(trip.decoded) - len(line)
-
-
-def _moved(change: Change, in_text: int, in_decoded: int) -> Change:
-    (start, end), (left, right) = change.span, change.decoded_span
-    return replace(
-        change,
-        span=(start + in_text, end + in_text),
-        decoded_span=(left + in_decoded, right + in_decoded),
-    )
 
 
 def _counts(trips: list[TextTrip]) -> ChangeCounts:

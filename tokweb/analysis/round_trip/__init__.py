@@ -6,14 +6,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from tokweb.analysis.result import Result, counted, first_few, quoted
+from tokweb.analysis.round_trip import windows
 from tokweb.analysis.round_trip.changes import Change as Change
-from tokweb.analysis.round_trip.changes import find_changes, opening_changes
+from tokweb.analysis.round_trip.changes import find_changes
 from tokweb.analysis.twins import own_encoding
 from tokweb.tokenizer import AnyTokenizer, Tokenizer, backend
-
-# `iter_changes` looks at ever longer openings of the text, in characters, and last at all of it.
-FIRST_WINDOW = 8000
-_GROWTH = 6
 
 
 @dataclass(frozen=True, repr=False)
@@ -35,12 +32,9 @@ class RoundTrip(Result):
 
     def iter_changes(self) -> Iterator[Change]:
         """`changes` one at a time. In a long text, the first come without tracing all of it."""
-        given, size = 0, FIRST_WINDOW
-        while not self.exact and "changes" not in vars(self) and _GROWTH * size < len(self.text):
-            found = opening_changes(self._tokenizer, self.text, self.decoded, size)
-            yield from found[given:]
-            given, size = max(given, len(found)), size * _GROWTH
-        yield from self.changes[given:]
+        if self.exact or len(self.text) <= windows.WINDOW:
+            return iter(self.changes)
+        return windows.changes_by_window(self._tokenizer, self.text, self.decoded)
 
     def __repr__(self) -> str:
         if self.exact:

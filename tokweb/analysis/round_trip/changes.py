@@ -36,7 +36,6 @@ STAGES = (
 # For the rest, changing whitespace is a side effect that the stage's usual name would hide.
 _NAMED_FOR_WHITESPACE_TOO = {"unknown token", "dropped by model", "decoder clean-up", "added token"}
 _SPACE = re.compile(f"[{WHITESPACE}]")
-_MARGIN = 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +50,15 @@ class Change:
     """What happened, such as `lowercased`. Where several things did, the one that lost most."""
     component: str
     """The part of the pipeline that did it, such as `BertNormalizer`."""
+
+    def moved(self, in_text: int, in_decoded: int) -> "Change":
+        """The same change, where the text and its decoding are parts of longer ones."""
+        (start, end), (left, right) = self.span, self.decoded_span
+        span, decoded_span = (
+            (start + in_text, end + in_text),
+            (left + in_decoded, right + in_decoded),
+        )
+        return Change(span, self.original, self.became, decoded_span, self.stage, self.component)
 
 
 _Difference = tuple[int, int, int, int, bool]
@@ -86,19 +94,6 @@ def find_changes(tok: Tokenizer, text: str, decoded: str) -> tuple[Change, ...]:
         for start, end, left, right, culprit in runs
         if text[start:end] != decoded[left:right]
     )
-
-
-def opening_changes(tok: Tokenizer, text: str, decoded: str, size: int) -> list[Change]:
-    """The changes in about the first `size` characters, found without tracing the rest.
-
-    A little more than that is encoded and decoded alone. Its end may differ from the whole text's,
-    so only changes well before it count, and only if the two decodings agree up to there.
-    """
-    opening = text[: size + _MARGIN]
-    back = tok.pipeline.decode(tok.pipeline.ids(opening, tok.encode_special_tokens), False)
-    found = [change for change in find_changes(tok, opening, back) if change.span[1] <= size]
-    agrees = found and decoded.startswith(back[: found[-1].decoded_span[1] + _MARGIN // 2])
-    return found if agrees else []
 
 
 def _differences(text: str, final: Snapshot) -> Iterator[_Difference]:
