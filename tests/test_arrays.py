@@ -1,6 +1,8 @@
 import numpy
 import pytest
 
+from tests.support.documents import characters
+from tests.support.reference import both, fields
 from tokweb import builders, pad_or_truncate, to_arrays
 
 
@@ -50,3 +52,11 @@ def test_what_is_not_an_id_or_an_encoding_is_named():
         pad_or_truncate([1.5], 2, 0)
     with pytest.raises(TypeError, match="encode_batch returns, not a list"):
         to_arrays([[1, 2]])
+
+
+@pytest.mark.parametrize("dtype", [str, object])
+def test_a_batch_may_be_an_array_of_texts_or_of_pairs(dtype):
+    ours, theirs = both({"model": characters("abc")})
+    for batch in (["ab", "c", "ba"], [["ab", "c"], ["b", "ca"]]):
+        found = ours.encode_batch(numpy.array(batch, dtype))
+        assert list(map(fields, found)) == list(map(fields, theirs.encode_batch(batch)))

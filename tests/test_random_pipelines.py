@@ -74,7 +74,32 @@ def check_pipeline(seed):
             yield compare(*decoded, (seed, ids, skip))
 
 
-@pytest.mark.parametrize("first_seed", range(0, 1200, 200))
+def test_token_to_sequence_equals_the_reference_where_that_has_one_answer():
+    compared = 0
+    for seed in range(150):
+        rng = random.Random(seed)
+        document = json.dumps(random_pipelines.document(rng))
+        texts = [random_pipelines.text(rng) for _ in range(rng.choice([1, 2]))]
+
+        def sequences(library, document=document, texts=texts):
+            encoding = library.from_str(document).encode(*texts)
+            windows = [encoding, *encoding.overflowing]
+            return [[w.token_to_sequence(at) for at in range(len(w) + 2)] for w in windows]
+
+        with warnings.catch_warnings(action="error"):
+            ours = outcome(partial(sequences, Tokenizer))
+        if isinstance(ours, list):
+            # Where a template makes the two texts' ranges overlap, a hash map's order decides.
+            answers = [sequences(tokenizers.Tokenizer) for _ in range(12)]
+            if all(answer == answers[0] for answer in answers):
+                assert ours == answers[0], seed
+                compared += 1
+    assert compared > 90
+
+
+@pytest.mark.parametrize(
+    "first_seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in range(200, 1200, 200))]
+)
 def test_random_pipelines_equal_the_reference(first_seed):
     seeds = range(first_seed, first_seed + 200)
     endings = Counter(ending for seed in seeds for ending in check_pipeline(seed))

@@ -1,11 +1,13 @@
 """Random tokenizer.json documents over small vocabularies, and random text for them."""
 
+import base64
 import json
 from functools import cache
 
+import sentencepiece
+from sentencepiece import sentencepiece_model_pb2
 from tokenizers.pre_tokenizers import ByteLevel
 
-from tests.support import real_files
 from tests.support.documents import BYTE_TOKENS, numbered
 
 LETTERS = [*"aaabbc  ▁Ġ1.", "é", "\u0301", "か"]
@@ -84,8 +86,10 @@ def _metaspace(rng):
 
 @cache
 def _charsmap():
-    t5 = json.loads(real_files.tokenizer_json("t5-small").read_bytes())
-    return t5["normalizer"]["precompiled_charsmap"]
+    """SentencePiece's default rules, as T5 and XLM-R have them."""
+    rules = sentencepiece.SentencePieceNormalizer(rule_name="nmt_nfkc")
+    model = sentencepiece_model_pb2.ModelProto.FromString(rules.serialized_model_proto())
+    return base64.b64encode(model.normalizer_spec.precompiled_charsmap).decode()
 
 
 def _normalizer(rng):
