@@ -21,6 +21,8 @@ from tokweb.sitebuild.publish import file_hashes
 ROOT = Path(__file__).parents[1]
 PIP = [sys.executable, "-m", "pip", "--quiet"]
 
+pytestmark = pytest.mark.slow
+
 
 def run(*command, **options):
     done = subprocess.run(command, capture_output=True, text=True, **options)
@@ -42,7 +44,7 @@ def repository(tmp_path_factory):
     """A git repository of the working tree as it is now."""
     folder = tmp_path_factory.mktemp("repository")
     for name in ("tokweb", "site"):
-        shutil.copytree(ROOT / name, folder / name)
+        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
         shutil.copy(ROOT / name, folder)
     git = ["git", "-C", folder, "-c", "user.name=test", "-c", "user.email=test@localhost"]
@@ -60,12 +62,12 @@ def built_wheel(repository, without_node, tmp_path_factory):
     return path
 
 
-@pytest.fixture(scope="module", params=["wheel", "git"])
-def bare_install(request, repository, built_wheel, without_node, tmp_path_factory):
-    """The folder of programs of a new environment that holds nothing but tokweb."""
+@pytest.fixture(scope="module")
+def bare_install(repository, without_node, tmp_path_factory):
+    """The folder of programs of a new environment that holds nothing but tokweb, from git."""
     folder = tmp_path_factory.mktemp("venv")
     run(sys.executable, "-m", "venv", "--without-pip", folder)
-    source = built_wheel if request.param == "wheel" else f"git+{repository.as_uri()}"
+    source = f"git+{repository.as_uri()}"
     run(*PIP, "--python", folder, "install", "--no-compile", source, env=without_node)
     return folder / "bin"
 
@@ -85,6 +87,20 @@ def test_the_wheel_is_pure_and_requires_nothing(built_wheel):
     (metadata,) = (data for name, data in files.items() if name.endswith("/METADATA"))
     requirements = [line for line in metadata.splitlines() if line.startswith(b"Requires-Dist")]
     assert all(b"extra ==" in line for line in requirements)
+
+
+def test_git_installs_just_what_the_wheel_holds(bare_install, built_wheel):
+    """So what the tests below show of one is true of the other."""
+    (packages,) = bare_install.parent.glob("lib/*/site-packages")
+    installed = {
+        path.relative_to(packages).as_posix(): path.read_bytes()
+        for path in packages.glob("tokweb*/**/*")
+        if path.is_file() and path.suffix != ".pyc"
+    }
+    real = wheel.read_zip(built_wheel)
+    others = {name for name in {*real, *installed} if real.get(name) != installed.get(name)}
+    written_by_pip = {"INSTALLER", "RECORD", "REQUESTED", "direct_url.json"}
+    assert {Path(name).name for name in others} == written_by_pip
 
 
 def test_the_library_works_with_no_other_package(bare_install, tmp_path):
@@ -111,7 +127,10 @@ def test_site_holds_the_whole_page_and_the_whole_package(
     with site_extra(bare_install):
         run(bare_install / "tokweb", "site", "out", cwd=tmp_path)
     page, built = file_hashes(repository / "site"), file_hashes(tmp_path / "out")
-    assert {name for name in page if built.get(name) != page[name]} == {"index.html", "sw.js"}
+    bundled = {name for name in page if name.startswith("libraries/")}
+    changed = {name for name in page if built.get(name) != page[name]}
+    assert changed == {"index.html", "sw.js", *bundled}
+    assert bundled - built.keys() == {"libraries/package.json"}
     real, repacked = map(wheel.read_zip, (built_wheel, tmp_path / "out/wheels" / built_wheel.name))
     assert real.keys() == repacked.keys()
     assert {Path(name).name for name in real if real[name] != repacked[name]} == {"RECORD", "WHEEL"}

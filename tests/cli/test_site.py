@@ -21,6 +21,7 @@ def test_an_impossible_port_is_refused(port, capsys):
     assert "from 0 to 65535" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_serve_has_five_presets_where_the_hub_answers(monkeypatch):
     # A busy test machine must not pass for a silent Hub.
     monkeypatch.setattr("tokweb.sitebuild.presets._PATIENCE_SECONDS", 60)

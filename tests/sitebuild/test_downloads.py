@@ -39,6 +39,7 @@ def test_an_archive_with_another_hash_is_refused_and_not_cached(programs):
     assert os.listdir(cache_folder()) == []
 
 
+@pytest.mark.slow
 def test_a_second_build_needs_neither_npm_nor_pip(monkeypatch):
     first = downloads.pyodide_runtime(), downloads.micropip_wheel()
     monkeypatch.setattr(downloads, "run", lambda *args: pytest.fail(f"ran {args}"))

@@ -20,6 +20,8 @@ from tokweb.sitebuild.site import build_site
 from tokweb.sitebuild.tools import BuildError
 from tokweb.sitebuild.wheel import read_zip, write_wheel
 
+pytestmark = pytest.mark.slow
+
 
 def settings(site):
     return json.loads((site / "site.json").read_text())

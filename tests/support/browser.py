@@ -14,6 +14,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.support import real_files
+from tests.support.quick import needs_download
 from tokweb.sitebuild import wheel
 from tokweb.sitebuild.cache import drop_unused, mark_used
 from tokweb.sitebuild.presets import Preset
@@ -49,6 +50,7 @@ def preset(name):
 
 def build(folder, *, presets=("gpt2", "bert-base-uncased"), **options):
     """Build a site in `folder` and return that. `options` are those of `build_site`."""
+    needs_download()
     build_site(Path(folder), presets=[preset(name) for name in presets], **options)
     return Path(folder)
 

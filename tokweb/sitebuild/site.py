@@ -14,7 +14,7 @@ from urllib.parse import quote
 
 from tokweb.formats.sources.hub import FORMS, LISTED
 from tokweb.sitebuild import downloads, git_ignore, lite, wheel
-from tokweb.sitebuild.cache import drop_unused
+from tokweb.sitebuild.cache import drop_unused, sha256
 from tokweb.sitebuild.libraries import add_libraries
 from tokweb.sitebuild.presets import Preset
 from tokweb.sitebuild.publish import file_hashes, is_users_file, publish
@@ -143,10 +143,12 @@ def _seal(build: Path, settings: dict[str, Any]) -> None:
     """Name the build after its content, and tell the service worker what belongs to it."""
     names = sorted({"site.json", *(path.name for path in build.iterdir())} - {"sw.js"})
     _fill_in(build / "sw.js", "/** @type {string[]} */ ([])", json.dumps(names))
-    identity = hashlib.sha256(json.dumps([settings, file_hashes(build)]).encode()).hexdigest()[:16]
+    hashes = {quote(name): found for name, found in file_hashes(build).items()}
+    identity = hashlib.sha256(json.dumps([settings, hashes]).encode()).hexdigest()[:16]
     stamp = f'<meta name="tokweb-build" content="{identity}">'
     _fill_in(build / "index.html", "</head>", f"{stamp}</head>")
-    hashes = {quote(name): found for name, found in file_hashes(build).items() if name != "sw.js"}
+    hashes["index.html"] = sha256(build / "index.html")
+    del hashes["sw.js"]
     if STDLIB not in settings["pyodide"]["files"]:
         del hashes[f"pyodide/{STDLIB}"]
     site = {"version": 1, "build": identity, **settings, "hashes": hashes}

@@ -106,10 +106,12 @@ def _package_files() -> Files:
 
 
 def _read_tree(folder: Path) -> Files:
-    files = {}
-    for path in sorted(folder.rglob("*")):
-        parts = path.relative_to(folder).parts
-        hidden = any(part[0] == "." or part in ("__pycache__", "node_modules") for part in parts)
-        if path.is_file() and not hidden:
-            files["/".join(parts)] = path.read_bytes()
+    files: Files = {}
+    for path in sorted(folder.iterdir()):
+        if path.name.startswith(".") or path.name in ("__pycache__", "node_modules"):
+            continue
+        if path.is_dir():
+            files |= {f"{path.name}/{name}": data for name, data in _read_tree(path).items()}
+        elif path.is_file():
+            files[path.name] = path.read_bytes()
     return files
