@@ -18,6 +18,8 @@ expect.set_options(timeout=30_000)
 class Page:
     def __init__(self, browser_page, url):
         self.browser_page = browser_page
+        self.frame = browser_page.main_frame
+        """Where tokweb is: a test of an embedding page points this at the iframe."""
         self.url = url
         self.requests = []
         self.crashes = []
@@ -26,28 +28,67 @@ class Page:
         browser_page.on("pageerror", lambda error: self.crashes.append(str(error)))
 
     def hook(self, testid):
-        return self.browser_page.get_by_test_id(testid)
+        return self.frame.get_by_test_id(testid)
 
     def find(self, selector):
-        return self.browser_page.locator(selector)
+        return self.frame.locator(selector)
 
     def control(self, label):
-        return self.browser_page.get_by_label(label, exact=True)
+        return self.frame.get_by_label(label, exact=True)
 
     def button(self, name):
-        return self.browser_page.get_by_role("button", name=name, exact=True)
+        return self.frame.get_by_role("button", name=name, exact=True)
 
     def notice(self, key):
         return self.find(f"[data-notice={key}]")
 
     def settle(self, state="ready"):
         # Waiting for a selector would back off to half a second between looks.
-        found = self.browser_page.wait_for_function(SETTLED, polling=10).json_value()
+        found = self.frame.wait_for_function(SETTLED, polling=10).json_value()
         assert found == state, self.hook("error").text_content()
 
     def visit(self, fragment="", state="ready"):
         self.browser_page.goto(self.url + fragment)
         self.settle(state)
+
+    def follow(self, link):
+        """Go to a link of this site, without loading the page again."""
+        self.frame.evaluate(
+            """(link) => new Promise((done) => {
+                addEventListener("hashchange", () => done(null));
+                location.href = link;
+            })""",
+            link,
+        )
+        self.settle()
+
+    def share(self):
+        self.click("Share link")
+        return self.frame.evaluate("() => location.href")
+
+    @contextmanager
+    def other_tab(self, fragment=""):
+        """A new tab of the same browser profile, on the page."""
+        with self.browser_page.context.new_page() as browser_page:
+            tab = Page(browser_page, self.url)
+            tab.visit(fragment)
+            yield tab
+            assert tab.crashes == []
+
+    def recent(self, kind):
+        """What the Recent list has of "tokenizers" or "texts". It is left open."""
+        if self.find("#recent").is_hidden():
+            self.button("Recent").click()
+        self.find(f"#recent-{kind} li").first.wait_for()
+        return self.find(f"#recent-{kind} bdi").all_text_contents()
+
+    def take_recent(self, kind, label):
+        at = self.recent(kind).index(label)
+        self.find(f"#recent-{kind} button").nth(at).click()
+        self.settle()
+
+    def setting(self, name):
+        return self.find(f"[data-setting={name}]").input_value()
 
     def reload(self, state="ready"):
         self.browser_page.reload()

@@ -9,7 +9,7 @@ import sentencepiece
 from playwright.sync_api import expect
 
 import tokweb
-from tests.site.references import EXAMPLE, MIXED, checkpoint, reference
+from tests.site.references import EXAMPLE, MIXED, checkpoint, reference, small_tokenizer
 from tests.support import real_files
 from tests.support.editor import expect_text
 
@@ -129,6 +129,75 @@ def test_siglip_as_trained_is_offered_and_never_applied_unasked(page):
     page.click("Lowercase and truncate to 64")
     expected.enable_truncation(64)
     assert page.ids() == expected.encode(text.lower()).ids
+
+    page.drop(real_files.hub_file("gpt2", "tokenizer_config.json"))
+    expect(page.notice("attached")).to_contain_text("Attached tokenizer_config.json")
+    assert page.ids() == expected.encode(text.lower()).ids
     page.click(BERT)
     expect(page.control("Lowercase")).not_to_be_checked()
     expect(page.notice("lowercase")).to_have_count(0)
+
+
+def test_a_config_that_does_not_fit_is_said_and_can_be_undone(page, tmp_path):
+    page.open(small_tokenizer(tmp_path, 1)[0])
+    page.set(lowercase=True, max_length=3, pad_token="[PAD]")
+    (tmp_path / "tokenizer_config.json").write_text('{"pad_token": "<|endoftext|>"}')
+    page.drop(tmp_path / "tokenizer_config.json")
+    expect(page.notice("attached")).to_contain_text("this vocabulary has no <|endoftext|>")
+    expect(page.control("Lowercase")).to_be_checked()
+    assert (page.setting("max_length"), page.setting("pad_token")) == ("3", "[PAD]")
+    page.click("Undo")
+    assert "config" not in page.find("#tokenizer-facts").get_attribute("title")
+
+
+def test_clicking_the_active_preset_keeps_the_settings(page):
+    page.set(max_length=3)
+    page.click("Example")
+    assert page.count() == 3
+
+
+@pytest.mark.parametrize("name", ["tokenizer.json", "mine.json"])
+def test_files_of_one_name_are_told_apart(page, tmp_path, name):
+    names = []
+    for seed in (1, 2, 1):
+        page.open(small_tokenizer(tmp_path, seed, name)[0])
+        names.append(page.name())
+    assert names[0] == names[2] != names[1]
+    assert all(each.startswith(name) for each in names)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("cat.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "cat.png is a picture"),
+        ("logo.svg", b'<svg xmlns="http://www.w3.org/2000/svg"/>', "logo.svg is a picture"),
+        ("notes.txt", b"version https://git-lfs.github.com/spec/v1\noid sha256:00\n", "Git LFS"),
+    ],
+    ids=["png", "svg", "lfs"],
+)
+def test_what_is_no_text_is_named_and_the_error_goes_with_the_next_edit(
+    page, tmp_path, name, content, cause
+):
+    page.type("mine")
+    (tmp_path / name).write_bytes(content)
+    page.drop(tmp_path / name, state="error")
+    expect(page.hook("error")).to_contain_text(cause)
+    assert page.text() == "mine"
+    page.type("more")
+    assert page.hook("error").is_hidden()
+
+
+def test_a_text_with_a_tokenizer_s_name_can_still_be_the_text(page, tmp_path):
+    (tmp_path / "vocab list.txt").write_text("apple\npear")
+    page.drop(tmp_path / "vocab list.txt")
+    assert page.text() == "apple\npear"
+    (tmp_path / "notes.json").write_text('{"note": "plum"}')
+    page.drop(tmp_path / "notes.json", state="error")
+    page.click("Use it as the text")
+    assert page.text() == '{"note": "plum"}'
+
+
+def test_utf_16_with_no_byte_order_mark_is_not_guessed_at(page, tmp_path):
+    (tmp_path / "notes.txt").write_text("hi", encoding="utf-16-le")
+    page.drop(tmp_path / "notes.txt")
+    expect(page.notice("encoding")).to_contain_text("Save it as UTF-8")

@@ -1,6 +1,10 @@
-"""Start-up, reloads, share links and working offline."""
+"""Start-up, storage that the release wrote, and working offline."""
+
+import json
+from pathlib import Path
 
 from playwright.sync_api import expect
+from tokenizers import Tokenizer
 
 from tests.site.driver import new_page
 from tests.site.references import MIXED, reference
@@ -9,28 +13,22 @@ from tests.support.editor import expect_text, text_of
 
 BERT = "bert-base-uncased"
 
-# Users hold links and storage in these forms. Add samples; never change one.
-LINK_VERSION_1 = (
+# What the first release put in IndexedDB and in its share link, with each Blob as its text. Users
+# hold storage and links in this form. Add samples; never change one.
+VERSION_1 = json.loads((Path(__file__).parent / "released" / "version_1.json").read_bytes())
+PRESET_LINK_VERSION_1 = (
     "#v=1&tokenizer=preset%3Abert-base-uncased&pad_to=12&pad_side=left&pad_token=%5BPAD%5D"
     "&max_length=9&strategy=only_second&pair=red+green+blue+pink&text=Caf%C3%A9+%26+tea"
 )
-STORAGE_VERSION_1 = """async (tokenizerJson) => {
+PUT_RECORDS = """async (records) => {
     const opening = indexedDB.open("tokweb:/some/sub/path/", 1);
     opening.onupgradeneeded = () => opening.result.createObjectStore("state");
     await new Promise((done) => { opening.onsuccess = done; });
     const transaction = opening.result.transaction("state", "readwrite");
-    transaction.objectStore("state").put({
-        version: 1, text: "Café & tea", pair: "red green blue pink",
-        settings: {
-            special_tokens: true, batch: false, lowercase: false, pad_to: 12, pad_longest: false,
-            pad_multiple: null, pad_side: "left", pad_token: "[PAD]", max_length: 9, stride: null,
-            truncate_side: "right", strategy: "only_second",
-        },
-    }, "inputs");
-    transaction.objectStore("state").put({
-        version: 1, kind: "files", name: "mine.json",
-        files: [{name: "mine.json", blob: new Blob([tokenizerJson])}],
-    }, "tokenizer");
+    for (const [key, record] of Object.entries(records)) {
+        for (const file of record.files ?? []) file.blob = new Blob([file.blob]);
+        transaction.objectStore("state").put(record, key);
+    }
     await new Promise((done) => { transaction.oncomplete = done; });
 }"""
 STORED_KEYS = """async () => {
@@ -42,11 +40,10 @@ STORED_KEYS = """async () => {
 }"""
 
 
-def ids_of_the_samples():
-    bert = reference(BERT)
-    bert.enable_padding(length=12, direction="left")
-    bert.enable_truncation(9, strategy="only_second")
-    return bert.encode("Café & tea", "red green blue pink").ids
+def ids_of_the_samples(tokenizer):
+    tokenizer.enable_padding(length=12, direction="left")
+    tokenizer.enable_truncation(9, strategy="only_second")
+    return tokenizer.encode("Café & tea", "red green blue pink").ids
 
 
 def test_what_is_given_while_python_starts_is_kept(fresh_page):
@@ -72,6 +69,7 @@ def test_a_failed_start_says_so_and_keeps_the_text(fresh_page):
     fresh_page.browser_page.context.route("**/*.whl", lambda route: route.fulfill(status=404))
     fresh_page.visit(state="error")
     expect(fresh_page.hook("error")).to_contain_text("Python could not start")
+    expect(fresh_page.hook("error")).to_contain_text(".whl")
     fresh_page.type("mine", state="error")
     expect_text(fresh_page.hook("text"), "mine")
 
@@ -91,7 +89,7 @@ def test_a_reload_offline_brings_everything_back_until_it_is_forgotten(chromium,
         bert = reference(BERT)
         bert.enable_padding(length=50)
         assert page.ids() == bert.encode(MIXED).ids
-        assert page.browser_page.evaluate(STORED_KEYS) != []
+        assert len(page.browser_page.evaluate(STORED_KEYS)) == 3  # catalogue, workspace, files
 
         page.click("Forget them")
         assert page.browser_page.evaluate(STORED_KEYS) == []
@@ -99,57 +97,52 @@ def test_a_reload_offline_brings_everything_back_until_it_is_forgotten(chromium,
         assert page.outside_requests() == []
 
 
-def test_storage_of_version_1_is_still_read(fresh_page):
-    fresh_page.browser_page.goto(fresh_page.url + "site.json")
-    tokenizer = real_files.tokenizer_json(BERT).read_text(encoding="utf-8")
-    fresh_page.browser_page.evaluate(STORAGE_VERSION_1, tokenizer)
-    fresh_page.visit()
-    assert (fresh_page.name(), fresh_page.ids()) == ("mine.json", ids_of_the_samples())
+def test_storage_and_links_of_version_1_still_open(fresh_page):
+    page, records = fresh_page, VERSION_1["records"]
+    files = {file["name"]: file["blob"] for file in records["tokenizer"]["files"]}
+    ids = ids_of_the_samples(Tokenizer.from_str(files["tokenizer.json"]))
+    page.browser_page.goto(page.url + "site.json")
+    page.browser_page.evaluate(PUT_RECORDS, records)
+    for arrive in (page.visit, page.reload):
+        arrive()
+        assert (page.name(), page.ids()) == ("tokenizer.json", ids)
+        assert not {"inputs", "tokenizer"} & set(page.browser_page.evaluate(STORED_KEYS))
+
+    page.follow(VERSION_1["link"])
+    assert page.name() == "Example"
+    page.click("Use my tokenizer.json")
+    assert page.ids() == ids
 
 
-def test_a_link_of_version_1_still_opens(fresh_page):
-    fresh_page.visit(LINK_VERSION_1)
-    assert (fresh_page.name(), fresh_page.ids()) == (BERT, ids_of_the_samples())
-    fresh_page.type("edited")
-    assert fresh_page.browser_page.url == fresh_page.url
+def test_a_preset_that_came_by_a_link_of_version_1_works_offline(chromium, site_url):
+    with new_page(chromium, site_url, service_workers="allow") as page:
+        page.visit(PRESET_LINK_VERSION_1)
+        expected = (BERT, ids_of_the_samples(reference(BERT)))
+        assert (page.name(), page.ids()) == expected
+        page.browser_page.evaluate("() => navigator.serviceWorker.ready.then(() => null)")
+        page.browser_page.context.set_offline(True)
+        page.reload()
+        assert (page.name(), page.ids()) == expected
+        # With no other work to keep, the changed link becomes the user's own.
+        page.type("edited")
+        assert page.browser_page.url == page.url
 
 
-def follow(page, link):
-    page.browser_page.evaluate(
-        """(link) => new Promise((done) => {
-            addEventListener("hashchange", () => done(null));
-            location.href = link;
-        })""",
-        link,
-    )
+def test_typing_before_any_script_has_run_loses_neither_text(page):
+    page.type("stored words")
+    held = []
+    page.browser_page.route("**/main.js", lambda route: held.append(route), times=1)
+    page.browser_page.reload(wait_until="commit")
+    page.hook("text").press_sequentially("early")
+    while not held:
+        page.browser_page.wait_for_timeout(20)
+    held[0].continue_()
     page.settle()
-
-
-def test_a_shared_link_holds_the_text_and_settings_and_loses_nothing(page):
-    text = f"{MIXED} & a+b=100%#"
-    page.click("gpt2")
-    page.type(text)
-    page.set(max_length=40, truncate_side="left", special_tokens=False)
-    shared = page.ids()
-    page.click("Share link")
-    link = page.browser_page.evaluate("() => navigator.clipboard.readText()")
-    assert link.startswith(page.url + "#v=2&")
-
-    page.click(BERT)
-    page.type("my own")
-    follow(page, link)
-    assert (page.name(), page.ids(), page.decoded()) == ("gpt2", shared, text)
-    page.click("Back to my own text")
-    assert (page.name(), page.decoded()) == (BERT, "my own")
-
-
-def test_a_link_says_what_it_cannot_bring(page):
-    follow(page, "#v=1&tokenizer=files%3Amine.json&text=hello&pad_side=up&pad_to=x")
-    expect(page.notice("link")).to_contain_text("mine.json")
-    assert page.ids() == reference().encode("hello").ids
-    follow(page, "#v=3&text=later")
-    expect(page.notice("address")).to_contain_text("newer version")
-    expect_text(page.hook("text"), "hello")
+    page.browser_page.keyboard.type(" bird")
+    page.settle()
+    assert page.ids() == reference().encode("early bird").ids
+    page.take_recent("texts", "stored words")
+    assert page.text() == "stored words"
 
 
 def test_forgetting_also_empties_the_boxes_that_are_not_stored(page):

@@ -96,7 +96,7 @@ def test_a_batch_with_an_empty_line_agrees_with_its_own_ids(page):
 
 def test_choosing_another_tokenizer_leaves_the_link(page):
     page.click("Share link")
-    page.click("gpt2")
+    page.click("Example")
     assert page.browser_page.url == page.url
 
 
@@ -125,3 +125,9 @@ def test_while_python_starts_typing_is_undisturbed_and_a_file_sets_the_lengths(f
     page.settle()
     assert (page.text(), page.hook("max-length").input_value()) == ("mine", "")
     assert page.ids() == reference(BERT).encode("mine").ids
+
+
+def test_the_focus_goes_to_the_pad_token_that_was_picked(page):
+    page.set(pad_token="")
+    page.click("Pad with <pad>")
+    expect(page.find("#pad-token")).to_be_focused()
