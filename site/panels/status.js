@@ -28,6 +28,7 @@ export function mountStatus(bench) {
     if (label.textContent !== text) label.textContent = text;
     // Results of earlier inputs must not pass for those of the inputs beside them.
     if (working && slow && !bench.hasResult) document.body.classList.add("outdated");
+    if (working && slow && !bench.caughtUp) document.body.classList.add("catching-up");
     status.classList.toggle("slow", working && slow);
     bar.hidden = !(working && slow);
     stop.hidden = bar.hidden || starting;

@@ -27,14 +27,8 @@ export class Autosave {
   /** @param {Workbench} bench */
   constructor(bench) {
     this.#bench = bench;
-    let last = bench.inputs;
-    let beforeLast = last;
-    bench.inputsChanged.on((inputs) => {
-      [beforeLast, last] = [last, inputs];
-    });
-    bench.edited.on(() => {
-      if (isMostlyGone(beforeLast, last)) this.#keepText(beforeLast);
-      beforeLast = last;
+    bench.edited.on(({ inputsBefore }) => {
+      if (inputsBefore && isMostlyGone(inputsBefore, bench.inputs)) this.#keepText(inputsBefore);
     });
     bench.replaced.on(({ before }) => this.#keepText(before));
   }

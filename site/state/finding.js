@@ -32,7 +32,8 @@ export async function fetcherFor(wanted, atHand, site) {
   // Reading starts now, and not when Python is ready for the files.
   const reading = Promise.resolve(atHand.find((each) => each === found) ?? storedSource(found));
   reading.catch(() => {});
-  return async () => ({ ...(await reading), ...options, ...(same && { kind, name }) });
+  const identity = same ? { kind, name } : { kind: found.kind, name: found.name };
+  return async () => ({ ...options, ...identity, hash: found.hash, files: (await reading).files });
 }
 
 /**

@@ -41,7 +41,7 @@ export class MainTokenizer {
   isExpected = () => false;
 
   #bench;
-  /** @type {{source: Source, settings: Settings, awaited: Description | null}[]} */
+  /** @type {{source: Source, settings: Settings}[]} */
   #earlier = [];
   /** @type {Promise<Loaded | null>} */
   #opened = Promise.resolve(null);
@@ -113,12 +113,10 @@ export class MainTokenizer {
   async undo(options) {
     const step = this.#earlier.pop();
     if (!step) return this.open(exampleSource, { ...options, as: "undone" });
-    const settings = () => {
-      this.awaited = step.awaited;
-      return step.settings;
-    };
+    const workspace = this.#workspaces;
+    const settings = () => step.settings;
     const loaded = await this.open(() => step.source, { ...options, as: "undone", settings });
-    if (!loaded && this.awaited === null) this.#earlier.push(step);
+    if (!loaded && workspace === this.#workspaces) this.#earlier.push(step);
     return loaded;
   }
 
@@ -133,12 +131,9 @@ export class MainTokenizer {
    */
   #adopt(loaded, { as = "chosen", settings }) {
     const bench = this.#bench;
-    if (as === "chosen" && this.loaded) {
-      const step = {
-        source: this.loaded.source,
-        settings: bench.inputs.settings,
-        awaited: this.awaited,
-      };
+    // A stand-in is nothing to go back to.
+    if (as === "chosen" && this.loaded && !this.awaited) {
+      const step = { source: this.loaded.source, settings: bench.inputs.settings };
       this.#earlier = [...this.#earlier, step].slice(-UNDO_DEPTH);
     }
     if (as !== "stand-in") this.awaited = null;
@@ -147,6 +142,6 @@ export class MainTokenizer {
     this.loaded = loaded;
     bench.takeSettings(changes);
     bench.tokenizerChanged.emit(loaded);
-    if (as === "chosen" || as === "undone") bench.edited.emit();
+    if (as === "chosen" || as === "undone") bench.edited.emit({});
   }
 }

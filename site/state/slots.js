@@ -70,7 +70,7 @@ export class Slots {
     const filling = this.#fill(slot, fetcher);
     bench.track(filling);
     const { loaded, retry } = await filling;
-    if (loaded) bench.edited.emit();
+    if (loaded) bench.edited.emit({});
     const again = await retry;
     return again ? this.load(slot, again) : loaded;
   }
@@ -78,7 +78,7 @@ export class Slots {
   /** @param {string} slot */
   unload(slot) {
     this.#bench.engine.assign(slot, null);
-    if (this.#held.delete(slot)) this.#bench.edited.emit();
+    if (this.#held.delete(slot)) this.#bench.edited.emit({});
   }
 
   /** Work on one of them hung or ran out of memory, and there is no telling which. */

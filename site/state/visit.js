@@ -77,12 +77,12 @@ export class Visit {
   async #startAfresh(here) {
     this.#turn++;
     const place = await newPlace("workspace");
+    this.#bench.forgetting.emit();
     const discarded = this.#autosave.discard();
     clearNotices();
     reserveNames([]);
     showAddress(null);
     const entered = this.#enter({ workspace: FIRST_WORKSPACE, place });
-    this.#bench.forgetting.emit();
     [this.#own, this.#left] = [false, null];
     // What another tab was writing when it was told may have landed after the clearing.
     if ((await discarded) || here) await shelf.forget();

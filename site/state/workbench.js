@@ -25,7 +25,7 @@ export class Workbench {
   inputs = inputsFrom({});
   tokenizer = new MainTokenizer(this);
   slots = new Slots(this);
-  tabs = new TabStates(() => this.edited.emit());
+  tabs = new TabStates(() => this.edited.emit({}));
   /** Settings changed by hand since a tokenizer was asked for; it leaves them alone. */
   touched = new Set();
   /** The line of a batch that is in view. */
@@ -36,6 +36,8 @@ export class Workbench {
   failed = false;
   /** Python has encoded the current inputs, so the panels may ask for parts of the result. */
   hasResult = false;
+  /** The panels that follow the tokens have drawn the current inputs too. */
+  caughtUp = false;
 
   /** @type {Signal<Inputs>} */
   inputsChanged = new Signal();
@@ -47,7 +49,7 @@ export class Workbench {
   painted = new Signal();
   /** The first screen is drawn (true), or these inputs cannot be encoded. @type {Signal<boolean>} */
   settled = new Signal();
-  /** The user has changed some part of the workspace. @type {Signal<void>} */
+  /** The user has changed some part of the workspace. @type {Signal<{inputsBefore?: Inputs}>} */
   edited = new Signal();
   /** Something other than typing has taken the place of the content. @type {Signal<{before: Inputs, by: string}>} */
   replaced = new Signal();
@@ -132,10 +134,11 @@ export class Workbench {
 
   /** @param {Partial<Inputs>} changes */
   edit(changes) {
+    const inputsBefore = this.inputs;
     this.#setInputs(changes);
     this.failed = !this.engine.alive;
     clearError("action");
-    this.edited.emit();
+    this.edited.emit({ inputsBefore });
     this.refresh();
   }
 
@@ -185,13 +188,16 @@ export class Workbench {
         this.hasResult = true;
         clearError("inputs");
         await this.encoded.emit(summary);
+        if (this.hasResult) document.body.classList.remove("outdated");
         await nextPaint();
         if (turn === this.#turn && this.hasResult) await this.painted.emit(summary);
       } catch (error) {
         this.fail(error, { topic: "inputs" });
       }
       if (turn !== this.#turn) return;
+      this.caughtUp = true;
       document.body.classList.toggle("outdated", !this.hasResult);
+      document.body.classList.remove("catching-up");
       if (announce) await this.settled.emit(this.hasResult);
     };
     // A tokenizer that Python is taking on encodes the newest inputs when it is ready.
@@ -278,6 +284,7 @@ export class Workbench {
     }
     this.inputs = { ...this.inputs, ...mended };
     this.hasResult = false;
+    this.caughtUp = false;
     this.engine.setInputs(this.inputs);
     this.inputsChanged.emit(this.inputs);
   }
