@@ -16,10 +16,6 @@ BERT = "bert-base-uncased"
 # What the first release put in IndexedDB and in its share link, with each Blob as its text. Users
 # hold storage and links in this form. Add samples; never change one.
 VERSION_1 = json.loads((Path(__file__).parent / "released" / "version_1.json").read_bytes())
-PRESET_LINK_VERSION_1 = (
-    "#v=1&tokenizer=preset%3Abert-base-uncased&pad_to=12&pad_side=left&pad_token=%5BPAD%5D"
-    "&max_length=9&strategy=only_second&pair=red+green+blue+pink&text=Caf%C3%A9+%26+tea"
-)
 PUT_RECORDS = """async (records) => {
     const opening = indexedDB.open("tokweb:/some/sub/path/", 1);
     opening.onupgradeneeded = () => opening.result.createObjectStore("state");
@@ -43,7 +39,7 @@ STORED_KEYS = """async () => {
 def ids_of_the_samples(tokenizer):
     tokenizer.enable_padding(length=12, direction="left")
     tokenizer.enable_truncation(9, strategy="only_second")
-    return tokenizer.encode("Café & tea", "red green blue pink").ids
+    return tokenizer.encode("Café & tea", "red green blue pink gold teal grey").ids
 
 
 def test_what_is_given_while_python_starts_is_kept(fresh_page):
@@ -116,7 +112,7 @@ def test_storage_and_links_of_version_1_still_open(fresh_page):
 
 def test_a_preset_that_came_by_a_link_of_version_1_works_offline(chromium, site_url):
     with new_page(chromium, site_url, service_workers="allow") as page:
-        page.visit(PRESET_LINK_VERSION_1)
+        page.visit(VERSION_1["preset_link"])
         expected = (BERT, ids_of_the_samples(reference(BERT)))
         assert (page.name(), page.ids()) == expected
         page.browser_page.evaluate("() => navigator.serviceWorker.ready.then(() => null)")
