@@ -18,30 +18,49 @@ from tokweb.loading import load, write_gguf
 from tokweb.tokenizer import Tokenizer
 
 if TYPE_CHECKING:
-    from tokweb import builders, split
+    from tokweb import builders, decoders, models, normalizers, pre_tokenizers, processors, split
     from tokweb.analysis.compare import compare
     from tokweb.analysis.diff_ids import diff_ids
+    from tokweb.analysis.diff_tokenizers import diff_tokenizers
     from tokweb.analysis.explain import explain
     from tokweb.analysis.lint import lint
     from tokweb.analysis.round_trip import round_trip
     from tokweb.analysis.summary import summary
     from tokweb.arrays import pad_or_truncate, to_arrays
+    from tokweb.chat import render_chat
+    from tokweb.checkpoint import AutoTokenizer
+    from tokweb.data.audit import audit
+    from tokweb.data.chunks import chunks
+    from tokweb.handles.regex import Regex
+    from tokweb.handles.token import Token
     from tokweb.notebook.show import show
     from tokweb.notebook.widget import widget
 
 __all__ = [
     "AddedToken",
+    "AutoTokenizer",
     "Encoding",
     "LoadError",
+    "Regex",
+    "Token",
     "Tokenizer",
     "TokwebError",
+    "audit",
     "builders",
+    "chunks",
     "compare",
+    "decoders",
     "diff_ids",
+    "diff_tokenizers",
     "explain",
     "lint",
     "load",
+    "models",
+    "normalizers",
     "pad_or_truncate",
+    "pre_tokenizers",
+    "processors",
+    "render_chat",
     "round_trip",
     "show",
     "split",
@@ -52,7 +71,15 @@ __all__ = [
 ]
 
 # Imports are slow in Pyodide, so what encoding does not need waits for its first use.
-_LAZY_MODULES = ("builders", "split")
+_LAZY_MODULES = (
+    "builders",
+    "decoders",
+    "models",
+    "normalizers",
+    "pre_tokenizers",
+    "processors",
+    "split",
+)
 _LAZY_NAMES = {
     "analysis": (
         "compare",
@@ -67,6 +94,8 @@ _LAZY_NAMES = {
     "checkpoint": ("AutoTokenizer",),
     "data.audit": ("audit",),
     "data.chunks": ("chunks",),
+    "handles.regex": ("Regex",),
+    "handles.token": ("Token",),
     "arrays": ("pad_or_truncate", "to_arrays"),
     "notebook.widget": ("widget",),
     "notebook.show": ("show",),

@@ -5,8 +5,9 @@ import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import asdict
+from importlib import import_module
 from itertools import islice
-from typing import Any, Protocol, Self, cast, get_args
+from typing import TYPE_CHECKING, Any, Protocol, Self, cast, get_args
 
 from tokweb import added_token, arguments
 from tokweb.added_token import AddedToken
@@ -29,24 +30,114 @@ from tokweb.pipeline.templates import added_count
 from tokweb.roles import Roles, RoleToken
 from tokweb.spec import ID_LIMIT, Padding, Side, Spec, Strategy, Truncation
 
+if TYPE_CHECKING:
+    from tokweb.decoders import Decoder
+    from tokweb.handles.slots import Slot
+    from tokweb.models import Model
+    from tokweb.normalizers import Normalizer
+    from tokweb.pre_tokenizers import PreTokenizer
+    from tokweb.processors import PostProcessor
+
 Text = str | Sequence[str]
+
+# For each stage: its field in the spec, then the module and the base class of its handles.
+_STAGES = {
+    "normalizer": ("normalizers", "normalizers", "Normalizer"),
+    "pre_tokenizer": ("pre_tokenizers", "pre_tokenizers", "PreTokenizer"),
+    "model": ("model", "models", "Model"),
+    "post_processor": ("post_processors", "processors", "PostProcessor"),
+    "decoder": ("decoders", "decoders", "Decoder"),
+}
 
 
 class Tokenizer:
     """Turns text into ids and back. Threads may share one, and it pickles.
 
-    Make one with `from_file`, `from_pretrained`, `tokweb.load` or `tokweb.builders`.
+    Read one with `from_file`, `from_pretrained` or `tokweb.load`, or build one around a model:
+
+    ```python
+    tok = Tokenizer(models.WordLevel({"hi": 0, "?": 1}, unk_token="?"))
+    tok.normalizer = normalizers.Lowercase()
+    tok.pre_tokenizer = pre_tokenizers.Whitespace()
+    ```
     """
 
-    def __init__(self, spec: Spec) -> None:
-        if not isinstance(spec, Spec):
-            raise TypeError("make a Tokenizer with from_file, tokweb.load or tokweb.builders")
+    encode_special_tokens = False
+    """Treat special tokens typed in the text as plain text."""
+
+    def __init__(self, model: "Model | Spec | None" = None, *, spec: Spec | None = None) -> None:
+        if isinstance(model, Spec):
+            model, spec = None, model
+        if isinstance(model, str | os.PathLike) or (model is None) == (spec is None):
+            raise TypeError(
+                "Tokenizer takes one model, such as models.BPE(); "
+                "to read a file, use Tokenizer.from_file or tokweb.load"
+            )
+        self._slots: dict[str, Slot] = {}
         try:
-            self._wiring = Wiring(spec)
+            self._wiring = Wiring(spec or Spec(_handles_of("model")._checked(model).spec))
         except EncodeError as error:
             raise LoadError(f"an added token cannot be normalized: {error}") from None
-        self.encode_special_tokens = False
-        """Treat special tokens typed in the text as plain text."""
+        if model is not None:
+            self.model = model
+
+    def __setattr__(self, name: str, value: object) -> None:
+        # A subclass may have attributes of its own.
+        if type(self) is Tokenizer and not (name.startswith("_") or hasattr(self, name)):
+            _object_to_attribute(name)
+        super().__setattr__(name, value)
+
+    @property
+    def normalizer(self) -> "Normalizer | None":
+        """What rewrites the text first. Assign it or set its fields, as with every stage."""
+        return cast("Normalizer | None", self._slot("normalizer").get())
+
+    @normalizer.setter
+    def normalizer(self, value: "Normalizer | None") -> None:
+        self._slot("normalizer").set(value)
+
+    @property
+    def pre_tokenizer(self) -> "PreTokenizer | None":
+        """What cuts the normalized text into words. With None, the whole text is one word."""
+        return cast("PreTokenizer | None", self._slot("pre_tokenizer").get())
+
+    @pre_tokenizer.setter
+    def pre_tokenizer(self, value: "PreTokenizer | None") -> None:
+        self._slot("pre_tokenizer").set(value)
+
+    @property
+    def model(self) -> "Model":
+        """What turns each word into tokens."""
+        return cast("Model", self._slot("model").get())
+
+    @model.setter
+    def model(self, value: "Model") -> None:
+        self._slot("model").set(value)
+
+    @property
+    def post_processor(self) -> "PostProcessor | None":
+        """What puts special tokens around the texts."""
+        return cast("PostProcessor | None", self._slot("post_processor").get())
+
+    @post_processor.setter
+    def post_processor(self, value: "PostProcessor | None") -> None:
+        self._slot("post_processor").set(value)
+
+    @property
+    def decoder(self) -> "Decoder | None":
+        """What turns tokens back into text. With None, they are joined with spaces."""
+        return cast("Decoder | None", self._slot("decoder").get())
+
+    @decoder.setter
+    def decoder(self, value: "Decoder | None") -> None:
+        self._slot("decoder").set(value)
+
+    def _slot(self, stage: str) -> "Slot":
+        from tokweb.handles.slots import Slot
+
+        if stage not in self._slots:
+            self._slots[stage] = Slot(self._wiring, _STAGES[stage][0], _handles_of(stage))
+        return self._slots[stage]
 
     @property
     def spec(self) -> Spec:
@@ -102,7 +193,7 @@ class Tokenizer:
     def __copy__(self) -> Self:
         """A tokenizer with settings of its own, which shares this one's tables and caches."""
         twin = object.__new__(type(self))
-        twin.__dict__.update(self.__dict__, _wiring=self._wiring.copy())
+        twin.__dict__.update(self.__dict__, _wiring=self._wiring.copy(), _slots={})
         return twin
 
     def with_spec(self, spec: Spec | None = None, /, **changes: Any) -> Self:
@@ -303,6 +394,25 @@ class Tokenizer:
             raise TypeError("pass a list of tokens, not one str")
         given = [added_token.to_spec(token, make_special=make_special) for token in tokens]
         return self._wiring.add_tokens(given)
+
+
+def _handles_of(stage: str) -> Any:
+    """The base class of a stage's handles. It is imported late, as encoding does not need it."""
+    _, module, name = _STAGES[stage]
+    return getattr(import_module(f"tokweb.{module}"), name)
+
+
+def _object_to_attribute(name: str) -> None:
+    """Programs may keep their own notes on a tokenizer, but must not take them for settings."""
+    from difflib import get_close_matches
+
+    if meant := get_close_matches(name, _STAGES, n=1, cutoff=0.8):
+        raise AttributeError(f"a Tokenizer has no {name!r}: the stage is called {meant[0]!r}")
+    warnings.warn(
+        f"{name!r} is not a setting of a Tokenizer, so it changes no result. See enable_padding "
+        "and enable_truncation, or AutoTokenizer for the settings of transformers",
+        stacklevel=3,
+    )
 
 
 class HasBackend(Protocol):

@@ -59,10 +59,13 @@ def read_vocab_lines(file: File) -> list[str]:
 def read_bpe_model(vocab_file: File, merges_file: File, **bpe_options: Any) -> spec.Bpe:
     """A vocab.json and its merges.txt as a model, with any further fields of `spec.Bpe`."""
     vocab = read_vocab_json(vocab_file)
-    return spec.Bpe(vocab, _linked(vocab, _merge_lines(merges_file), merges_file), **bpe_options)
+    return spec.Bpe(
+        vocab, _linked(vocab, read_merge_lines(merges_file), merges_file), **bpe_options
+    )
 
 
-def _merge_lines(file: File) -> list[str]:
+def read_merge_lines(file: File) -> list[str]:
+    """The lines of a merges.txt, without its header."""
     return [row for row in text.lines(text.read(file), file.name) if not row.startswith("#version")]
 
 
@@ -81,7 +84,7 @@ def read_bpe(
     vocab_name, merges_name = vocab_file.name, merges_file.name
     known = _GPT2_CLASSES | _ROBERTA_CLASSES if split is None else None
     roberta = _family(configs, known, ", or name a split rule") in _ROBERTA_CLASSES
-    vocab, lines = read_vocab_json(vocab_file), _merge_lines(merges_file)
+    vocab, lines = read_vocab_json(vocab_file), read_merge_lines(merges_file)
     _require_byte_level(lines, merges_name)
     model = spec.Bpe(vocab, _linked(vocab, lines, merges_file))
     roles = _roles(_ROBERTA_ROLES if roberta else _GPT2_ROLES, vocab, configs)

@@ -21,6 +21,11 @@ ROLES = ("bos", "eos", "unk", "pad", "cls", "sep", "mask")
 ID_LIMIT = 2**32
 
 
+def _only_saved() -> Any:
+    """A flag that tokenizer.json has and nothing acts on. It is kept, but never compared."""
+    return field(default=True, repr=False, compare=False)
+
+
 @frozen
 class Pattern:
     source: str
@@ -136,6 +141,7 @@ class Split:
 class ByteLevel:
     add_prefix_space: bool = False
     use_regex: bool = True
+    trim_offsets: bool = _only_saved()
 
 
 @frozen
@@ -348,6 +354,7 @@ class RobertaProcessing:
 class ByteLevelProcessing:
     trim_offsets: bool = True
     add_prefix_space: bool = True
+    use_regex: bool = _only_saved()
 
 
 PostProcessor = Template | BertProcessing | RobertaProcessing | ByteLevelProcessing
@@ -360,12 +367,16 @@ PostProcessor = Template | BertProcessing | RobertaProcessing | ByteLevelProcess
 class ByteLevelDecoder:
     added_tokens_as_written: bool = False
     """Added tokens are text already, not spelled in the byte alphabet. First decoder only."""
+    add_prefix_space: bool = _only_saved()
+    trim_offsets: bool = _only_saved()
+    use_regex: bool = _only_saved()
 
 
 @frozen
 class MetaspaceDecoder:
     replacement: str = "▁"
     prepend: Literal["always", "first", "never"] = "always"
+    split: bool = _only_saved()
 
 
 @frozen

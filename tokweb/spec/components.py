@@ -47,7 +47,8 @@ def settings_of(component: Any) -> dict[str, Setting]:
     return {
         field.name: plain_setting(value)
         for field in fields(component)
-        if field.name not in _NEVER_SHOWN
+        if field.compare
+        and field.name not in _NEVER_SHOWN
         and ((value := getattr(component, field.name)) or field.name not in _SHOWN_WHEN_SET)
     }
 

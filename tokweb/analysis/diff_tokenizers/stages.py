@@ -171,7 +171,7 @@ def _stage(stage: object, with_settings: bool) -> str:
 
 
 def _changed_fields(one: Any, other: Any) -> Iterator[str]:
-    for name in (field.name for field in fields(one) if field.name not in _TABLES):
+    for name in (f.name for f in fields(one) if f.compare and f.name not in _TABLES):
         if (first := getattr(one, name)) != (second := getattr(other, name)):
             yield _changed(f"{name_of(one)}'s {name}", first, second)
 

@@ -8,13 +8,11 @@ from tokweb.formats.tokenizer_json.pre_tokenizers import read_byte_level, read_m
 
 
 def _byte_level(node: Node) -> spec.ByteLevelDecoder:
-    read_byte_level(node)
-    return spec.ByteLevelDecoder()
+    return spec.ByteLevelDecoder(False, *read_byte_level(node))
 
 
 def _metaspace(node: Node) -> spec.MetaspaceDecoder:
-    replacement, scheme, _ = read_metaspace(node)
-    return spec.MetaspaceDecoder(replacement, scheme)
+    return spec.MetaspaceDecoder(*read_metaspace(node))
 
 
 DECODERS = Family[spec.Decoder](

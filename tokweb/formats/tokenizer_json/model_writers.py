@@ -40,7 +40,7 @@ def _vocab(vocab: Mapping[str, int]) -> Pairs:
 def _bpe(model: spec.Bpe, losses: list[str]) -> Object:
     if model.start_from_graphemes:
         losses.append("BPE starts from graphemes, and format 1.0 starts from code points")
-    lefts, rights = _merge_sides(model)
+    lefts, rights = merge_sides(model)
     return {
         "type": "BPE",
         "dropout": model.dropout,
@@ -55,7 +55,8 @@ def _bpe(model: spec.Bpe, losses: list[str]) -> Object:
     }
 
 
-def _merge_sides(model: spec.Bpe) -> tuple[Iterable[str], Iterable[str]]:
+def merge_sides(model: spec.Bpe) -> tuple[Iterable[str], Iterable[str]]:
+    """The left token of each merge, and the right one."""
     merges, token_of = model.merges, vocabulary.tokens_by_id(model)
     if len(token_of) == len(model.vocab):
         return map(token_of.__getitem__, merges.lefts), map(token_of.__getitem__, merges.rights)

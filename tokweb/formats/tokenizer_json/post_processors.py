@@ -28,8 +28,8 @@ def _bert_or_roberta(node: Node) -> spec.BertProcessing | spec.RobertaProcessing
 
 
 def _byte_level(node: Node) -> spec.ByteLevelProcessing:
-    add_prefix_space, trim_offsets, _ = read_byte_level(node)
-    return spec.ByteLevelProcessing(trim_offsets, add_prefix_space)
+    add_prefix_space, trim_offsets, use_regex = read_byte_level(node)
+    return spec.ByteLevelProcessing(trim_offsets, add_prefix_space, use_regex)
 
 
 def _special_tokens(node: Node) -> _Table:

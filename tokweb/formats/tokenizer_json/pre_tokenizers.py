@@ -33,8 +33,8 @@ def read_metaspace(node: Node) -> tuple[str, Scheme, bool]:
 
 
 def _byte_level(node: Node) -> spec.ByteLevel:
-    add_prefix_space, _, use_regex = read_byte_level(node)
-    return spec.ByteLevel(add_prefix_space, use_regex)
+    add_prefix_space, trim_offsets, use_regex = read_byte_level(node)
+    return spec.ByteLevel(add_prefix_space, use_regex, trim_offsets)
 
 
 def _split(node: Node) -> spec.Split:

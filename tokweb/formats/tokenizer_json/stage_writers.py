@@ -37,6 +37,10 @@ def _fields_as(name: str) -> Callable[[Any], Object]:
     return lambda step: {"type": name, **asdict(step)}
 
 
+def _sep_first(name: str) -> Callable[[Any], Object]:
+    return lambda step: {"type": name, "sep": step.sep, **asdict(step)}
+
+
 def _pattern(pattern: spec.Pattern) -> Object:
     return {"String" if pattern.dialect == "literal" else "Regex": pattern.source}
 
@@ -45,21 +49,21 @@ def _replace(step: spec.Replace) -> Object:
     return {"type": "Replace", "pattern": _pattern(step.pattern), "content": step.content}
 
 
-def _byte_level(add_prefix_space: bool, trim_offsets: bool, use_regex: bool) -> Object:
+def _byte_level(step: spec.ByteLevel | spec.ByteLevelProcessing | spec.ByteLevelDecoder) -> Object:
     return {
         "type": "ByteLevel",
-        "add_prefix_space": add_prefix_space,
-        "trim_offsets": trim_offsets,
-        "use_regex": use_regex,
+        "add_prefix_space": step.add_prefix_space,
+        "trim_offsets": step.trim_offsets,
+        "use_regex": step.use_regex,
     }
 
 
-def _metaspace(replacement: str, scheme: str, split: bool) -> Object:
+def _metaspace(step: spec.Metaspace | spec.MetaspaceDecoder) -> Object:
     return {
         "type": "Metaspace",
-        "replacement": replacement,
-        "prepend_scheme": scheme,
-        "split": split,
+        "replacement": step.replacement,
+        "prepend_scheme": step.prepend,
+        "split": step.split,
     }
 
 
@@ -102,11 +106,11 @@ _NORMALIZERS: _Writers = {
 
 _PRE_TOKENIZERS: _Writers = {
     spec.BertPreTokenizer: _fields_as("BertPreTokenizer"),
-    spec.ByteLevel: lambda step: _byte_level(step.add_prefix_space, True, step.use_regex),
+    spec.ByteLevel: _byte_level,
     spec.CharDelimiterSplit: _fields_as("CharDelimiterSplit"),
     spec.Digits: _fields_as("Digits"),
     spec.FixedLength: _fields_as("FixedLength"),
-    spec.Metaspace: lambda step: _metaspace(step.replacement, step.prepend, step.split),
+    spec.Metaspace: _metaspace,
     spec.Punctuation: _fields_as("Punctuation"),
     spec.Split: lambda step: {"type": "Split", **asdict(step), "pattern": _pattern(step.pattern)},
     spec.UnicodeScripts: _fields_as("UnicodeScripts"),
@@ -115,21 +119,19 @@ _PRE_TOKENIZERS: _Writers = {
 }
 
 _POST_PROCESSORS: _Writers = {
-    spec.BertProcessing: _fields_as("BertProcessing"),
-    spec.ByteLevelProcessing: lambda step: _byte_level(
-        step.add_prefix_space, step.trim_offsets, True
-    ),
-    spec.RobertaProcessing: _fields_as("RobertaProcessing"),
+    spec.BertProcessing: _sep_first("BertProcessing"),
+    spec.ByteLevelProcessing: _byte_level,
+    spec.RobertaProcessing: _sep_first("RobertaProcessing"),
     spec.Template: _template,
 }
 
 _DECODERS: _Writers = {
     spec.BpeDecoder: _fields_as("BPEDecoder"),
     spec.ByteFallback: _fields_as("ByteFallback"),
-    spec.ByteLevelDecoder: lambda _: _byte_level(True, True, True),
+    spec.ByteLevelDecoder: _byte_level,
     spec.CtcDecoder: _fields_as("CTC"),
     spec.Fuse: _fields_as("Fuse"),
-    spec.MetaspaceDecoder: lambda step: _metaspace(step.replacement, step.prepend, True),
+    spec.MetaspaceDecoder: _metaspace,
     spec.Replace: _replace,
     spec.StripDecoder: _fields_as("Strip"),
     spec.WordPieceDecoder: _fields_as("WordPiece"),
