@@ -7,6 +7,8 @@ from dataclasses import replace
 from tokweb import arguments
 from tokweb.collector import collector_paused
 from tokweb.formats import Source, atomic, read_spec
+from tokweb.formats.sources.files import File
+from tokweb.spec import Spec
 from tokweb.tokenizer import Tokenizer
 
 
@@ -21,9 +23,20 @@ def load(
     The format is told by content: tokenizer.json, GGUF, SentencePiece, tiktoken ranks, vocab.json
     with merges.txt, or vocab.txt, each as it is, gzipped or in a zip. A rank file that is not a
     published one needs the name of its `split` rule, and may be given `special_tokens` with
-    their ids. A file that cannot be used is a `LoadError` that says why.
+    their ids. Where vocabulary files do not say how text is split, as with CLIP, Whisper and
+    Marian, the pipeline is the one that transformers builds for them.
+
+    A file that cannot be used is a `LoadError` that says why.
     """
-    return Tokenizer(read_spec(source, split=split, special_tokens=special_tokens))
+    return Tokenizer(
+        read_spec(source, split=split, special_tokens=special_tokens, by_class=_spec_by_class)
+    )
+
+
+def _spec_by_class(files: Mapping[str, File]) -> Spec | None:
+    from tokweb.checkpoint import spec_by_class  # Few files need the table of classes.
+
+    return spec_by_class(files)
 
 
 def write_gguf(tok: Tokenizer, path: str | os.PathLike[str], *, lossy: bool = False) -> None:

@@ -77,7 +77,7 @@ class AutoTokenizer(Tokens, ChatTemplates):
         # The table of classes refers to subclasses of this one, so it cannot be imported first.
         from tokweb.checkpoint import opening
 
-        return opening.from_pretrained(os.fsdecode(pretrained_model_name_or_path), overrides)
+        return opening.from_pretrained(pretrained_model_name_or_path, overrides)
 
     def save_pretrained(
         self, save_directory: str | os.PathLike[str], *, filename_prefix: str | None = None

@@ -1,6 +1,7 @@
 """The settings that a class is built with: those of the files, then the caller's overrides."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -73,10 +74,32 @@ class Config:
         """The special tokens that have no role."""
         return self.tokens(EXTRA if EXTRA in self else ADDITIONAL)
 
+    def tokens_to_add(self, present: Iterable[str]) -> list[AddedToken]:
+        """The listed tokens in the order of their ids, then the special ones that are still new.
+
+        `present` has the added tokens of the tokenizer that they are for.
+        """
+        listed = [self.added_tokens[id] for id in sorted(self.added_tokens)]
+        named = [token for token in self.named_tokens().values() if token is not None]
+        known = {*present, *(token.content for token in listed)}
+        new = dict.fromkeys(t for t in (*named, *self.extra_tokens()) if str(t) not in known)
+        has_role = set(map(str, named))
+        return [
+            as_special(token) if isinstance(token, str) or token.content in has_role else token
+            for token in (*listed, *new)
+        ]
+
     def other_values(self) -> dict[str, Any]:
         """The settings that are not tokens."""
         tokens = {*self.named_tokens(), EXTRA, ADDITIONAL}
         return {key: node.value for key, node in self.settings.items() if key not in tokens}
+
+
+def as_special(token: Token) -> AddedToken:
+    """A special token with the same content, and with any flags that were given."""
+    made = AddedToken(token) if isinstance(token, str) else copy(token)
+    made.special = True
+    return made
 
 
 def read_config(
@@ -151,8 +174,13 @@ def _token(node: Node) -> Token:
         return node.value
     if not isinstance(node.value, dict):
         raise node.expected('a token: a string, or an object with "content"')
-    flags = {flag: given.flag() for flag in _FLAGS if (given := node.optional(flag))}
-    return AddedToken(node.field("content").text(), **flags)
+    # Gemma lists 6,000 tokens, so a `Node` is made for a member only to say what is wrong with it.
+    members = node.value
+    flags = {flag: members[flag] for flag in _FLAGS if members.get(flag) is not None}
+    if set(map(type, flags.values())) - {bool} or type(members.get("content")) is not str:
+        flags = {flag: node.field(flag).flag() for flag in flags}
+        node.field("content").text()
+    return AddedToken(members["content"], **flags)
 
 
 def _made_special(node: Node) -> Node:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from tokweb import added_token, formats, spec
+from tokweb.added_token import AddedToken
 from tokweb.checkpoint import choice, stages, vocabulary_files
 from tokweb.checkpoint.auto_tokenizer import AutoTokenizer
 from tokweb.checkpoint.classes import CLASSES, TokenizerClass
@@ -13,7 +14,7 @@ from tokweb.checkpoint.config import ADDITIONAL, Config, read_config
 from tokweb.checkpoint.names import GENERIC
 from tokweb.checkpoint.vocabulary import Vocabulary
 from tokweb.collector import collector_paused
-from tokweb.errors import SettingError
+from tokweb.errors import LoadError, SettingError
 from tokweb.formats import Source, detect
 from tokweb.formats.configs import Configs
 from tokweb.formats.sources.files import File, in_memory
@@ -30,14 +31,16 @@ _MISTRAL_TYPES = (None, "mistral", "mistral3", "voxtral", "ministral", "pixtral"
 _MISTRAL_FIX_SIZE = 100_000
 
 
-def from_pretrained(name: str, keywords: Mapping[str, Any]) -> AutoTokenizer:
+def from_pretrained(where: str | os.PathLike[str], keywords: Mapping[str, Any]) -> AutoTokenizer:
     """A local path if there is one by this name, or else a model on the Hub."""
+    name = os.fsdecode(where)
+    is_path = not isinstance(where, str) or os.path.isabs(name) or name.startswith((".", "~"))
     overrides = {key: value for key, value in keywords.items() if key not in _WITHOUT_EFFECT}
     revision, token = overrides.pop("revision", "main"), overrides.pop("token", None)
     subfolder = overrides.pop("subfolder", None) or ""
     only_local = overrides.pop("local_files_only", False)
     source: Source
-    if os.path.exists(name) or os.path.isabs(name) or name.startswith((".", "~")):
+    if is_path or os.path.exists(name):
         source = os.path.join(name, subfolder) if subfolder else name
     elif only_local:
         raise SettingError(
@@ -91,7 +94,7 @@ def spec_by_class(files: Mapping[str, File]) -> spec.Spec | None:
         return None
     if name == GENERIC:
         name = vocabulary_files.evident_class(files) or name
-    if name == GENERIC or name not in CLASSES:
+    if name == GENERIC or name not in CLASSES or not vocabulary_files.find(files, CLASSES[name]):
         return None
     found = _from_files(files, {}, name).backend_tokenizer.spec
     provenance = replace(found.provenance, format=f"{found.provenance.format} ({name})")
@@ -165,15 +168,33 @@ def assemble(
         chat_templates=chat_templates,
         provenance=stored.provenance,
     )
-    inner = similar.with_spec(built) if similar else Tokenizer(built)
+    tokens = []
+    if row.interface.is_fast:
+        tokens = config.tokens_to_add(token.content for token in built.added_tokens)
+    inner = _tokenizer(built, tokens, similar)
     tok = row.interface(name, inner, config, vocabulary)
     for key in row.defaults.keys() & tok.init_kwargs.keys():
         if not hasattr(tok, key):
             setattr(tok, key, tok.init_kwargs[key])
     if row.template:
-        tok._change_spec(post_processors=(row.template(tok._marker, config),))
+        try:
+            tok._change_spec(post_processors=(row.template(tok._marker, config),))
+        except SettingError as error:
+            problem = str(error).partition(":")[0]
+            raise LoadError(f"{problem}, but {name} needs it: name it in the config") from None
     if row.finish:
         row.finish(tok)
+    return tok
+
+
+def _tokenizer(built: spec.Spec, tokens: list[AddedToken], similar: Tokenizer | None) -> Tokenizer:
+    """The tokenizer of `built` with `tokens` added. Mostly its pipeline needs building only once."""
+    added = tuple(map(added_token.to_spec, tokens))
+    if not built.added_tokens:
+        built = replace(built, added_tokens=added)
+    tok = similar.with_spec(built) if similar else Tokenizer(built)
+    if built.added_tokens is not added and not set(added) <= set(built.added_tokens):
+        tok.add_tokens(tokens)
     return tok
 
 

@@ -13,7 +13,7 @@ from tokweb.checkpoint.config import EXTRA, ROLE_KEYS, read_config
 from tokweb.checkpoint.methods.python_tokenizer import PythonTokenizer
 from tokweb.checkpoint.names import GENERIC
 from tokweb.checkpoint.vocabulary import Vocabulary
-from tokweb.errors import SaveError
+from tokweb.errors import LoadError, SaveError
 from tokweb.formats import atomic, tokenizer_json
 from tokweb.formats.configs import CHAT_TEMPLATE, TOKENIZER_CONFIG, Configs
 from tokweb.formats.sources.files import TEMPLATE_FOLDER, in_memory
@@ -82,7 +82,10 @@ def _is_rebuilt_alike(tok: AutoTokenizer, settings: Mapping[str, Any]) -> bool:
     saved = Vocabulary(replace(current, provenance=spec.Provenance("tokenizer.json 1.0")))
     configs = Configs({TOKENIZER_CONFIG: in_memory(TOKENIZER_CONFIG, _json(settings))})
     config = read_config(configs, {}, {})
-    again = opening.assemble(tok.class_name, saved, config, {}, tok.backend_tokenizer)
+    try:
+        again = opening.assemble(tok.class_name, saved, config, {}, tok.backend_tokenizer)
+    except LoadError:
+        return False
     rebuilt = again.backend_tokenizer.spec
     return all(getattr(rebuilt, stage) == getattr(current, stage) for stage in _STAGES)
 

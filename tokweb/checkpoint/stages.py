@@ -183,9 +183,10 @@ def albert(vocabulary: Vocabulary, config: Config) -> Spec:
         normalizers.append(spec.Lowercase())
 
     def marker_of(role: str) -> templates.Marker:
-        if (token := config.content(f"{role}_token")) not in vocabulary.ids:
+        token = config.content(f"{role}_token")
+        if (id := vocabulary.id_of(token)) is None:
             raise LoadError(f"{vocabulary.name} lacks ALBERT's {role} token, {token!r}")
-        return f"[{role.upper()}]", vocabulary.ids[token]
+        return f"[{role.upper()}]", id
 
     stages = (*normalizers, *vocabulary.charsmap())
     words = _marked_words(vocabulary.unigram(unk_id=1), stages, config.flag("add_prefix_space"))
@@ -198,7 +199,7 @@ def deberta_v2(vocabulary: Vocabulary, config: Config) -> Spec:
     if vocabulary.is_sentencepiece and isinstance(stored, spec.Unigram):
         unk_id = stored.unk_id or 0
     model = vocabulary.unigram(unk_id)
-    named_id = vocabulary.ids.get(config.content("unk_token"))
+    named_id = vocabulary.id_of(config.content("unk_token"))
     if named_id is not None and model.scores[named_id] == 0:
         model = replace(model, unk_id=named_id)
 

@@ -1,12 +1,11 @@
 """An `AutoTokenizer`'s vocabulary: ids, added tokens, and the tokens that have a role."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from copy import copy
 from dataclasses import replace
 from typing import Any
 
 from tokweb.added_token import AddedToken
-from tokweb.checkpoint.config import ADDITIONAL, EXTRA, ROLE_KEYS, Config, Token
+from tokweb.checkpoint.config import ADDITIONAL, EXTRA, ROLE_KEYS, Config, Token, as_special
 from tokweb.checkpoint.templates import Marker
 from tokweb.errors import SettingError
 from tokweb.tokenizer import Tokenizer
@@ -22,22 +21,10 @@ class Tokens:
         self._backend = backend
         self._named = config.named_tokens()
         self._extra = config.extra_tokens()
-        self._add_listed_tokens(config.added_tokens)
-        self._share_roles()
-
-    def _add_listed_tokens(self, listed: Mapping[int, AddedToken]) -> None:
-        """Add the files' tokens in the order of their ids, then special tokens that they lack."""
-        by_content = {token.content: token for token in listed.values()}
+        listed = {token.content: token for token in config.added_tokens.values()}
         for key in ROLE_KEYS:
-            self._named[key] = by_content.get(str(self._named[key]), self._named[key])
-        known = {*by_content, *(token.content for token in self._backend.spec.added_tokens)}
-        special = [token for token in (*self._named.values(), *self._extra) if token is not None]
-        tokens: list[Token] = [listed[id] for id in sorted(listed)]
-        tokens += dict.fromkeys(token for token in special if str(token) not in known)
-        named = set(self.special_tokens_map.values())
-        self._add_tokens(
-            [_special(t) if isinstance(t, str) or t.content in named else t for t in tokens], False
-        )
+            self._named[key] = listed.get(str(self._named[key]), self._named[key])
+        self._share_roles()
 
     def _add_special_tokens_again(self) -> None:
         """Any that is held as a plain string loses the flags that the files gave it."""
@@ -203,7 +190,7 @@ class Tokens:
             new = [token for token in value if str(token) not in map(str, kept)]
             self._extra = [*kept, *new]
             tokens += new
-        return self.add_tokens([_special(t) if isinstance(t, str) else t for t in tokens], True)
+        return self.add_tokens([as_special(t) if isinstance(t, str) else t for t in tokens], True)
 
     def get_special_tokens_mask(
         self,
@@ -223,12 +210,6 @@ class Tokens:
 
 def _without_id(name: str) -> str:
     return name.removesuffix("_ids").removesuffix("_id")
-
-
-def _special(token: Token) -> AddedToken:
-    made = AddedToken(token) if isinstance(token, str) else copy(token)
-    made.special = True
-    return made
 
 
 def _checked(name: str, token: object) -> Token:

@@ -42,6 +42,13 @@ class Vocabulary:
         model = self.stored.model
         return dict(zip(model.pieces, count())) if isinstance(model, spec.Unigram) else model.vocab
 
+    def id_of(self, token: str) -> int | None:
+        """For a few look-ups, which are not worth building `ids` for a Unigram model."""
+        model = self.stored.model
+        if not isinstance(model, spec.Unigram):
+            return model.vocab.get(token)
+        return model.pieces.index(token) if token in model.pieces else None
+
     def added_tokens(self) -> dict[int, AddedToken] | None:
         """Those of a tokenizer.json, by the ids written there; None for any other file."""
         if not self.is_tokenizer_json:
@@ -136,7 +143,8 @@ class Vocabulary:
         tokens = [AddedToken(content, special=True) for content in controls]
         if with_user_defined:
             tokens += [AddedToken(content, normalized=False) for content in self.user_defined]
-        return sorted(tokens, key=lambda token: self.ids[token.content])
+            tokens.sort(key=lambda token: self.ids[token.content])
+        return tokens
 
     def sentencepiece_roles(self) -> dict[str, str]:
         """The bos, eos and unk tokens of a SentencePiece model."""

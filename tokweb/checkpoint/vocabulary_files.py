@@ -37,16 +37,21 @@ def read_tokenizer_json(files: Mapping[str, File], configs: Configs) -> Vocabula
     return found if found.is_tokenizer_json else None
 
 
-def read(files: Mapping[str, File], name: str, row: TokenizerClass, config: Config) -> Vocabulary:
-    """The vocabulary in the files of a class, for a folder with no tokenizer.json."""
+def find(files: Mapping[str, File], row: TokenizerClass) -> dict[str, File]:
+    """The files of a class by their usual names, the vocabulary first; none if one is missing."""
     wanted = row.files
     if wanted[0].endswith(".model") and "tokenizer.model" in files:
         wanted = ("tokenizer.model",)
-    found = {usual: file for usual in wanted if (file := _find(files, usual))}
-    if len(found) < len(wanted):
+    found = {usual: file for usual in wanted if (file := _named(files, usual))}
+    return found if len(found) == len(wanted) else {}
+
+
+def read(files: Mapping[str, File], name: str, row: TokenizerClass, config: Config) -> Vocabulary:
+    """The vocabulary in the files of a class, for a folder with no tokenizer.json."""
+    if not (found := find(files, row)):
         raise _missing(files, name, row)
-    first = found[wanted[0]]
-    if wanted[0].endswith(".model"):
+    first = next(iter(found.values()))
+    if row.files[0].endswith(".model"):
         if detect.by_content(first.head()) is Form.RANKS:
             raise LoadError(
                 f"{first.name} holds ranks, and no pipeline for {name}: use tokweb.load"
@@ -87,14 +92,14 @@ def evident_class(files: Mapping[str, File]) -> str | None:
     """The class of files that came without a config, where they can be of only one."""
     if "source.spm" in files:
         return "MarianTokenizer"
-    if (vocab := _find(files, "vocab.json")) and _find(files, "merges.txt"):
+    if (vocab := _named(files, "vocab.json")) and _named(files, "merges.txt"):
         tokens = vocab_files.read_vocab_json(vocab)
         if {"<|startoftext|>", "<|endoftext|>", "Ġ</w>"} <= tokens.keys():
             return "CLIPTokenizer"
     return None
 
 
-def _find(files: Mapping[str, File], usual: str) -> File | None:
+def _named(files: Mapping[str, File], usual: str) -> File | None:
     """The file of that name, or the only one with a prefix, such as `gpt2-vocab.json`."""
     if file := files.get(usual) or files.get(_OLDER_NAMES.get(usual, usual)):
         return file

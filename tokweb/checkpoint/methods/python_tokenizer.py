@@ -39,6 +39,7 @@ class PythonTokenizer(AutoTokenizer):
         self._tokens = {id: token for token, id in self._ids.items()}
         self._added_by_class = backend.spec.added_tokens
         super().__init__(class_name, backend, config, vocabulary)
+        self._add_listed_tokens(config.added_tokens)
         self.update_post_processor()
 
     def update_post_processor(self) -> None:
@@ -52,6 +53,7 @@ class PythonTokenizer(AutoTokenizer):
         return [word for word in self.layouts[is_pair].split() if word.partition(":")[0] in roles]
 
     def _add_listed_tokens(self, listed: Mapping[int, AddedToken]) -> None:
+        """The files' tokens keep the ids written there. Special ones that they lack come after."""
         self._added = dict(listed)
         self._added_ids = {token.content: id for id, token in listed.items()}
         missing = [token for token in self.all_special_tokens if token not in self._added_ids]

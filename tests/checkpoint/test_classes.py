@@ -1,0 +1,200 @@
+"""Each row of the table against transformers."""
+
+import json
+import random
+
+import pytest
+
+import tokweb
+from tests.support import checkpoints
+from tests.support.checkpoints import (
+    assert_alike,
+    both,
+    marian_files,
+    real_files_of,
+    small_sentencepiece,
+    small_tokenizer_json,
+    vocabulary_files,
+    write,
+)
+from tokweb.checkpoint import as_transformers
+from tokweb.checkpoint.classes import CLASSES
+
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore")]
+
+SEEDS = 3
+WORD_PIECE = ("do_lower_case", "tokenize_chinese_chars", "strip_accents")
+PREFIX = ("add_prefix_space",)
+# For each class, the kind of vocabulary that suits it and the flags that it reads.
+SMALL = {
+    "TokenizersBackend": ("marked", ("legacy",)),
+    "BertTokenizer": ("wordpiece", WORD_PIECE),
+    "DistilBertTokenizer": ("wordpiece", WORD_PIECE),
+    "ConvBertTokenizer": ("wordpiece", WORD_PIECE),
+    "DPRContextEncoderTokenizer": ("wordpiece", WORD_PIECE),
+    "DPRQuestionEncoderTokenizer": ("wordpiece", WORD_PIECE),
+    "MPNetTokenizer": ("wordpiece", WORD_PIECE),
+    "GPT2Tokenizer": ("bytes", PREFIX),
+    "GPTNeoXTokenizer": ("bytes", (*PREFIX, "trim_offsets")),
+    "RobertaTokenizer": ("bytes", (*PREFIX, "trim_offsets")),
+    "Qwen2Tokenizer": ("bytes", PREFIX),
+    "Qwen3_5Tokenizer": ("bytes", PREFIX),
+    "CohereTokenizer": ("bytes", PREFIX),
+    "WhisperTokenizer": ("bytes", (*PREFIX, "predict_timestamps")),
+    "CLIPTokenizer": ("suffixed", ()),
+    "XLMRobertaTokenizer": ("unigram", PREFIX),
+    "T5Tokenizer": ("unigram", ()),
+    "AlbertTokenizer": ("unigram", (*PREFIX, "do_lower_case", "keep_accents")),
+    "DebertaV2Tokenizer": ("unigram", (*PREFIX, "do_lower_case", "split_by_punct")),
+    "LlamaTokenizer": ("marked", (*PREFIX, "legacy")),
+    "CodeLlamaTokenizer": ("marked", PREFIX),
+    "GemmaTokenizer": ("marked", ()),
+    "Siglip2Tokenizer": ("marked", ()),
+}
+IN_PYTHON = ("MarianTokenizer", "EsmTokenizer", "Wav2Vec2CTCTokenizer")
+COMMON_FLAGS = ("add_bos_token", "add_eos_token", "clean_up_tokenization_spaces")
+TEMPLATE = {"type": "BertProcessing", "cls": ["<s>", 0], "sep": ["</s>", 2]}
+PADDING = {"strategy": {"Fixed": 9}, "direction": "Left", "pad_to_multiple_of": None}
+PADDING |= {"pad_id": 1, "pad_type_id": 0, "pad_token": "<pad>"}
+TRUNCATION = {"max_length": 5, "stride": 0, "strategy": "LongestFirst", "direction": "Left"}
+
+
+def random_settings(rng, name):
+    """A tokenizer_config.json, and sometimes the older files that go with one."""
+
+    def token(content, **flags):
+        chosen = {flag: rng.random() < 0.3 for flag in ("lstrip", "rstrip", "normalized")}
+        return {"content": content, "single_word": False, **chosen, **flags}
+
+    flags = (*SMALL[name][1], *COMMON_FLAGS)
+    config = {flag: rng.random() < 0.5 for flag in flags if rng.random() < 0.5}
+    for key, value in {
+        "pad_token": rng.choice(["<pad>", "<fill>", None]),
+        "mask_token": token("<gap>", __type="AddedToken"),
+        "image_token": "<image>",
+        "additional_special_tokens": ["<one>", "<two>"],
+        "extra_special_tokens": rng.choice([["<three>"], {"tool_token": "<tool>"}, {}]),
+        "model_max_length": 32,
+        "padding_side": rng.choice(["left", "right"]),
+        "truncation_side": "left",
+    }.items():
+        if rng.random() < 0.35:
+            config[key] = value
+    files = {"tokenizer_config.json": config | {"tokenizer_class": name}}
+    if rng.random() < 0.5:
+        files["tokenizer_config.json"]["added_tokens_decoder"] = {
+            "701": token("Plain", special=False),
+            "700": token("<one>", special=True),
+            "702": token("<image>", special=False),
+        }
+    if rng.random() < 0.4:
+        files["special_tokens_map.json"] = {"mask_token": token("<m>"), "pad_token": "<p>"}
+        files["added_tokens.json"] = {"<p>": 711, "Older": 710}
+    return files
+
+
+def random_tokenizer_json(rng, name):
+    document = json.loads(small_tokenizer_json(SMALL[name][0]))
+    for key, value in {
+        "post_processor": TEMPLATE,
+        "padding": PADDING,
+        "truncation": TRUNCATION,
+    }.items():
+        if rng.random() < 0.5:
+            document[key] = value
+    return {"tokenizer.json": document}
+
+
+def other_files(rng, name):
+    """The vocabulary in the form that the class reads when there is no tokenizer.json."""
+    kind = SMALL[name][0]
+    if kind not in ("unigram", "marked"):
+        return vocabulary_files(kind)
+    symbols = {"control_symbols": "[CLS],[SEP]", "user_defined_symbols": "<b>,the"}
+    if kind == "unigram" or (name == "TokenizersBackend" and rng.random() < 0.5):
+        return {CLASSES[name].files[0]: small_sentencepiece("unigram", **symbols)}
+    like_llama = {"byte_fallback": True, "normalization_rule_name": "identity"}
+    like_llama |= {"remove_extra_whitespaces": False}
+    return {"tokenizer.model": small_sentencepiece("bpe", **rng.choice([symbols, like_llama]))}
+
+
+def test_every_class_is_compared():
+    assert {*SMALL, *IN_PYTHON} == CLASSES.keys()
+
+
+@pytest.mark.parametrize("seed", range(SEEDS))
+@pytest.mark.parametrize("name", SMALL)
+def test_a_class_rebuilds_a_tokenizer_json_alike(name, seed, tmp_path):
+    rng = random.Random(f"{name} {seed}")
+    write(tmp_path, random_settings(rng, name) | random_tokenizer_json(rng, name))
+    ours, theirs = both(tmp_path)
+    assert ours.class_name == type(theirs).__name__
+    assert_alike(ours, theirs, seed=seed)
+    assert_alike(as_transformers(tokweb.load(tmp_path)), theirs, seed=seed, strings=8, calls=0)
+
+
+# transformers does not look for Qwen 3.5's vocab.json, and builds an empty tokenizer.
+@pytest.mark.parametrize("seed", range(SEEDS))
+@pytest.mark.parametrize("name", [name for name in SMALL if name != "Qwen3_5Tokenizer"])
+def test_a_class_converts_other_files_alike(name, seed, tmp_path):
+    rng = random.Random(f"{name} {seed} files")
+    write(tmp_path, random_settings(rng, name) | other_files(rng, name))
+    assert_alike(*both(tmp_path), seed=seed)
+
+
+@pytest.mark.parametrize("name", SMALL)
+def test_transformers_reads_back_what_was_saved(name, tmp_path):
+    rng = random.Random(f"{name} saved")
+    files = random_settings(rng, name) | rng.choice([random_tokenizer_json, other_files])(rng, name)
+    ours = tokweb.AutoTokenizer.from_pretrained(write(tmp_path / "first", files))
+    ours.add_tokens(["zorbling"])
+    ours.add_special_tokens({"pad_token": "<new>"})
+    ours.save_pretrained(tmp_path / "saved")
+    again, theirs = both(tmp_path / "saved")
+    samples = checkpoints.sample_texts(ours, 40, seed=1)
+    expected = ours(samples, samples[::-1], padding=True)
+    assert theirs(samples, samples[::-1], padding=True) == expected
+    assert again(samples, samples[::-1], padding=True) == expected
+    assert theirs.special_tokens_map == ours.special_tokens_map
+
+
+@pytest.mark.parametrize(
+    ("name", "without"),
+    [
+        ("bert-base-cased", ()),
+        ("all-MiniLM-L6-v2", ()),
+        ("all-mpnet-base-v2", ("tokenizer.json",)),
+        ("roberta-base", ("tokenizer.json",)),
+        ("ModernBERT-base", ()),
+        ("SmolLM2-135M-Instruct", ()),
+        ("flan-t5-small", ()),
+        ("t5-small", ("tokenizer.json",)),
+        ("albert-base-v2", ()),
+        ("whisper-tiny", ("tokenizer.json",)),
+        ("llama2", ()),
+        ("esm2_t6_8M_UR50D", ()),
+        ("wav2vec2-base-960h", ()),
+    ],
+)
+def test_a_real_folder(name, without, tmp_path):
+    assert_alike(*both(write(tmp_path, real_files_of(name, without))), strings=100, calls=50)
+
+
+@pytest.mark.parametrize(
+    ("model_type", "separate"), [("unigram", False), ("unigram", True), ("bpe", False)]
+)
+def test_marian(model_type, separate, tmp_path):
+    ours, theirs = both(write(tmp_path, marian_files(model_type, separate_vocabs=separate)))
+    assert_alike(ours, theirs, strings=100, calls=150)
+    for text in (">>fr<< the rules", ">>xx<<the", "a >>fr<< b", "</s>>>fr<< a", ">>fr"):
+        assert ours(text, text_target=text) == theirs(text, text_target=text)
+        assert ours.decode(ours.encode(text)) == theirs.decode(theirs.encode(text))
+
+
+def test_unigram_scores_are_read_as_python_reads_them():
+    ours, theirs = both(checkpoints.real_folder("t5-small"))
+    expected = [score for _, score in theirs._vocab_scores]
+    in_file = tokweb.load(checkpoints.real_folder("t5-small"))
+    assert in_file.spec.model.scores != expected
+    assert ours.backend_tokenizer.spec.model.scores == expected
+    assert as_transformers(in_file).backend_tokenizer.spec.model.scores == expected
