@@ -5,6 +5,7 @@ import json
 import pickle
 import random
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import numpy
@@ -113,9 +114,7 @@ def test_positions_map_alike(tmp_path):
             for sequence in (0, 1):
                 for method in ("word_to_tokens", "char_to_token", "char_to_word", "word_to_chars"):
                     found, expected = (
-                        outcome(
-                            lambda r=result: getattr(r, method)(*place, sequence_index=sequence)
-                        )  # noqa: B023
+                        outcome(partial(getattr(result, method), *place, sequence_index=sequence))
                         for result in (ours, theirs)
                     )
                     # For a word that is not there, transformers trips over its own None.

@@ -54,7 +54,7 @@ def test_long_text_keeps_the_references_rounding():
     assert_equals_reference(data, [texts.english()[:150_000]])
 
 
-@pytest.mark.parametrize("model_type", ["bpe", "unigram", "char"])
+@pytest.mark.parametrize("model_type", ["bpe", "unigram", "char", "word"])
 @pytest.mark.parametrize("options", OPTIONS, ids=lambda options: "+".join(options)[:60])
 @pytest.mark.slow
 def test_trained_models_equal_the_reference(model_type, options):

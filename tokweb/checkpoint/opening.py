@@ -74,7 +74,7 @@ def as_transformers(tok: AnyTokenizer) -> AutoTokenizer | None:
     does not read its format, or it is transformers' view already.
     """
     description = backend(tok).spec
-    vocabulary, kept = Vocabulary(description), getattr(description.provenance, "config_files", {})
+    vocabulary, kept = Vocabulary(description), description.provenance.config_files
     if not kept or not vocabulary_files.is_read_by_transformers(vocabulary):
         return None
     configs = Configs({name: in_memory(name, data) for name, data in kept.items()})
@@ -166,7 +166,8 @@ def assemble(
         truncation=None,
         lowercase=stored.lowercase,
         chat_templates=chat_templates,
-        provenance=stored.provenance,
+        # Without the configs, `as_transformers` knows that this is its view already.
+        provenance=replace(stored.provenance, config_files={}),
     )
     tokens = []
     if row.interface.is_fast:
@@ -188,7 +189,7 @@ def assemble(
 
 
 def _tokenizer(built: spec.Spec, tokens: list[AddedToken], similar: Tokenizer | None) -> Tokenizer:
-    """The tokenizer of `built` with `tokens` added. Mostly its pipeline needs building only once."""
+    """The tokenizer of `built` with `tokens` added. Its pipeline is mostly built only once."""
     added = tuple(map(added_token.to_spec, tokens))
     if not built.added_tokens:
         built = replace(built, added_tokens=added)

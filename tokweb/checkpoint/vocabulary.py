@@ -102,9 +102,7 @@ class Vocabulary:
                 f"the configs name a class for Unigram models, but {self.name} holds a "
                 f"{type(model).__name__} model: correct `tokenizer_class`, or use tokweb.load"
             )
-        scores = list(map(float, getattr(model, "written_scores", b"").split())) or list(
-            model.scores
-        )
+        scores = list(map(float, model.written_scores.split())) or list(model.scores)
         for piece in self.user_defined:
             # Reading gave them SentencePiece's bonus in place of the score that training wrote.
             scores[self.ids[piece]] = 0.0

@@ -107,12 +107,25 @@ class Configs:
         plain = {key: value for key, value in self.settings.members().items() if _is_plain(value)}
         templates = self.chat_templates or tokenizer.chat_templates
         files = (*tokenizer.provenance.files, *self.used)
+        kept = {**tokenizer.provenance.config_files, **self._unparsed()}
         return replace(
             tokenizer,
             roles={**tokenizer.roles, **roles},
             chat_templates=templates,
-            provenance=replace(tokenizer.provenance, files=files, config=plain),
+            provenance=replace(tokenizer.provenance, files=files, config=plain, config_files=kept),
         )
+
+    def _unparsed(self) -> dict[str, bytes]:
+        """The files that transformers goes by, so that its view can be built without them."""
+        kept = {}
+        for name in (TOKENIZER_CONFIG, SPECIAL_TOKENS_MAP, ADDED_TOKENS, MODEL_CONFIG):
+            if name in self.files:
+                try:
+                    kept[name] = self.files[name].read()
+                except LoadError:
+                    # Only what goes on to parse this file should fail over it.
+                    kept[name] = b""
+        return kept
 
 
 class UnknownPipelineError(LoadError):

@@ -22,6 +22,11 @@ def to_tokenizer_json(source: spec.Spec, *, lossy: bool) -> spec.Spec:
         model = _ranked(model, source, differences)
     elif isinstance(model, spec.Unigram):
         model = _plain_unigram(model, source, differences)
+    elif isinstance(model, spec.WordLevel) and model.word_marker:
+        differences.append("each unknown word would be one unknown token, in a run or not")
+        cut = spec.Split(spec.Pattern(model.word_marker, "literal"), "MergedWithNext")
+        source = replace(source, pre_tokenizers=(*source.pre_tokenizers, cut))
+        model = spec.WordLevel(model.vocab, model.unk_token)
     normalizers = tuple(
         step for stage in source.normalizers for step in _normalizers(stage, differences)
     )
@@ -81,6 +86,9 @@ def _plain_unigram(model: spec.Unigram, source: spec.Spec, differences: list[str
         differences.append(
             f"typed text would produce reserved pieces such as {quote(model.pieces[exposed[0]])}"
         )
+    size = len(model.pieces) - model.pieces_without_id
+    if model.pieces_without_id:
+        differences.append(f"text is cut by pieces with no id, such as {quote(model.pieces[size])}")
     scores = model.scores
     if model.unk_score is not None and scores:
         # The lowest score sets the cost of an unknown. Reserved pieces must not be the lowest,
@@ -97,7 +105,7 @@ def _plain_unigram(model: spec.Unigram, source: spec.Spec, differences: list[str
             differences.append(
                 f"an unknown character costs {model.unk_score}, not the lowest score minus 10"
             )
-    return spec.Unigram(model.pieces, scores, model.unk_id, model.byte_fallback)
+    return spec.Unigram(model.pieces[:size], scores[:size], model.unk_id, model.byte_fallback)
 
 
 def _matched(source: spec.Spec) -> set[str]:

@@ -112,7 +112,12 @@ def _guess_form(file: File, start: bytes) -> Form | None:
 def _read_by_class(
     files: Sequence[File], options: ReadOptions, refusal: UnknownPipelineError
 ) -> spec.Spec:
-    if options.by_class is None or options.split is not None:
+    if options.by_class is None:
+        raise UnknownPipelineError(
+            f"{refusal}. AutoTokenizer.from_pretrained and tokweb.load know more such tokenizers, "
+            "by the class that their configs name"
+        )
+    if options.split is not None:
         raise refusal
     _refuse_options(options, "this tokenizer")
     found = options.by_class(detect.tokenizer_folder(files))

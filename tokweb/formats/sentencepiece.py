@@ -12,7 +12,7 @@ from tokweb.formats import merge_order, protobuf
 from tokweb.formats.node import quote
 from tokweb.formats.piece_types import PieceType
 from tokweb.pipeline.models.unigram import UNKNOWN_PENALTY
-from tokweb.pipeline.sentencepiece import BYTE_PIECES
+from tokweb.pipeline.sentencepiece import BYTE_PIECES, MARKER
 from tokweb.unicode.charsmap import Charsmap
 
 # Field numbers of sentencepiece_model.proto.
@@ -114,6 +114,10 @@ def read(data: bytes, name: str) -> spec.Spec:
     model_type = trainer.number(_MODEL_TYPE, _UNIGRAM)
     if model_type == _UNIGRAM:
         model = _unigram(pieces, byte_fallback, name)
+    elif model_type == _WORD:
+        # Even a user-defined symbol is a token only where it is a whole word.
+        unmatched = pieces.unmatched_ids()
+        model = spec.WordLevel(pieces.ids(), unk_token or "", MARKER, byte_fallback, unmatched)
     elif model_type in (_BPE, _CHAR):
         if model_type == _BPE:
             model = _bpe(pieces, unk_token, byte_fallback, name)

@@ -304,6 +304,8 @@ class WordLevel:
     word_marker: str = ""
     """If set, the model cuts before each one itself, and a run of unknown words is one token."""
     byte_fallback: bool = False
+    unmatched_ids: frozenset[int] = frozenset()
+    """Tokens that text never spells, such as SentencePiece's control and byte pieces."""
 
 
 Model = Bpe | ScoredBpe | WordPiece | Unigram | WordLevel

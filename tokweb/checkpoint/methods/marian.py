@@ -57,7 +57,8 @@ def _renumbered(model: spec.Unigram, vocabulary: Vocabulary, unk_id: int) -> spe
         scores=[scores.get(piece, 0.0) for piece in (*pieces, *without_id)],
         unk_id=unk_id,
         unmatched_ids=frozenset(id for id, piece in enumerate(pieces) if piece not in scores),
-        **({"pieces_without_id": len(without_id)} if without_id else {}),  # type: ignore
+        pieces_without_id=len(without_id),
+        names_unknowns=True,
     )
 
 

@@ -228,6 +228,8 @@ def _t5(
         fit.refusals.append("a t5 tokenizer that removes extra whitespace always adds a prefix")
     if model.byte_fallback:
         fit.refusals.append("a t5 tokenizer has no byte_fallback")
+    if model.pieces_without_id:
+        fit.refusals.append(f"it has no piece without an id, such as {quote(model.pieces[-1])}")
     if model.unk_id is None:
         fit.refusals.append("a t5 tokenizer needs an unknown token")
     if model.single_precision:

@@ -7,6 +7,7 @@ from tokweb.formats.piece_types import PieceType
 from tokweb.pipeline.added_tokens import AddedVocabulary
 from tokweb.pipeline.models import build_model
 from tokweb.pipeline.sentencepiece import BYTE_PIECES
+from tokweb.spec.components import unknown_token
 
 
 def filler(id: int) -> str:
@@ -44,17 +45,11 @@ class Vocabulary:
         return cls(ids, tokens, types, added.tokens)
 
 
-def unknown_token(model: spec.Model) -> str | None:
-    if isinstance(model, spec.Unigram):
-        return None if model.unk_id is None else model.pieces[model.unk_id]
-    return model.unk_token
-
-
 def _unused_ids(model: spec.Model, tokens: dict[int, str]) -> list[int]:
     unused = [id for id, token in tokens.items() if token[:4] == "[PAD" and token == filler(id)]
     if isinstance(model, spec.ScoredBpe):
         unused += [id for token, id in model.vocab.items() if token not in model.scores]
-    elif isinstance(model, spec.Unigram):
+    elif isinstance(model, spec.Unigram | spec.WordLevel):
         unused += model.unmatched_ids
     return unused
 

@@ -11,10 +11,11 @@ from tokweb.formats import chat_templates
 from tokweb.formats.gguf import container, conventions, fitting
 from tokweb.formats.gguf.fitting import Fit
 from tokweb.formats.gguf.settings import PREFIX, ROLE_KEYS, TEMPLATE_KEY
-from tokweb.formats.gguf.vocabulary import Vocabulary, filler, unknown_token
+from tokweb.formats.gguf.vocabulary import Vocabulary, filler
 from tokweb.formats.node import quote
 from tokweb.formats.piece_types import PieceType
 from tokweb.pipeline.sentencepiece import MARKER
+from tokweb.spec.components import unknown_token
 
 _MOST_REASONS = 8
 # A filler's length field, name, score and type.

@@ -1,38 +1,18 @@
 """tokenizer.json, formats 1.0 and 2.0."""
 
-import os
 import re
 from contextlib import suppress
 
 from tokweb.collector import collector_paused
 from tokweb.errors import LoadError
 from tokweb.formats import json_text, text
-from tokweb.formats.sources import archives, files
+from tokweb.formats.sources import files
 from tokweb.formats.tokenizer_json import in_blocks
 from tokweb.formats.tokenizer_json.reader import read_document
 from tokweb.spec import Spec
 
 # Enough to show a byte order mark, UTF-16 or UTF-32.
 _HEAD_SIZE = 8
-
-
-def read(data: bytes | str, name: str = "tokenizer.json") -> Spec:
-    """A tokenizer.json in any encoding, as it is, gzipped or in a zip of its folder."""
-    return _read(files.in_memory(name, data))
-
-
-def read_path(path: str | os.PathLike[str]) -> Spec:
-    """Like `read`, but a file past the size limit is refused without being read."""
-    return _read(files.on_disk(os.fsdecode(path), os.path.basename(os.fsdecode(path))))
-
-
-def _read(file: files.File) -> Spec:
-    file = archives.gunzipped(file)
-    if file.head(4) in archives.ZIP_MAGICS:
-        from tokweb.formats import reading
-
-        return reading.read_file(file)
-    return read_file(file, hint=" (tokweb.load reads the other formats)")
 
 
 def read_file(file: files.File, *, hint: str = "") -> Spec:

@@ -43,8 +43,10 @@ def _bpe(node: Node, rows: row_blocks.Rows) -> spec.Bpe:
 def _unigram(node: Node, rows: row_blocks.Rows) -> spec.Unigram:
     pieces: list[str] = []
     scores: list[float] = []
+    written: list[bytes] = []
     for block in rows.blocks():
-        more_pieces, more_scores = models.read_scored_pieces(replace(node, value=block))
+        more_pieces, more_scores, spelled = models.read_scored_pieces(replace(node, value=block))
         pieces += more_pieces
         scores += more_scores
-    return models.unigram_of(node, pieces, scores)
+        written.append(spelled)
+    return models.unigram_of(node, pieces, scores, b" ".join(written))

@@ -138,8 +138,8 @@ def _wordpiece(node: Node) -> spec.WordPiece:
     )
 
 
-def read_scored_pieces(node: Node) -> tuple[list[str], list[float]]:
-    """The two columns of a Unigram vocabulary."""
+def read_scored_pieces(node: Node) -> tuple[list[str], list[float], bytes]:
+    """The two columns of a Unigram vocabulary, and the scores as they are spelled."""
     columns = _columns(node.elements())
     if columns and _joined(columns[0]) is not None:
         pieces, numbers = columns
@@ -150,22 +150,28 @@ def read_scored_pieces(node: Node) -> tuple[list[str], list[float]]:
             if int not in kinds or int not in map(type, numbers):
                 values = scores.parse_all(numbers)
                 if all(map(math.isfinite, values)):
-                    return pieces, values
+                    return pieces, values, b" ".join(numbers)
     pairs = [item.pair("a piece and its score") for item in node.items()]
-    return [piece.text() for piece, _ in pairs], [_number(score) for _, score in pairs]
+    pieces, values = [piece.text() for piece, _ in pairs], [_number(score) for _, score in pairs]
+    written = (n.value if isinstance(n.value, bytes) else b"%d" % n.value for _, n in pairs)
+    return pieces, values, b" ".join(written)
 
 
 def _unigram(node: Node) -> spec.Unigram:
     return unigram_of(node, *read_scored_pieces(node.field("vocab")))
 
 
-def unigram_of(node: Node, pieces: list[str], values: list[float]) -> spec.Unigram:
+def unigram_of(node: Node, pieces: list[str], values: list[float], written: bytes) -> spec.Unigram:
     """A model of the type Unigram, whose vocabulary has been read."""
     unk_id = node.optional("unk_id")
     if unk_id and unk_id.size() >= len(pieces):
         raise unk_id.error(f"{unk_id.size()} is past the vocabulary's {len(pieces)} pieces")
     return spec.Unigram(
-        pieces, values, unk_id.size() if unk_id else None, node.field("byte_fallback", False).flag()
+        pieces,
+        values,
+        unk_id.size() if unk_id else None,
+        node.field("byte_fallback", False).flag(),
+        written_scores=written,
     )
 
 

@@ -20,7 +20,7 @@ class WordLevel(Model):
         tokens: list[Token] = []
         for start, end in pairwise([0, *starts, len(word)]):
             text = word[start:end]
-            if text in self.vocab and text != options.unk_token:
+            if text in self.vocab and self.vocab[text] not in options.unmatched_ids:
                 tokens.append(Token(self.vocab[text], text, start, end))
             elif options.byte_fallback and (ids := self.byte_ids(text)):
                 tokens += [Token(id, self.tokens_by_id[id], start, end) for id in ids]
