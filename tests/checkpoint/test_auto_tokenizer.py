@@ -143,7 +143,9 @@ def test_pad_is_alike(tmp_path):
         }
 
         def padded(tok, shape=shape, texts=texts, asked=asked, keywords=keywords):
-            examples = [{**tok(text, **asked), "label": 1} for text in texts]
+            # transformers makes no array of one example's bare number.
+            label = [1] if shape == "one" else 1
+            examples = [{**tok(text, **asked), "label": label} for text in texts]
             if shape == "arrays":
                 examples = [{key: numpy.array(row[key]) for key in row} for row in examples]
             given = {"one": examples[0], "columns": tok(texts, **asked)}.get(shape, examples)

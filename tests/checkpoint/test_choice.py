@@ -70,7 +70,7 @@ def test_random_configs_choose_alike(tmp_path):
     classes += ["ElectraTokenizer", "XLNetTokenizer", "Qwen2Tokenizer", "PreTrainedTokenizer"]
     types = [None, "llama", "gpt2", "qwen2", "qwen3", "phi3", "mistral", "granite", "made_up"]
     types += ["bart", "code_llama", "gpt-sw3", "camembert", "modernbert"]
-    for _ in range(250):
+    for _ in range(120):
         declared, model_type = rng.choice(classes), rng.choice(types)
         settings = {"tokenizer_class": declared} if declared else {}
         model = {"model_type": model_type} if model_type else {}

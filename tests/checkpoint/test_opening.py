@@ -19,7 +19,6 @@ from tests.support.checkpoints import (
 from tests.support.small_files import zipped
 from tokweb import AutoTokenizer, LoadError, builders, load
 from tokweb.checkpoint import as_transformers, load_as_transformers
-from tokweb.errors import SettingError
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore")]
 
@@ -180,5 +179,3 @@ def test_a_refusal_names_its_cause(files, message, tmp_path):
 def test_a_missing_folder_is_not_looked_for_on_the_hub(tmp_path):
     with pytest.raises(FileNotFoundError, match="no such file or folder"):
         AutoTokenizer.from_pretrained(tmp_path / "missing")
-    with pytest.raises(SettingError, match="HF_HUB_OFFLINE"):
-        AutoTokenizer.from_pretrained("some/name", local_files_only=True)

@@ -16,7 +16,7 @@ import huggingface_hub
 import pytest
 
 from tests.support.small_files import pretty, small, small_with
-from tokweb import LoadError, Tokenizer
+from tokweb import AutoTokenizer, LoadError, Tokenizer
 from tokweb.formats.sources.hub import download
 
 TOKENIZER = pretty(small())
@@ -40,6 +40,15 @@ REPOS = {
         "vocab.json": b'{"<s>": 0, "</s>": 1, "a": 2}',
         "merges.txt": b"#version: 0.2",
         "config.json": b'{"model_type": "roberta"}',
+    },
+    "org/speech": {
+        "tokenizer.json": TOKENIZER,
+        "vocab.json": b'{"<pad>": 0, "<unk>": 1, "|": 2, "a": 3}',
+        "config.json": b'{"model_type": "wav2vec2"}',
+    },
+    "org/letters": {
+        "vocab.json": b'{"<pad>": 0, "<unk>": 1, "|": 2, "a": 3}',
+        "config.json": b'{"model_type": "wav2vec2"}',
     },
     **{
         f"org/{name}": {name: b"content"}
@@ -266,6 +275,26 @@ def test_the_cache_serves_offline(hub, monkeypatch):
         assert Tokenizer.from_pretrained("org/model").special["pad"].id == 3
     with pytest.raises(LoadError, match="cannot be reached"):
         Tokenizer.from_pretrained("org/old")
+
+
+def test_auto_tokenizer_keeps_to_the_cache_that_it_is_given(hub, tmp_path):
+    own = {"cache_dir": tmp_path / "own"}
+    AutoTokenizer.from_pretrained("org/model", **own)
+    hub.tokens.clear()
+    assert AutoTokenizer.from_pretrained("org/model", local_files_only=True, **own).pad_token == "b"
+    with pytest.raises(LoadError, match="leave out local_files_only"):
+        AutoTokenizer.from_pretrained("org/model", local_files_only=True)
+    assert not hub.tokens
+
+
+def test_a_class_gets_its_own_files_though_there_is_a_tokenizer_json(hub, without_library):
+    assert AutoTokenizer.from_pretrained("org/speech").encode("a a") == [3, 2, 3]
+
+
+def test_files_that_need_their_class_point_to_auto_tokenizer(hub, without_library):
+    with pytest.raises(LoadError, match=r"AutoTokenizer\.from_pretrained"):
+        Tokenizer.from_pretrained("org/letters")
+    assert AutoTokenizer.from_pretrained("org/letters").encode("a a") == [3, 2, 3]
 
 
 def test_the_token_does_not_follow_a_redirect_elsewhere(hub, without_library):

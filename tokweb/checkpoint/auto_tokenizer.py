@@ -71,8 +71,8 @@ class AutoTokenizer(Tokens, ChatTemplates):
     ) -> "AutoTokenizer":
         """Load a folder, or download a model's tokenizer by its name on huggingface.co.
 
-        `revision`, `token` and `subfolder` say where the files are. Other keywords override the
-        settings of tokenizer_config.json, as in `padding_side="left"`.
+        `revision`, `token`, `subfolder`, `cache_dir` and `local_files_only` say where the files
+        are. Other keywords override tokenizer_config.json, as in `padding_side="left"`.
         """
         # The table of classes refers to subclasses of this one, so it cannot be imported first.
         from tokweb.checkpoint import opening

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from tokweb.added_token import AddedToken
-from tokweb.formats.configs import ADDED_TOKENS, SPECIAL_TOKENS_MAP, Configs
+from tokweb.formats.configs import Configs
+from tokweb.formats.file_names import ADDED_TOKENS, SPECIAL_TOKENS_MAP
 from tokweb.formats.node import Node
 
 Token = str | AddedToken

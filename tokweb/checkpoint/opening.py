@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from tokweb import added_token, formats, spec
@@ -21,7 +22,8 @@ from tokweb.formats.sources.files import File, in_memory
 from tokweb.tokenizer import AnyTokenizer, Tokenizer, backend
 
 # Keywords of `from_pretrained` that steer transformers' own machinery, and change no id.
-_WITHOUT_EFFECT = ("use_fast", "cache_dir", "force_download", "proxies", "code_revision")
+_WITHOUT_EFFECT = ("use_fast", "proxies", "code_revision")
+_CACHE_KEYWORDS = ("cache_dir", "force_download", "local_files_only")
 _REFUSED = {
     "gguf_file": "download the file and use tokweb.load",
     "mistral_format": "use tokweb.load on tekken.json",
@@ -38,20 +40,23 @@ def from_pretrained(where: str | os.PathLike[str], keywords: Mapping[str, Any]) 
     overrides = {key: value for key, value in keywords.items() if key not in _WITHOUT_EFFECT}
     revision, token = overrides.pop("revision", "main"), overrides.pop("token", None)
     subfolder = overrides.pop("subfolder", None) or ""
-    only_local = overrides.pop("local_files_only", False)
-    source: Source
+    cache = {key: overrides.pop(key) for key in _CACHE_KEYWORDS if key in overrides}
+    overrides["name_or_path"] = name
     if is_path or os.path.exists(name):
-        source = os.path.join(name, subfolder) if subfolder else name
-    elif only_local:
-        raise SettingError(
-            f"{name} is not a folder here. To load it from the Hub's cache with no connection, "
-            "set HF_HUB_OFFLINE=1 and leave out local_files_only"
+        return load_as_transformers(
+            os.path.join(name, subfolder) if subfolder else name, **overrides
         )
-    else:
-        from tokweb.formats.sources import hub  # Networking modules are slow to import.
 
-        source = hub.download(name, revision, token, subfolder=subfolder)
-    return load_as_transformers(source, **{**overrides, "name_or_path": name})
+    from tokweb.formats.sources import hub, hub_client  # Networking modules are slow to import.
+
+    download = partial(
+        hub.download, name, revision, token, subfolder=subfolder, cache=hub_client.Cache(**cache)
+    )
+    try:
+        return load_as_transformers(download(), **overrides)
+    except vocabulary_files.MissingVocabularyError as error:
+        # The Hub gives a model's best form, but a class such as Marian's reads no tokenizer.json.
+        return load_as_transformers(download(also=error.names), **overrides)
 
 
 def load_as_transformers(source: Source, **overrides: Any) -> AutoTokenizer:
@@ -119,7 +124,7 @@ def _from_files(
         tok.chat_template = overrides["chat_template"]
     if config.flag("fix_mistral_regex") and _takes_mistral_fix(tok, configs):
         fixed = stages.with_mistral_split(tok.backend_tokenizer.spec)
-        tok._backend = tok.backend_tokenizer.with_spec(fixed)
+        tok.backend_tokenizer.spec = fixed
     return tok
 
 

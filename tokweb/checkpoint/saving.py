@@ -15,7 +15,8 @@ from tokweb.checkpoint.names import GENERIC
 from tokweb.checkpoint.vocabulary import Vocabulary
 from tokweb.errors import LoadError, SaveError
 from tokweb.formats import atomic, tokenizer_json
-from tokweb.formats.configs import CHAT_TEMPLATE, TOKENIZER_CONFIG, Configs
+from tokweb.formats.configs import Configs
+from tokweb.formats.file_names import CHAT_TEMPLATE, TOKENIZER_CONFIG
 from tokweb.formats.sources.files import TEMPLATE_FOLDER, in_memory
 
 _ATTRIBUTES = (
@@ -28,7 +29,7 @@ _ATTRIBUTES = (
 )
 # These are in other files, or were true only of the place that the tokenizer was loaded from.
 _NOT_SAVED = ("chat_template", "auto_map", "add_bos_token", "add_eos_token", "fix_mistral_regex")
-_STAGES = ("normalizers", "pre_tokenizers", "model", "post_processors", "decoders")
+_STAGES = ("lowercase", "normalizers", "pre_tokenizers", "model", "post_processors", "decoders")
 
 
 def save(tok: AutoTokenizer, folder: str, prefix: str | None) -> tuple[str, ...]:
@@ -45,8 +46,7 @@ def save(tok: AutoTokenizer, folder: str, prefix: str | None) -> tuple[str, ...]
 
     paths = [os.path.join(folder, f"{prefix}-{name}" if prefix else name) for name in files]
     for path, data in zip(paths, files.values(), strict=True):
-        os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
-        atomic.write_bytes(path, data)
+        atomic.write_bytes(path, data, make_folders=True)
     return tuple(paths)
 
 
@@ -79,7 +79,8 @@ def _flags(token: spec.Added) -> dict[str, Any]:
 def _is_rebuilt_alike(tok: AutoTokenizer, settings: Mapping[str, Any]) -> bool:
     """On loading, a class builds its stages again, which undoes a change like a new template."""
     current = tok.backend_tokenizer.spec
-    saved = Vocabulary(replace(current, provenance=spec.Provenance("tokenizer.json 1.0")))
+    as_read = replace(current, lowercase=False, provenance=spec.Provenance("tokenizer.json 1.0"))
+    saved = Vocabulary(as_read)
     configs = Configs({TOKENIZER_CONFIG: in_memory(TOKENIZER_CONFIG, _json(settings))})
     config = read_config(configs, {}, {})
     try:

@@ -167,7 +167,8 @@ def xlm_roberta(vocabulary: Vocabulary, config: Config) -> Spec:
     model = vocabulary.unigram(unk_id=3)
     if vocabulary.is_sentencepiece:
         # fairseq put four tokens of its own in place of the first three pieces, and one at the end.
-        *first, mask = (config.content(f"{r}_token") for r in ("bos", "pad", "eos", "unk", "mask"))
+        roles = ("bos", "pad", "eos", "unk", "mask")
+        *first, mask = (str(config.token(f"{role}_token")) for role in roles)
         pieces = [*first, *model.pieces[3:], mask]
         model = replace(model, pieces=pieces, scores=[*[0.0] * 4, *model.scores[3:], 0.0])
     return _marked_words(model, vocabulary.charsmap(), config.flag("add_prefix_space"))

@@ -62,7 +62,7 @@ class Tokens:
         self._change_spec(roles=roles)
 
     def _change_spec(self, **changes: Any) -> None:
-        """Set fields that no stage depends on. The backend stays the object that callers hold."""
+        """Change the backend in place, so that it stays the object that callers hold."""
         self._backend.spec = replace(self._backend.spec, **changes)
 
     def _marker(self, role: str) -> Marker:
@@ -79,6 +79,11 @@ class Tokens:
     @property
     def backend_tokenizer(self) -> Tokenizer:
         """The `Tokenizer` inside, whose spec is the pipeline that transformers builds."""
+        return self._backend
+
+    @property
+    def _tokenizer(self) -> Tokenizer:
+        """transformers' private name for the backend, which many published recipes use."""
         return self._backend
 
     @property

@@ -20,6 +20,13 @@ _BPE_FILES = "vocab.json and merges.txt"
 _OLDER_NAMES = {"vocab.json": "encoder.json", "merges.txt": "vocab.bpe"}
 
 
+class MissingVocabularyError(LoadError):
+    """The files that a class reads are not among those given."""
+
+    names: tuple[str, ...] = ()
+    """Their usual names."""
+
+
 def read_tokenizer_json(files: Mapping[str, File], configs: Configs) -> Vocabulary | None:
     """The folder's tokenizer.json, whatever it has been renamed to, or None if it has none."""
     if versions := configs.settings.optional("fast_tokenizer_files"):
@@ -118,7 +125,11 @@ def _missing(files: Mapping[str, File], name: str, row: TokenizerClass) -> LoadE
             "tokenizer_type= (such as 'bert' or 'gpt2'), or use tokweb.load"
         )
     needed = " with ".join(row.files) + " or tokenizer.json" * row.interface.is_fast
-    return LoadError(f"{name} needs {needed} (found: {held}): add that, or use tokweb.load")
+    error = MissingVocabularyError(
+        f"{name} needs {needed} (found: {held}): add that, or use tokweb.load"
+    )
+    error.names = (*row.files, TARGET_VOCAB)
+    return error
 
 
 def _ids_of_language(file: File, config: Config) -> dict[str, int]:

@@ -16,9 +16,11 @@ _ADVICE: dict[int | None, str] = {
 }
 
 
-def write_bytes(path: str | os.PathLike[str], data: bytes) -> None:
+def write_bytes(path: str | os.PathLike[str], data: bytes, *, make_folders: bool = False) -> None:
     """Put `data` at `path` in one step. An OSError names `path` and says what to do."""
     try:
+        if make_folders:
+            os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
         _write(path, data)
     except OSError as error:
         advice = _ADVICE.get(error.errno)

@@ -8,15 +8,15 @@ from functools import cached_property
 from tokweb import spec
 from tokweb.errors import LoadError
 from tokweb.formats import chat_templates, json_text, text
+from tokweb.formats.file_names import (
+    ADDED_TOKENS,
+    MODEL_CONFIG,
+    PROCESSOR_CHAT_TEMPLATE,
+    SPECIAL_TOKENS_MAP,
+    TOKENIZER_CONFIG,
+)
 from tokweb.formats.node import Node
 from tokweb.formats.sources.files import File
-
-TOKENIZER_CONFIG = "tokenizer_config.json"
-SPECIAL_TOKENS_MAP = "special_tokens_map.json"
-ADDED_TOKENS = "added_tokens.json"
-MODEL_CONFIG = "config.json"
-CHAT_TEMPLATE = "chat_template.jinja"
-PROCESSOR_CHAT_TEMPLATE = "chat_template.json"
 
 _FLAGS = ("single_word", "lstrip", "rstrip")
 

@@ -7,7 +7,7 @@ from enum import IntEnum
 from itertools import islice
 
 from tokweb.errors import LoadError
-from tokweb.formats import chat_templates, configs, text
+from tokweb.formats import chat_templates, configs, file_names, text
 from tokweb.formats.node import printable
 from tokweb.formats.sources import archives
 from tokweb.formats.sources.files import SUBFOLDER, TEMPLATE_FOLDER, File
@@ -43,11 +43,11 @@ _USUAL_NAMES = {
     Form.ZIP: r".*\.zip",
 }
 _CONFIG_NAMES = {
-    configs.TOKENIZER_CONFIG: r".*tokenizer[-_ ]config.*",
-    configs.SPECIAL_TOKENS_MAP: r".*special_tokens_map.*",
-    configs.ADDED_TOKENS: r"added_tokens\.json",
-    configs.MODEL_CONFIG: r"config\.json",
-    configs.PROCESSOR_CHAT_TEMPLATE: r"chat_template\.json",
+    file_names.TOKENIZER_CONFIG: r".*tokenizer[-_ ]config.*",
+    file_names.SPECIAL_TOKENS_MAP: r".*special_tokens_map.*",
+    file_names.ADDED_TOKENS: r"added_tokens\.json",
+    file_names.MODEL_CONFIG: r"config\.json",
+    file_names.PROCESSOR_CHAT_TEMPLATE: r"chat_template\.json",
 }
 # Weights, prose and code; and the GGUF files that hold no vocabulary.
 _NEVER_A_TOKENIZER = (
@@ -159,7 +159,7 @@ def configs_beside(chosen: File, files: Sequence[File]) -> configs.Configs:
     if not found.files and len(others) == 1 and by_name(others[0]) is None:
         start = text.to_utf8(_head(others[0]), "", partial=True)
         if re.match(rb"\s*\{", start) and re.search(_CONFIG_KEY, start):
-            found.files[configs.TOKENIZER_CONFIG] = others[0]
+            found.files[file_names.TOKENIZER_CONFIG] = others[0]
     return found
 
 
@@ -277,7 +277,7 @@ def _nothing_found(files: Sequence[File], forms: list[tuple[File, Form]], where:
     names = [file.name for file in files]
     if not names:
         return NoTokenizerError(f"{where} is empty: it holds no tokenizer")
-    settings = any(_is_named(file, _CONFIG_NAMES[configs.TOKENIZER_CONFIG]) for file in files)
+    settings = any(_is_named(file, _CONFIG_NAMES[file_names.TOKENIZER_CONFIG]) for file in files)
     return NoTokenizerError(
         f"{where} holds no tokenizer, only {_listed(names)}"
         f"{' (a tokenizer_config.json is just settings)' if settings else ''}: add tokenizer.json, "

@@ -11,7 +11,8 @@ from typing import Any
 from tokweb import spec
 from tokweb.errors import LoadError
 from tokweb.formats import json_text, merges, text
-from tokweb.formats.configs import MODEL_CONFIG, Configs, UnknownPipelineError
+from tokweb.formats.configs import Configs, UnknownPipelineError
+from tokweb.formats.file_names import MODEL_CONFIG
 from tokweb.formats.node import Node, quote
 from tokweb.formats.sources.files import File
 from tokweb.formats.tokenizer_json.models import read_vocab

@@ -70,6 +70,6 @@ class CodeLlamaTokenizer(AutoTokenizer):
         chosen = replace(chosen, add_special_tokens=marks or chosen.add_special_tokens)
         result = calling.call(infilling, spaced, suffix, chosen, self._pad(chosen.lengths))
         # transformers does not put its own pipeline back, so later texts get the ids of this one.
-        self._backend = self._backend.with_spec(normalizers=(spec.Prepend("▁"), stages.MARK_SPACES))
+        self._change_spec(normalizers=(spec.Prepend("▁"), stages.MARK_SPACES))
         self.update_post_processor()
         return result

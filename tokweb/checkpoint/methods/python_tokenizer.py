@@ -88,7 +88,7 @@ class PythonTokenizer(AutoTokenizer):
             replace(added_token.to_spec(self._added[id]), normalized=False, id=id)
             for id in sorted(self._added)
         ]
-        self._backend = self._backend.with_spec(added_tokens=(*self._added_by_class, *added))
+        self._change_spec(added_tokens=(*self._added_by_class, *added))
 
     def _matched_whole(self) -> Iterable[str]:
         """Tokens that are found in the text as added ones are, though they are not added."""

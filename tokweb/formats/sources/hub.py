@@ -6,17 +6,17 @@ from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 
 from tokweb.errors import LoadError
-from tokweb.formats import configs
+from tokweb.formats import file_names
 from tokweb.formats.sources import hub_address, hub_client
 from tokweb.formats.sources.files import TEMPLATE_FOLDER
 from tokweb.formats.sources.hub_client import BusyError, Client, UnreachableError
 
-_TEMPLATES = (configs.CHAT_TEMPLATE, configs.PROCESSOR_CHAT_TEMPLATE)
+_TEMPLATES = (file_names.CHAT_TEMPLATE, file_names.PROCESSOR_CHAT_TEMPLATE)
 _SETTINGS = (
-    configs.TOKENIZER_CONFIG,
-    configs.SPECIAL_TOKENS_MAP,
-    configs.ADDED_TOKENS,
-    configs.MODEL_CONFIG,
+    file_names.TOKENIZER_CONFIG,
+    file_names.SPECIAL_TOKENS_MAP,
+    file_names.ADDED_TOKENS,
+    file_names.MODEL_CONFIG,
     *_TEMPLATES,
 )
 
@@ -56,6 +56,7 @@ def download(
     *,
     subfolder: str = "",
     also: Sequence[str] = (),
+    cache: hub_client.Cache | None = None,
 ) -> dict[str, bytes]:
     """The files of the model's best form of tokenizer, for `read_spec`.
 
@@ -65,12 +66,14 @@ def download(
     address = hub_address.parse(identifier, revision or "main", subfolder, endpoint)
     library = hub_client.installed_library()
     sent = hub_client.token_to_send(token, library)
-    client = Client(address.name, address.revision, sent, endpoint, library)
+    client = Client(
+        address.name, address.revision, sent, endpoint, library, cache or hub_client.Cache()
+    )
     root = f"{address.folder}/" if address.folder else ""
     main, content = _first_form(client, root, address.file)
     folder, base = main.removesuffix(main.rpartition("/")[2]), main.rpartition("/")[2]
     beside = _optional(client, root + folder, (*FORMS.get(main, _SETTINGS), *also), base)
-    if configs.CHAT_TEMPLATE in beside:
+    if file_names.CHAT_TEMPLATE in beside:
         named = _listed(client, root + folder, _NAMED_TEMPLATES)
         beside |= _optional(client, root + folder, named, base)
     return {main: content} | {folder + name: data for name, data in beside.items()}
@@ -140,7 +143,7 @@ def _optional(client: Client, folder: str, names: Sequence[str], main: str) -> d
             if (
                 isinstance(error, BusyError)
                 or not client.library
-                or name == configs.TOKENIZER_CONFIG
+                or name == file_names.TOKENIZER_CONFIG
             ):
                 missed.append(name)
     if missed:

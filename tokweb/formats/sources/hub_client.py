@@ -28,6 +28,15 @@ class UnreachableError(LoadError):
     """The Hub gave no answer, and the cache does not know the file."""
 
 
+@dataclass(frozen=True, slots=True)
+class Cache:
+    """How huggingface_hub is to use its cache, under the names of its own arguments."""
+
+    cache_dir: str | os.PathLike[str] | None = None
+    force_download: bool = False
+    local_files_only: bool = False
+
+
 @dataclass(slots=True)
 class Client:
     """`token` is None for a request without one."""
@@ -37,10 +46,18 @@ class Client:
     token: str | None
     endpoint: str
     library: ModuleType | None
+    cache: Cache
     waits: tuple[int, ...] = _WAITS_IN_SECONDS
     """The pauses between tries. None is left once waiting has proved useless."""
     gave_up: LoadError | None = None
     """Once the Hub has failed, only the cache is asked: each further try would wait as long."""
+
+    def __post_init__(self) -> None:
+        if self.cache.local_files_only:
+            self.gave_up = UnreachableError(
+                f"{self.name} is neither a folder here nor in the cache of huggingface_hub: "
+                "leave out local_files_only to download it"
+            )
 
     def fetch(self, path: str) -> bytes | None:
         """A file's content; None if the model has no such file."""
@@ -50,7 +67,9 @@ class Client:
             except UnreachableError as error:
                 self.gave_up = error
         if self.library:
-            known = self.library.try_to_load_from_cache(self.name, path, revision=self.revision)
+            known = self.library.try_to_load_from_cache(
+                self.name, path, self.cache.cache_dir, self.revision
+            )
             # The cache also remembers which files the model does not have.
             if known is not None:
                 return files.on_disk(known, path).read() if isinstance(known, str) else None
@@ -68,7 +87,10 @@ class Client:
         if self.library:
             with suppress(OSError, ValueError):
                 folder = self.library.snapshot_download(
-                    self.name, revision=self.revision, local_files_only=True
+                    self.name,
+                    revision=self.revision,
+                    cache_dir=self.cache.cache_dir,
+                    local_files_only=True,
                 )
                 return [path.relative_to(folder).as_posix() for path in Path(folder).rglob("*")]
         return []
@@ -111,6 +133,8 @@ class Client:
                 revision=self.revision,
                 token=self.token or False,
                 endpoint=self.endpoint,
+                cache_dir=self.cache.cache_dir,
+                force_download=self.cache.force_download,
             )
         # Its errors differ between releases, and include those of whichever HTTP client it uses.
         except Exception as error:
@@ -118,10 +142,12 @@ class Client:
                 if (response := getattr(cause, "response", None)) is not None:
                     return http.refusal(response.status_code, response.headers)
             if isinstance(error, OSError) and error.errno in (*atomic.DISK_FULL, *atomic.READ_ONLY):
+                folder = self.cache.cache_dir or library.constants.HF_HUB_CACHE
+                setting = "cache_dir" if self.cache.cache_dir else "HF_HUB_CACHE"
                 raise LoadError(
-                    f"{self.name} cannot be stored in the Hub's cache, "
-                    f"{library.constants.HF_HUB_CACHE} ({error.strerror}): set HF_HUB_CACHE to a "
-                    "folder that you may write to, on a disk with room"
+                    f"{self.name} cannot be stored in the Hub's cache, {folder} "
+                    f"({error.strerror}): set {setting} to a folder that you may write to, on a "
+                    "disk with room"
                 ) from None
             raise self._unreachable(type(error.__cause__ or error).__name__) from error
         return http.Response(200, body=files.on_disk(cached, path).read())
