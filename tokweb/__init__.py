@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from tokweb.arrays import pad_or_truncate, to_arrays
     from tokweb.chat import render_chat
     from tokweb.checkpoint import AutoTokenizer
+    from tokweb.checkpoint.wrapping import PreTrainedTokenizerFast
     from tokweb.data.audit import audit
     from tokweb.data.chunks import chunks
     from tokweb.handles.regex import Regex
@@ -41,6 +42,7 @@ __all__ = [
     "AutoTokenizer",
     "Encoding",
     "LoadError",
+    "PreTrainedTokenizerFast",
     "Regex",
     "Token",
     "Tokenizer",
@@ -92,6 +94,7 @@ _LAZY_NAMES = {
     ),
     "chat": ("render_chat",),
     "checkpoint": ("AutoTokenizer",),
+    "checkpoint.wrapping": ("PreTrainedTokenizerFast",),
     "data.audit": ("audit",),
     "data.chunks": ("chunks",),
     "handles.regex": ("Regex",),

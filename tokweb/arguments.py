@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 from operator import index
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 from tokweb.errors import DecodeError, SettingError
-from tokweb.spec import ID_LIMIT
+from tokweb.spec import ID_LIMIT, Padding, Side
 
 Choice = TypeVar("Choice", bound=str)
 
@@ -24,6 +24,24 @@ def choice(name: str, value: str, choices: tuple[Choice, ...]) -> Choice:
     if value not in choices:
         raise SettingError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
     return choices[choices.index(value)]
+
+
+def padding(
+    direction: str,
+    pad_id: int,
+    pad_type_id: int,
+    pad_token: str,
+    length: int | None,
+    multiple: int | None,
+) -> Padding:
+    return Padding(
+        length=None if length is None else count("length", length),
+        direction=choice("direction", direction, get_args(Side)),
+        pad_to_multiple_of=multiple and count("pad_to_multiple_of", multiple),
+        pad_id=count("pad_id", pad_id, ID_LIMIT),
+        pad_type_id=count("pad_type_id", pad_type_id, ID_LIMIT),
+        pad_token=pad_token,
+    )
 
 
 def tokenizer(name: str, value: object, expected: type) -> None:

@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from tokweb import arguments, spec
 from tokweb.formats.tokenizer_json import stage_writers
 from tokweb.handles import checks
+from tokweb.handles.decode_stream import DecodeStream
 from tokweb.handles.handle import Field
 from tokweb.handles.regex import Regex, from_pattern, to_pattern
 from tokweb.handles.stages import Stage, StageSequence
@@ -21,6 +22,7 @@ __all__ = [
     "BPEDecoder",
     "ByteFallback",
     "ByteLevel",
+    "DecodeStream",
     "Decoder",
     "Fuse",
     "Metaspace",

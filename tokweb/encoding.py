@@ -1,18 +1,21 @@
 """The result of encoding a text or a pair."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from operator import itemgetter
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, get_args
 
+from tokweb import arguments, spec
+from tokweb.pipeline import padding
 from tokweb.pipeline.alignment import Span
 from tokweb.pipeline.encoded_text import EncodedText
-from tokweb.pipeline.rows import FixedRun, Row, TextRun
+from tokweb.pipeline.rows import FixedRun, Row, Shift, TextRun
 from tokweb.pipeline.templates import trimmed
 
 Item = TypeVar("Item")
 
 _REPR_TOKENS = 12
+_NO_TOKENS = Row(())
 
 
 class _StoredText(NamedTuple):
@@ -32,7 +35,9 @@ class Encoding:
     Offsets count code points.
     """
 
-    def __init__(self, sources: Sequence[EncodedText | _StoredText], row: Row) -> None:
+    def __init__(
+        self, sources: Sequence[EncodedText | _StoredText] = (), row: Row = _NO_TOKENS
+    ) -> None:
         self._sources = sources
         self._row = row
 
@@ -57,7 +62,7 @@ class Encoding:
 
     @property
     def texts(self) -> tuple[str | tuple[str, ...], ...]:
-        """The one or two inputs; a pre-tokenized one is a tuple of its words."""
+        """The inputs, two for a pair. A pre-tokenized one is a tuple of its words."""
         return tuple(source.text for source in self._sources)
 
     @property
@@ -81,6 +86,11 @@ class Encoding:
     def word_ids(self) -> list[int | None]:
         """The number of each token's word in its own text; None for the template and padding."""
         return list(self._word_ids)
+
+    @property
+    def words(self) -> list[int | None]:
+        """The older name of `word_ids`."""
+        return self.word_ids
 
     @property
     def type_ids(self) -> list[int]:
@@ -115,6 +125,54 @@ class Encoding:
     def overflowing(self) -> "list[Encoding]":
         """The windows that hold what truncation cut."""
         return [Encoding(self._sources, row) for row in self._row.overflowing()]
+
+    def pad(
+        self,
+        length: int,
+        direction: str = "right",
+        pad_id: int = 0,
+        pad_type_id: int = 0,
+        pad_token: str = "[PAD]",
+    ) -> None:
+        """Fill this encoding, and each overflowing one, up to `length`. It never shortens."""
+        length = arguments.count("length", length)
+        options = arguments.padding(direction, pad_id, pad_type_id, pad_token, length, None)
+        self._become(*padding.pad([self._row], options))
+
+    def truncate(self, max_length: int, stride: int = 0, direction: str = "right") -> None:
+        """Cut this encoding to `max_length`, template and all. The rest becomes `overflowing`."""
+        from tokweb.pipeline import rearranging
+
+        options = spec.Truncation(
+            arguments.count("max_length", max_length),
+            arguments.count("stride", stride),
+            direction=arguments.choice("direction", direction, get_args(spec.Side)),
+        )
+        self._become(rearranging.truncate(self._row, options))
+
+    def set_sequence_id(self, sequence_id: int) -> None:
+        """Count all its tokens as the text with this number, as before merging two into a pair."""
+        self._become(self._row.as_sequence(arguments.count("sequence_id", sequence_id)))
+
+    @staticmethod
+    def merge(encodings: "Iterable[Encoding]", growing_offsets: bool = True) -> "Encoding":
+        """A new encoding with all their tokens.
+
+        With `growing_offsets`, each one's offsets count on from the end of the token before it.
+        """
+        from tokweb.pipeline import rearranging
+
+        sources, rows = _pooled(encodings)
+
+        def end_of(row: Row) -> int:
+            return Encoding(sources, row)._offsets[-1][1] if row.size else 0
+
+        return Encoding(sources, rearranging.merge(rows, end_of if growing_offsets else None))
+
+    def _become(self, row: Row) -> None:
+        # A new dict also drops what was cached about the old row.
+        self.__dict__ = {k: v for k, v in vars(self).items() if k not in vars(Encoding)}
+        self._row = row
 
     def token_to_sequence(self, token_index: int) -> int | None:
         """Which text a token is from, 0 or 1; None for one of the template's."""
@@ -170,7 +228,9 @@ class Encoding:
 
     @cached_property
     def _offsets(self) -> list[Span]:
-        return self._column(self._run_offsets, lambda run: [(0, 0)] * run.size)
+        return self._column(
+            self._run_offsets, lambda run: [(run.position, run.position)] * run.size
+        )
 
     @cached_property
     def _word_ids(self) -> list[int | None]:
@@ -195,7 +255,10 @@ class Encoding:
     def _run_offsets(self, run: TextRun) -> list[Span]:
         offsets = self._sources[run.source].offsets[run.start : run.stop]
         for trim in run.trims:
-            offsets = trimmed(offsets, self._run_tokens(run), trim)
+            if isinstance(trim, Shift):
+                offsets = [(start + trim.distance, end + trim.distance) for start, end in offsets]
+            else:
+                offsets = trimmed(offsets, self._run_tokens(run), trim)
         return offsets
 
     def _range(self, sequence: int) -> Span:
@@ -203,6 +266,30 @@ class Encoding:
 
     def _is_in_text(self, token_index: int) -> bool:
         return token_index < len(self) and self.token_to_sequence(token_index) is not None
+
+
+def post_processed(
+    description: spec.Spec, encoding: Encoding, pair: Encoding | None, add_special_tokens: bool
+) -> Encoding:
+    """A new encoding of one or two, with the spec's truncation, template and padding."""
+    from tokweb.pipeline import rearranging
+
+    sources, rows = _pooled([encoding] if pair is None else [encoding, pair])
+    return Encoding(sources, rearranging.lay_out_again(description, rows, add_special_tokens))
+
+
+def _pooled(encodings: Iterable[Encoding]) -> tuple[list[EncodedText | _StoredText], list[Row]]:
+    """The texts of all the encodings in one list, and their rows, which now point into it."""
+    from tokweb.pipeline import rearranging
+
+    sources: list[EncodedText | _StoredText] = []
+    rows = []
+    for encoding in encodings:
+        if not isinstance(encoding, Encoding):
+            raise TypeError(f"expected an Encoding from tokweb, not {type(encoding).__name__}")
+        rows.append(rearranging.renumbered(encoding._row, len(sources)))
+        sources += encoding._sources
+    return sources, rows
 
 
 def _tokens_by_word(word_ids: list[int | None], tokens: range) -> dict[int, Span]:

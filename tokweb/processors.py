@@ -15,6 +15,7 @@ from types import MappingProxyType
 from typing import Any
 
 from tokweb import spec
+from tokweb.encoding import Encoding, post_processed
 from tokweb.formats.tokenizer_json import stage_writers
 from tokweb.handles import checks, reprs, template
 from tokweb.handles.handle import Field
@@ -40,6 +41,13 @@ class PostProcessor(Stage[spec.PostProcessor]):
     def num_special_tokens_to_add(self, is_pair: bool) -> int:
         """How many tokens it puts around one text, or around a pair."""
         return added_count(self._steps, is_pair)
+
+    def process(
+        self, encoding: Encoding, pair: Encoding | None = None, add_special_tokens: bool = True
+    ) -> Encoding:
+        """A new encoding of one text or a pair, with this processor's tokens and type ids."""
+        alone = spec.Spec(spec.WordLevel({}), post_processors=self._steps)
+        return post_processed(alone, encoding, pair, add_special_tokens)
 
 
 class Sequence(StageSequence[PostProcessor], PostProcessor, holds=tuple):

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Protocol, Self, cast, get_args
 from tokweb import added_token, arguments
 from tokweb.added_token import AddedToken
 from tokweb.collector import collector_paused
-from tokweb.encoding import Encoding
+from tokweb.encoding import Encoding, post_processed
 from tokweb.errors import EncodeError, LoadError, SettingError
 from tokweb.fast.pipeline import FastPipeline
 from tokweb.fast.wiring import Wiring
@@ -28,7 +28,7 @@ from tokweb.pipeline.padding import pad
 from tokweb.pipeline.pipeline import lay_out
 from tokweb.pipeline.templates import added_count
 from tokweb.roles import Roles, RoleToken
-from tokweb.spec import ID_LIMIT, Padding, Side, Spec, Strategy, Truncation
+from tokweb.spec import ID_LIMIT, Side, Spec, Strategy, Truncation
 
 if TYPE_CHECKING:
     from tokweb.decoders import Decoder
@@ -255,6 +255,21 @@ class Tokenizer:
             ]
             return list(map(Encoding, groups, pad(rows, spec.padding)))
 
+    def encode_batch_fast(
+        self,
+        input: Iterable[Text | Sequence[Text]],
+        is_pretokenized: bool = False,
+        add_special_tokens: bool = True,
+    ) -> list[Encoding]:
+        """The same as `encode_batch`, which already leaves offsets until they are read."""
+        return self.encode_batch(input, is_pretokenized, add_special_tokens)
+
+    def post_process(
+        self, encoding: Encoding, pair: Encoding | None = None, add_special_tokens: bool = True
+    ) -> Encoding:
+        """Truncate, apply the template and pad, as `encode` does last. Gives a new encoding."""
+        return post_processed(self.spec, encoding, pair, add_special_tokens)
+
     def _encode_each(
         self, pipeline: FastPipeline, texts: list[Text], is_pretokenized: bool
     ) -> list[EncodedText]:
@@ -285,14 +300,8 @@ class Tokenizer:
         pad_to_multiple_of: int | None = None,
     ) -> None:
         """Pad to `length`, or to the longest text of a batch. Padding never shortens."""
-        multiple = pad_to_multiple_of
-        padding = Padding(
-            length=None if length is None else arguments.count("length", length),
-            direction=arguments.choice("direction", direction, get_args(Side)),
-            pad_to_multiple_of=multiple and arguments.count("pad_to_multiple_of", multiple),
-            pad_id=arguments.count("pad_id", pad_id, ID_LIMIT),
-            pad_type_id=arguments.count("pad_type_id", pad_type_id, ID_LIMIT),
-            pad_token=pad_token,
+        padding = arguments.padding(
+            direction, pad_id, pad_type_id, pad_token, length, pad_to_multiple_of
         )
         if self.token_to_id(pad_token) != padding.pad_id:
             actual = self.id_to_token(padding.pad_id)
@@ -366,6 +375,18 @@ class Tokenizer:
     def id_to_token(self, id: int) -> str | None:
         """The vocabulary's spelling of an id; None if no token has it."""
         return self._wiring.added.token_of(arguments.count("id", id, ID_LIMIT))
+
+    def token_bytes(self, id: int) -> bytes | None:
+        """The bytes of text that a token stands for; None if no token has this id.
+
+        `Ġcat` and `▁cat` give `b" cat"`, `##s` gives `b"s"` and `<0xE2>` gives `b"\\xe2"`.
+        """
+        from tokweb.pipeline.spelling import token_bytes
+
+        if (token := self.id_to_token(id)) is None:
+            return None
+        added = self._wiring.added.tokens.get(id)
+        return token_bytes(self.spec, added.content if added else token, is_added=bool(added))
 
     def get_vocab(self, with_added_tokens: bool = True) -> dict[str, int]:
         """A new dict from every token to its id."""

@@ -1,32 +1,16 @@
 """The vocabulary as text: what each token stands for, and a search over all of them."""
 
 from collections import Counter
-from collections.abc import Callable
 from functools import cached_property
 from itertools import compress, repeat
 from operator import contains, or_
 
 from tokweb.formats.gguf.vocabulary import token_types
-from tokweb.pipeline import byte_alphabet
 from tokweb.pipeline.decoders import byte_value
-from tokweb.spec import Spec
-from tokweb.spec.components import is_byte_level, space_marker
+from tokweb.pipeline.spelling import spelling_reader
 from tokweb.tokenizer import Tokenizer
 
 _LONGEST_ID = 10
-
-
-def spelling_reader(description: Spec) -> Callable[[str], bytes]:
-    """A function from one of the model's tokens, such as `Ġcat` or `##s`, to its bytes of text."""
-    prefix: str = getattr(description.model, "continuing_subword_prefix", "")
-    suffix: str = getattr(description.model, "end_of_word_suffix", "")
-    marker, byte_level = space_marker(description), is_byte_level(description)
-
-    def read(token: str) -> bytes:
-        bare = token.removeprefix(prefix).removesuffix(suffix) or token
-        return byte_alphabet.token_bytes(bare) if byte_level else bare.replace(marker, " ").encode()
-
-    return read
 
 
 class Vocabulary:

@@ -132,12 +132,17 @@ class Pipeline:
 
 def lay_out(description: spec.Spec, sizes: list[int], add_special_tokens: bool) -> Row:
     """Arrange one text or a pair, which have `sizes` tokens, into the row that a model gets."""
-    truncation, processors = description.truncation, description.post_processors
-    reserved = 0
-    if add_special_tokens and truncation:
-        reserved = added_count(processors, is_pair=len(sizes) == 2)
-        if description.truncates_below_template:
-            reserved = min(reserved, truncation.max_length)
-    texts = truncate(sizes, truncation, reserved)
-    row = post_process(texts, processors, add_special_tokens)
+    reserved = reserved_tokens(description, len(sizes), add_special_tokens)
+    texts = truncate(sizes, description.truncation, reserved)
+    row = post_process(texts, description.post_processors, add_special_tokens)
     return pad([row], description.padding)[0]
+
+
+def reserved_tokens(description: spec.Spec, text_count: int, add_special_tokens: bool) -> int:
+    """How much of truncation's `max_length` goes to the template."""
+    if not (add_special_tokens and description.truncation):
+        return 0
+    reserved = added_count(description.post_processors, is_pair=text_count == 2)
+    if description.truncates_below_template:
+        return min(reserved, description.truncation.max_length)
+    return reserved

@@ -19,6 +19,12 @@ class Trim(NamedTuple):
     opens_row: bool
 
 
+class Shift(NamedTuple):
+    """A request to move the offsets of a run, which `Encoding.merge` makes."""
+
+    distance: int
+
+
 class TextRun(NamedTuple):
     """Tokens `start` to `stop` of the first text (`source` 0) or the second (1)."""
 
@@ -26,7 +32,7 @@ class TextRun(NamedTuple):
     start: int
     stop: int
     type_id: int
-    trims: tuple[Trim, ...] = ()
+    trims: tuple[Trim | Shift, ...] = ()
 
     @property
     def size(self) -> int:
@@ -41,6 +47,8 @@ class FixedRun(NamedTuple):
     type_id: int
     attended: bool = True
     special: bool = True
+    position: int = 0
+    """Where its empty offsets lie."""
 
     @property
     def size(self) -> int:
@@ -81,20 +89,23 @@ class Row(NamedTuple):
 
 
 def join(rows: Sequence[Row]) -> Row:
-    return reduce(_join_two, rows) if rows else Row(())
+    return reduce(join_two, rows) if rows else Row(())
 
 
-def _join_two(first: Row, second: Row) -> Row:
+def join_two(first: Row, second: Row, place: Callable[[Row, Row], Row] | None = None) -> Row:
+    """`place` adjusts a row to the one that it follows."""
+
     def overflow() -> list[Row]:
         later = second.overflowing()
-        rows = [_join_two(a, b) for a in first.overflowing() for b in (second, *later)]
-        return rows + [_join_two(first, b) for b in later]
+        rows = [join_two(a, b, place) for a in first.overflowing() for b in (second, *later)]
+        return rows + [join_two(first, b, place) for b in later]
 
     ranges = first.ranges
     if second.ranges:
         ranges = {**ranges, **shifted(second.ranges, first.size)}
     overflows = first.overflow or second.overflow
-    return Row(first.runs + second.runs, ranges, overflow if overflows else None)
+    following = place(first, second) if place else second
+    return Row(first.runs + following.runs, ranges, overflow if overflows else None)
 
 
 def shifted(ranges: Mapping[int, Span], by: int) -> dict[int, Span]:

@@ -86,8 +86,11 @@ def _fixed(token: tuple[str, int], type_id: int) -> tuple[Run, ...]:
 
 def _wrap(before: tuple[Run, ...], after: tuple[Run, ...], sequence: int, row: Row) -> Row:
     ranges = {sequence: (len(before), len(before) + row.size)}
-    # To the reference all that it wraps is text, even an earlier processor's tokens.
-    inner = tuple(r if isinstance(r, TextRun) else r._replace(special=False) for r in row.runs)
+    # To the reference all that it wraps is text, even padding or an earlier processor's tokens.
+    inner = tuple(
+        run if isinstance(run, TextRun) else run._replace(special=False, attended=True)
+        for run in row.runs
+    )
     wrapped = Row(before + inner + after, ranges, row.overflow)
     return wrapped.with_overflow(partial(_wrap, before, after, sequence))
 
@@ -118,8 +121,9 @@ def _byte_level(options: spec.ByteLevelProcessing, rows: list[Row], _: bool) -> 
 
 
 def _trim(keeps_prefix_space: bool, row: Row) -> Row:
+    first = next((at for at, run in enumerate(row.runs) if run.size), 0)
     runs = tuple(
-        run._replace(trims=(*run.trims, Trim(keeps_prefix_space, opens_row=not at)))
+        run._replace(trims=(*run.trims, Trim(keeps_prefix_space, opens_row=at == first)))
         if isinstance(run, TextRun)
         else run
         for at, run in enumerate(row.runs)

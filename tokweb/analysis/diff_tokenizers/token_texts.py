@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice, product
 
-from tokweb.analysis.vocabulary import spelling_reader
 from tokweb.pipeline.decoders import byte_value
+from tokweb.pipeline.spelling import spelling_reader
 from tokweb.tokenizer import Tokenizer
 
 Pair = tuple[str, str]

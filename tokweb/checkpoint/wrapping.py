@@ -1,0 +1,60 @@
+"""`PreTrainedTokenizerFast`: the interface of transformers around a tokenizer of one's own."""
+
+import os
+from dataclasses import replace
+from typing import Any
+
+from tokweb import arguments
+from tokweb.checkpoint.auto_tokenizer import AutoTokenizer
+from tokweb.checkpoint.config import read_config
+from tokweb.checkpoint.names import GENERIC
+from tokweb.checkpoint.opening import assemble
+from tokweb.checkpoint.vocabulary import Vocabulary
+from tokweb.errors import SettingError
+from tokweb.formats.configs import Configs
+from tokweb.tokenizer import Tokenizer
+
+
+class PreTrainedTokenizerFast(AutoTokenizer):
+    """Makes an `AutoTokenizer` of a copy of a `Tokenizer`, or of a tokenizer.json, as it is.
+
+    ```python
+    wrapped = PreTrainedTokenizerFast(tokenizer_object=tok, pad_token="[PAD]")
+    wrapped.save_pretrained("my-tokenizer")
+    ```
+
+    Other keywords are settings of tokenizer_config.json.
+    """
+
+    def __new__(  # type: ignore[misc]
+        cls,
+        *,
+        tokenizer_object: Tokenizer | None = None,
+        tokenizer_file: str | os.PathLike[str] | None = None,
+        **settings: Any,
+    ) -> AutoTokenizer:
+        if tokenizer_object is None:
+            if tokenizer_file is None:
+                raise SettingError("pass a tokenizer_object, or the path of a tokenizer_file")
+            tokenizer_object = Tokenizer.from_file(tokenizer_file)
+        arguments.tokenizer("tokenizer_object", tokenizer_object, Tokenizer)
+        stored = tokenizer_object.spec
+        # To transformers it is a tokenizer.json, wherever it came from.
+        provenance = replace(stored.provenance, format="tokenizer.json 1.0", config_files={})
+        vocabulary = Vocabulary(replace(stored, provenance=provenance))
+        config = read_config(Configs({}), settings, None)
+        wrapped = assemble(GENERIC, vocabulary, config, stored.chat_templates, tokenizer_object)
+        if "chat_template" in settings:
+            wrapped.chat_template = settings["chat_template"]
+        return wrapped
+
+    @classmethod
+    def from_pretrained(
+        cls, pretrained_model_name_or_path: str | os.PathLike[str], **overrides: Any
+    ) -> AutoTokenizer:
+        """Like `AutoTokenizer.from_pretrained`, but whatever class the checkpoint names."""
+        from tokweb.checkpoint import opening
+
+        return opening.from_pretrained(
+            os.fsdecode(pretrained_model_name_or_path), overrides, GENERIC
+        )
