@@ -104,6 +104,22 @@ _LAZY_NAMES = {
     "notebook.show": ("show",),
 }
 
+# What to write in place of the names of `tokenizers` and transformers that tokweb leaves out.
+_INSTEAD = {
+    "ByteLevelBPETokenizer": "Tokenizer(models.BPE()) with the ByteLevel pre-tokenizer and decoder",
+    "CharBPETokenizer": 'Tokenizer(models.BPE(end_of_word_suffix="</w>")) with BertPreTokenizer',
+    "SentencePieceBPETokenizer": "Tokenizer(models.BPE()) with NFKC and Metaspace",
+    "SentencePieceUnigramTokenizer": "Tokenizer(models.Unigram()) with NFKC and Metaspace",
+    "BertWordPieceTokenizer": "Tokenizer(models.WordPiece()) with BertNormalizer and "
+    "BertPreTokenizer, or tokweb.load on a vocab.txt",
+    "NormalizedString": "normalize_str; tokweb runs no stage written in Python",
+    "PreTokenizedString": "pre_tokenize_str; tokweb runs no stage written in Python",
+}
+_INSTEAD_OF_A_MODELS_CLASS = (
+    "AutoTokenizer.from_pretrained(name), or PreTrainedTokenizerFast(tokenizer_object=tok) "
+    "with the special tokens named"
+)
+
 if not TYPE_CHECKING:  # A type checker would take any misspelt name for one of these.
 
     def __getattr__(name: str) -> Any:
@@ -112,6 +128,10 @@ if not TYPE_CHECKING:  # A type checker would take any misspelt name for one of 
         for module, names in _LAZY_NAMES.items():
             if name in names:
                 return getattr(import_module(f"tokweb.{module}"), name)
+        # Python would replace an AttributeError's message in `from tokweb import name`.
+        if name in _INSTEAD or name.endswith(("Tokenizer", "TokenizerFast")):
+            instead = _INSTEAD.get(name, _INSTEAD_OF_A_MODELS_CLASS)
+            raise ImportError(f"tokweb has no {name}: use {instead}")
         raise AttributeError(f"module 'tokweb' has no attribute {name!r}")
 
 

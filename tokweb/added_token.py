@@ -33,6 +33,7 @@ class AddedToken:
 
     @property
     def normalized(self) -> bool:
+        """Whether it is looked for in the text after normalizing, or before."""
         return not self.special if self._normalized is None else self._normalized
 
     def __eq__(self, other: object) -> bool:

@@ -12,7 +12,7 @@ import os
 import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from itertools import accumulate, islice
+from itertools import accumulate, islice, pairwise
 from typing import Any, Self
 
 from tokweb import arguments, spec
@@ -24,7 +24,8 @@ from tokweb.handles import checks, reprs, tables
 from tokweb.handles.handle import Field, Handle
 from tokweb.handles.tables import Path
 from tokweb.handles.token import Token
-from tokweb.pipeline.models import base
+from tokweb.pipeline.alignment import Span
+from tokweb.pipeline.models import base, bpe
 
 __all__ = ["BPE", "Model", "Unigram", "WordLevel", "WordPiece"]
 
@@ -51,9 +52,15 @@ class Model(Handle[spec.Model]):
     def tokenize(self, sequence: str) -> list[Token]:
         """The tokens of one word, taken as it is: no other stage runs."""
         word = checks.text("sequence", sequence)
+        if not word:
+            return []
+        tokens = self._model.tokenize(word)
+        spans = self._byte_spans(word, tokens)
+        return [Token(t.id, t.text, span) for t, span in zip(tokens, spans, strict=True)]
+
+    def _byte_spans(self, word: str, tokens: list[base.Token]) -> Iterable[Span]:
         byte_at = list(accumulate((len(char.encode()) for char in word), initial=0))
-        tokens = self._model.tokenize(word) if word else []
-        return [Token(t.id, t.text, (byte_at[t.start], byte_at[t.end])) for t in tokens]
+        return [(byte_at[token.start], byte_at[token.end]) for token in tokens]
 
     def token_to_id(self, token: str) -> int | None:
         """A token's id, or None. The model does not know a tokenizer's added tokens."""
@@ -161,6 +168,16 @@ class BPE(Model, holds=spec.Bpe):
     def from_file(cls, vocab: Path, merges: Path, **kwargs: Any) -> Self:
         """A model from a vocab.json and a merges.txt, with any of the other arguments."""
         return cls(*cls.read_file(vocab, merges), **kwargs)
+
+    def _byte_spans(self, word: str, tokens: list[base.Token]) -> Iterable[Span]:
+        """BPE lays its symbols end to end, so a token can end inside a character."""
+        model = self._model
+        assert isinstance(model, bpe.Bpe)
+        if self.ignore_merges and word in model.vocab:
+            return super()._byte_spans(word, tokens)
+        symbols, widths = model.symbols(word)
+        edges = list(accumulate(widths, initial=0))
+        return pairwise(edges[at] for at in (*model.merge(symbols), len(symbols)))
 
     def _shown(self, limit: int) -> dict[str, Any]:
         assert isinstance(self.spec, spec.Bpe)

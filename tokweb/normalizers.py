@@ -176,6 +176,11 @@ class Precompiled(Normalizer, holds=spec.Precompiled):
         Charsmap(charsmap)  # This refuses a damaged table now, and not at the first text.
         super().__init__(spec.Precompiled(charsmap))
 
+    def __repr__(self) -> str:
+        # The table itself would fill many screens.
+        assert isinstance(self.spec, spec.Precompiled)
+        return f"Precompiled(precompiled_charsmap=<{len(self.spec.charsmap):,} bytes>)"
+
 
 class ByteLevel(Normalizer, holds=spec.ByteLevelNormalizer):
     """Spells the text's UTF-8 bytes in GPT-2's alphabet, where a space is `Ġ`."""

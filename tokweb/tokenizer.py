@@ -29,6 +29,7 @@ from tokweb.pipeline.pipeline import lay_out
 from tokweb.pipeline.templates import added_count
 from tokweb.roles import Roles, RoleToken
 from tokweb.spec import ID_LIMIT, Side, Spec, Strategy, Truncation
+from tokweb.spec.components import name_of
 
 if TYPE_CHECKING:
     from tokweb.decoders import Decoder
@@ -210,7 +211,7 @@ class Tokenizer:
         return other
 
     def __repr__(self) -> str:
-        model = type(self.spec.model).__name__
+        model = name_of(self.spec.model)
         return f"Tokenizer(model={model}, vocab_size={self.get_vocab_size()})"
 
     def encode(

@@ -29,6 +29,8 @@ _REFUSED = {
     "mistral_format": "use tokweb.load on tekken.json",
     "config": "pass tokenizer_type= to choose a class",
 }
+FORCED_CLASS = "_forced_class"
+"""The override by which `PreTrainedTokenizerFast` sets aside the class that the files name."""
 _MISTRAL_TYPES = (None, "mistral", "mistral3", "voxtral", "ministral", "pixtral")
 _MISTRAL_FIX_SIZE = 100_000
 
@@ -131,6 +133,8 @@ def _from_files(
 def _class_name(configs: Configs, vocabulary: Vocabulary | None, overrides: dict[str, Any]) -> str:
     """Takes the keywords that choose a class out of `overrides`."""
     trust_remote_code = overrides.pop("trust_remote_code", None)
+    if forced := overrides.pop(FORCED_CLASS, None):
+        return str(forced)
     if (tokenizer_type := overrides.pop("tokenizer_type", None)) is not None:
         return choice.class_name_of_type(tokenizer_type)
     return choice.class_name(

@@ -8,7 +8,7 @@ from tokweb import arguments
 from tokweb.checkpoint.auto_tokenizer import AutoTokenizer
 from tokweb.checkpoint.config import read_config
 from tokweb.checkpoint.names import GENERIC
-from tokweb.checkpoint.opening import assemble
+from tokweb.checkpoint.opening import FORCED_CLASS, assemble
 from tokweb.checkpoint.vocabulary import Vocabulary
 from tokweb.errors import SettingError
 from tokweb.formats.configs import Configs
@@ -53,8 +53,5 @@ class PreTrainedTokenizerFast(AutoTokenizer):
         cls, pretrained_model_name_or_path: str | os.PathLike[str], **overrides: Any
     ) -> AutoTokenizer:
         """Like `AutoTokenizer.from_pretrained`, but whatever class the checkpoint names."""
-        from tokweb.checkpoint import opening
-
-        return opening.from_pretrained(
-            os.fsdecode(pretrained_model_name_or_path), overrides, GENERIC
-        )
+        forced = {**overrides, FORCED_CLASS: GENERIC}
+        return AutoTokenizer.from_pretrained(pretrained_model_name_or_path, **forced)
