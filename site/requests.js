@@ -31,6 +31,15 @@
  *   "round_trip.decoded_blocks": {args: {start: number, end: number}, result: DecodedPart[][]},
  *   "export.ids": {args: Record<string, never>, result: Blob},
  *   "export.result": {args: {tokenizer?: string | null}, result: Blob},
+ *   "chat.own_templates": {args: Record<string, never>, result: Record<string, string>},
+ *   "chat.usual_template": {args: Record<string, never>, result: UsualTemplate},
+ *   "chat.in_plain_form": {args: Record<string, never>, result: string},
+ *   "chat.report": {args: Record<string, never>, result: ChatReport},
+ *   "chat.blocks": {args: {start: number, end: number}, result: Stretch[][]},
+ *   "chat.text": {args: Record<string, never>, result: Blob},
+ *   "chat.labels": {args: Record<string, never>, result: Blob},
+ *   "templates.verdicts": {args: {others: TemplateChoice[]}, result: ComparedTemplates},
+ *   "templates.rows": {args: {others: TemplateChoice[], start: number, end: number}, result: TurnRow[]},
  *   "explain.stages": {args: {row?: number, sequence?: number, part?: number, at?: number | null, id?: number | null}, result: ExplainedPart},
  *   "explain.origin": {args: {index: number, row?: number, sequence?: number, part?: number}, result: TokenOrigin | null},
  *   "explain.facts": {args: {id: number}, result: TokenFacts},
@@ -69,9 +78,40 @@
  */
 
 /**
+ * @typedef {object} ChatFinding
+ * @property {string} name
+ * @property {string} message
+ */
+
+/**
+ * @typedef {object} ChatReport
+ * @property {number} blocks
+ * @property {string} mask
+ * @property {ChatFinding[]} findings
+ * @property {number} finding_count
+ * @property {number} trained
+ * @property {number} trained_cut
+ */
+
+/**
  * @typedef {object} CheckedIds
  * @property {number} count
  * @property {IdDifference | null} difference
+ */
+
+/**
+ * @typedef {object} ComparedTemplate
+ * @property {string} problem
+ * @property {number} tokens
+ * @property {number | null} trained
+ * @property {string[]} findings
+ * @property {TemplateVerdict | null} verdict
+ */
+
+/**
+ * @typedef {object} ComparedTemplates
+ * @property {ComparedTemplate[]} columns
+ * @property {number} rows
  */
 
 /**
@@ -158,6 +198,7 @@
  * @property {string} text
  * @property {string} [was]
  * @property {string} [stage]
+ * @property {number} [ignored]
  */
 
 /**
@@ -207,6 +248,7 @@
  * @property {Piece[]} pieces
  * @property {number[]} attention_mask
  * @property {number[]} type_ids
+ * @property {number[] | null} labels
  */
 
 /**
@@ -251,6 +293,11 @@
  * @property {string} text
  * @property {string | null} pair
  * @property {Settings} settings
+ * @property {"text" | "chat"} mode
+ * @property {string} conversation
+ * @property {boolean} generation_prompt
+ * @property {string | null} template
+ * @property {string | null} held_template
  */
 
 /**
@@ -291,6 +338,7 @@
  * @property {number} row
  * @property {number} tokens
  * @property {number} padding
+ * @property {number | null} trained
  * @property {number} characters
  * @property {number} bytes
  * @property {number} all_tokens
@@ -302,6 +350,7 @@
 /**
  * @typedef {object} PastedIds
  * @property {number} count
+ * @property {number} ignored
  * @property {number} blocks
  * @property {number} unknown_count
  * @property {[number, string][]} unknown
@@ -377,6 +426,25 @@
  */
 
 /**
+ * @typedef {object} Stretch
+ * @property {string} text
+ * @property {number} start
+ * @property {TurnMark} mark
+ */
+
+/**
+ * @typedef {object} TemplateChoice
+ * @property {string} slot
+ * @property {string | null} template
+ */
+
+/**
+ * @typedef {object} TemplateVerdict
+ * @property {"same" | "text" | "ids" | "mask" | "mask unknown"} kind
+ * @property {number} at
+ */
+
+/**
  * @typedef {object} TextSpan
  * @property {number} sequence
  * @property {[number, number]} span
@@ -396,6 +464,7 @@
  * @property {number} start
  * @property {Piece[]} pieces
  * @property {number[]} breaks
+ * @property {TurnMark[]} marks
  */
 
 /**
@@ -441,6 +510,24 @@
  * @property {string[]} pad_candidates
  * @property {boolean} lacks_lowercasing
  * @property {string[]} misfits
+ */
+
+/**
+ * @typedef {object} TurnMark
+ * @property {number | null} turn
+ * @property {string} role
+ * @property {boolean} trained
+ */
+
+/**
+ * @typedef {object} TurnRow
+ * @property {Stretch[][]} cells
+ * @property {boolean} differs
+ */
+
+/**
+ * @typedef {object} UsualTemplate
+ * @property {string | null} name
  */
 
 /**

@@ -14,6 +14,9 @@ from tokweb.pipeline.templates import trimmed
 
 Item = TypeVar("Item")
 
+IGNORED_LABEL = -100
+"""The label that PyTorch's cross-entropy leaves out of the loss."""
+
 _REPR_TOKENS = 12
 _NO_TOKENS = Row(())
 

@@ -232,8 +232,12 @@ export class Engine {
   async #call(thread, call) {
     const files = [...call.files, ...[...this.#slots.values()].flatMap((source) => source.files)];
     const bytes = files.reduce((sum, file) => sum + file.blob.size, 0);
-    const { text = "", pair, settings } = this.#inputs ?? {};
-    const characters = text.length + (pair?.length ?? 0) + (settings?.pad_to ?? 0);
+    const { mode, text, pair, conversation, template, settings } = this.#inputs ?? {};
+    const shown = mode === "chat" ? [conversation, template] : [text, pair];
+    const characters = shown.reduce(
+      (sum, part) => sum + (part?.length ?? 0),
+      settings?.pad_to ?? 0,
+    );
     const patience =
       PATIENCE.base +
       (PATIENCE.perTextMegabyte * characters) / 1e6 +

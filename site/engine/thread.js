@@ -83,9 +83,7 @@ export class Thread {
   }
 
   #wind() {
-    const message =
-      `Python gave no answer in ${Math.round(this.#patience)} seconds and was restarted. ` +
-      "A regular expression in the tokenizer may be backtracking without end.";
+    const message = `Python gave no answer in ${Math.round(this.#patience)} seconds and was restarted.`;
     let seconds = 0;
     clearInterval(this.#watchdog);
     // Counting ticks leaves out the time that a laptop sleeps or a tab is frozen.

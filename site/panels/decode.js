@@ -1,7 +1,7 @@
 /** @import { PastedIds } from "../requests.js" */
 /** @import { Workbench } from "../state/workbench.js" */
 import { RequestError } from "../engine/errors.js";
-import { counted } from "../widgets/counts.js";
+import { counted, grouped } from "../widgets/counts.js";
 import { decodedText } from "../widgets/decoded-text.js";
 import { byId } from "../widgets/dom.js";
 
@@ -39,7 +39,7 @@ export function mountDecode(bench) {
   async function draw() {
     const turn = ++latest;
     /** @type {PastedIds | null} */
-    let pasted = { count: 0, blocks: 0, unknown_count: 0, unknown: [] };
+    let pasted = { count: 0, ignored: 0, blocks: 0, unknown_count: 0, unknown: [] };
     let problem = "";
     try {
       if (box.value && bench.loaded)
@@ -49,12 +49,13 @@ export function mountDecode(bench) {
       problem = error.message;
     }
     if (!pasted || turn !== latest) return;
-    const { count, blocks, unknown, unknown_count } = pasted;
+    const { count, ignored, blocks, unknown, unknown_count } = pasted;
     const named = unknown.map(([at, id]) => `${id} at position ${at}`).join(", ");
     const more = unknown_count > unknown.length ? ", and more" : "";
     if (problem) say(problem, true);
     else if (unknown_count)
       say(`${counted(unknown_count, "unknown id")} left out: ${named}${more}.`, true);
+    else if (ignored) say(`${counted(count, "label")}, ${grouped(count - ignored)} trained`, false);
     else say(count ? counted(count, "id") : "", false);
     view.hidden = count === 0;
     await text.show(blocks);

@@ -2,6 +2,7 @@
 import { droppedFiles } from "../sources/dropped.js";
 import { kindOf } from "../sources/file-kinds.js";
 import { byId } from "../widgets/dom.js";
+import { openChatFile } from "./mode.js";
 import { openText } from "./text.js";
 import { openFiles } from "./tokenizer.js";
 
@@ -41,6 +42,7 @@ export function mountDrop(bench, openData) {
   async function route(dropping, box) {
     // A folder is slow to list, and must not overtake the drop after it.
     const [files] = await Promise.all([dropping, routed]);
+    if (files[0] && files.length === 1 && (await openChatFile(bench, files[0]))) return;
     const kinds = await Promise.all(files.map(kindOf));
     const data = files.filter((_, at) => kinds[at] === "data");
     // Among other files, only a lone .txt is the text: a README is not.

@@ -23,7 +23,7 @@ export function download(name, content) {
  * @param {string | Promise<string | null>} content Null if there is nothing to copy after all.
  * @param {HTMLElement} trigger
  */
-async function copy(content, trigger) {
+export async function copy(content, trigger) {
   const [written] = await Promise.allSettled([writeToClipboard(content)]);
   const text = await content;
   if (text === null) return;

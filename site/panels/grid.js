@@ -10,6 +10,8 @@ const CELL = 64;
 const LABELS = 84;
 const HEAD = 24;
 const ROW = 96;
+const LABELS_ROW = 22;
+const IGNORED_LABEL = "-100";
 const MOST_ROWS = 3;
 const LARGEST = 4_000_000;
 
@@ -98,10 +100,11 @@ export function mountGrid(bench, pointer) {
     if (!shape) return;
     [size, batch, asked] = [shape, overview.rows > 1, ""];
     track.style.width = `${Math.min(LARGEST, LABELS + shape.columns * CELL)}px`;
-    track.style.height = `${Math.min(LARGEST, HEAD + shape.lines * ROW)}px`;
-    byId("grid-frame").style.height = `${HEAD + Math.min(MOST_ROWS, shape.lines) * ROW}px`;
+    const height = overview.trained === null ? ROW : ROW + LABELS_ROW;
+    track.style.height = `${Math.min(LARGEST, HEAD + shape.lines * height)}px`;
+    byId("grid-frame").style.height = `${HEAD + Math.min(MOST_ROWS, shape.lines) * height}px`;
     byId("grid-shape").textContent = `${grouped(overview.rows)} × ${grouped(shape.columns)}`;
-    drawLosses(shape, bench.inputs.pair !== null);
+    drawLosses(shape, bench.inputs.mode === "text" && bench.inputs.pair !== null);
     if (overview.tokens - overview.padding > (bench.inputs.settings.max_length ?? Infinity)) {
       const message = "This row is over Max length, which is too short for the template’s tokens.";
       byId("cut").append(element("p", { class: "note warn" }, message));
@@ -129,11 +132,12 @@ export function mountGrid(bench, pointer) {
 
 /**
  * @param {Workbench} bench
- * @param {GridLine} line
+ * @param {GridLine} gridLine
  * @param {number} left
  * @param {boolean} batch
  */
-function drawRow(bench, { row, window, lost, pieces, attention_mask, type_ids }, left, batch) {
+function drawRow(bench, gridLine, left, batch) {
+  const { row, window, lost, pieces, attention_mask, type_ids, labels } = gridLine;
   /**
    * @param {string} name
    * @param {Node | string} label
@@ -142,7 +146,7 @@ function drawRow(bench, { row, window, lost, pieces, attention_mask, type_ids },
   const line = (name, label, values) => {
     const cells = values.map((value, at) => {
       const attributes = {
-        class: attention_mask[at] ? "" : "padded",
+        class: attention_mask[at] ? (value === IGNORED_LABEL ? "ignored" : "") : "padded",
         "data-position": `${left + at}`,
       };
       return element("td", attributes, value);
@@ -172,6 +176,7 @@ function drawRow(bench, { row, window, lost, pieces, attention_mask, type_ids },
     ),
     line("attention-mask", "attention", attention_mask.map(String)),
     line("type-ids", "type id", type_ids.map(String)),
+    ...(labels ? [line("labels", "labels", labels.map(String))] : []),
   );
 }
 

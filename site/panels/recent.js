@@ -4,7 +4,7 @@
 /** @import { TextEntry, TokenizerEntry } from "../state/storage/catalogue.js" */
 /** @import { Workbench } from "../state/workbench.js" */
 /** @import { Inputs } from "../types.js" */
-import { contentOf, ownText } from "../state/inputs.js";
+import { contentOf, lostContent, ownText } from "../state/inputs.js";
 import { KEPT_OF_EACH, textFacts } from "../state/storage/catalogue.js";
 import { catalogue, storedSource, storedWorkspace } from "../state/storage/shelf.js";
 import { counted } from "../widgets/counts.js";
@@ -24,14 +24,15 @@ export function mountUndoOfText(bench) {
 
   bench.inputsChanged.on((inputs) => {
     ended = null;
-    if (!offer || ownText(inputs) === ownText(offer.shown)) return;
+    if (!offer || ownText({ ...inputs, mode: offer.shown.mode }) === ownText(offer.shown)) return;
     [ended, offer] = [offer, null];
     clearNotice("replaced");
   });
   bench.replaced.on(({ before, by }) => {
     // After one file upon another, Undo still gives what the user wrote.
     const own = (offer ?? ended)?.own ?? before;
-    if (ownText(own) === "" || ownText(own) === ownText(bench.inputs)) return;
+    const lost = lostContent(own, bench.inputs);
+    if (lost === "") return;
     const shown = bench.inputs;
     offer = { own, shown };
     const undo = () => {
@@ -43,7 +44,7 @@ export function mountUndoOfText(bench) {
         settings: { ...bench.inputs.settings, ...Object.fromEntries(changed) },
       });
     };
-    showNotice("replaced", `${by} has replaced your text.`, { actions: { Undo: undo } });
+    showNotice("replaced", `${by} has replaced your ${lost}.`, { actions: { Undo: undo } });
   });
 }
 

@@ -1,6 +1,7 @@
 /** @import { ChangeCounts, ListedChange, RoundTripVerdict } from "../requests.js" */
 /** @import { Pointer } from "../state/pointer.js" */
 /** @import { Workbench } from "../state/workbench.js" */
+import { isBatch } from "../state/inputs.js";
 import { visible } from "../widgets/chips.js";
 import { counted, grouped } from "../widgets/counts.js";
 import { decodedText } from "../widgets/decoded-text.js";
@@ -46,7 +47,7 @@ export function mountRoundTrip(bench, pointer) {
    */
   async function typingPaused(milliseconds) {
     const { inputs } = bench;
-    if (document.activeElement?.closest(".text-box")) {
+    if (document.activeElement?.closest(".text-box, #messages")) {
       await new Promise((resolve) => setTimeout(resolve, milliseconds));
     }
     return inputs === bench.inputs;
@@ -55,7 +56,8 @@ export function mountRoundTrip(bench, pointer) {
   /** @param {ListedChange} change */
   async function find({ place }) {
     await pointer.find(place);
-    const box = byId(place.sequence ? "pair-field" : "text-heading");
+    const field = place.sequence ? "pair-field" : "text-heading";
+    const box = byId(bench.inputs.mode === "chat" ? "rendered" : field);
     box.scrollIntoView({ block: "nearest" });
   }
 
@@ -82,7 +84,7 @@ export function mountRoundTrip(bench, pointer) {
       if (!more) return;
       counts = more;
       if (counts.complete) await drawChanges();
-      drawVerdict({ ...verdict, counts }, bench.inputs.settings.batch);
+      drawVerdict({ ...verdict, counts }, isBatch(bench.inputs));
     }
   }
 
@@ -103,7 +105,7 @@ export function mountRoundTrip(bench, pointer) {
     // An empty result still has a block, to hold the marks of what was lost.
     await Promise.all([decoded.show(Math.max(1, verdict.blocks)), drawChanges()]);
     if (inputs !== bench.inputs) return;
-    drawVerdict(verdict, inputs.settings.batch);
+    drawVerdict(verdict, isBatch(inputs));
     countTheRest(verdict);
   });
 }

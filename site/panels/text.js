@@ -49,7 +49,8 @@ export function mountText(bench, pointer) {
       pointer.move(offset === null ? null : { sequence, offset }, "text", byCaret);
     };
     pointer.moved.on(({ span, origin }) => {
-      box.light(span?.sequence === sequence ? span.units : null, origin !== "text");
+      const own = span?.sequence === sequence && bench.inputs.mode === "text";
+      box.light(own ? span.units : null, origin !== "text");
     });
   }
   paired.addEventListener("change", () =>
@@ -71,7 +72,8 @@ export function mountText(bench, pointer) {
   bench.painted.on(({ characters, bytes, rows, row }) => {
     const counts = [counted(characters, "character"), counted(bytes, "byte")];
     if (rows > 1) counts[0] = `Line ${row + 1}: ${counts[0]}`;
-    if (bench.inputs.text.includes("\r\n")) counts.push("CRLF kept");
+    if (bench.inputs.mode === "chat") counts[0] = `Rendered: ${counts[0]}`;
+    else if (bench.inputs.text.includes("\r\n")) counts.push("CRLF kept");
     byId("text-counts").textContent = counts.join(" · ");
   });
 

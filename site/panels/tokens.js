@@ -5,6 +5,7 @@ import { chipLine } from "../widgets/chip-line.js";
 import { counted, grouped } from "../widgets/counts.js";
 import { byId, element } from "../widgets/dom.js";
 import { scrollWithin } from "../widgets/text-marks.js";
+import { bySpeaker, turnRow } from "../widgets/turn-marks.js";
 import { VirtualList } from "../widgets/virtual-list.js";
 
 const BLOCK = 120;
@@ -96,12 +97,29 @@ export function mountTokens(bench, pointer) {
  * @param {TokenBlock} block
  * @param {Pointed | null} lit
  */
-function drawBlock({ start, pieces, breaks }, lit) {
+function drawBlock({ start, pieces, breaks, marks }, lit) {
+  /**
+   * @param {number} from
+   * @param {number} to
+   */
+  function lines(from, to) {
+    const ends = breaks.map((index) => index + 1 - start).filter((end) => from < end && end < to);
+    return [...ends, to].flatMap((end, at) => {
+      const first = ends[at - 1] ?? from;
+      return first < end ? chipLine(pieces.slice(first, end), start + first) : [];
+    });
+  }
+
   const block = element("div");
-  let from = 0;
-  for (const end of [...breaks.map((index) => index + 1 - start), pieces.length]) {
-    if (from < end) block.append(chipLine(pieces.slice(from, end), start + from));
-    from = end;
+  let done = 0;
+  for (const { speaker, items } of bySpeaker(marks, (mark) => mark)) {
+    block.append(turnRow(speaker, ...lines(done, done + items.length)));
+    done += items.length;
+  }
+  // Plain text has no turns.
+  block.append(...lines(done, pieces.length));
+  for (const [at, { trained }] of marks.entries()) {
+    if (trained) block.querySelector(`[data-index="${start + at}"]`)?.classList.add("trained");
   }
   light(block, lit);
   return block;
@@ -120,11 +138,12 @@ function light(within, at) {
 }
 
 /** @param {Overview} overview */
-function drawCounts({ tokens, padding, rows, row, all_tokens }) {
+function drawCounts({ tokens, padding, trained, rows, row, all_tokens }) {
   const count = byId("token-count");
   count.dataset.count = String(tokens);
   count.textContent = counted(tokens, "token");
   const notes = [
+    trained !== null && `${grouped(trained)} trained`,
     padding && `${grouped(padding)} of them padding`,
     rows > 1 && `${grouped(all_tokens)} in all lines`,
   ];

@@ -4,6 +4,7 @@ import { isInFolder } from "./dropped.js";
 import { decoded } from "./text-file.js";
 
 const HEAD_BYTES = 1024;
+const LARGEST_SNIFFED = 4 * 2 ** 20;
 const DATA_NAME = /\.(jsonl|ndjson|csv|tsv|parquet)(\.gz)?$|\.txt\.gz$/i;
 // Browsers and file managers name a second copy "vocab (1).txt" or "vocab copy.txt".
 const VOCABULARY_NAME = /(^|[-_.])(vocab|merges)( ?\(\d+\)| copy( \d+)?| \d+)?\.(txt|bpe)(\.gz)?$/i;
@@ -28,6 +29,29 @@ export async function kindOf(file) {
   if (/\.json$/i.test(file.name) && /^\s*\[/.test(start)) return "data";
   if (TOKENIZER_NAME.test(file.name) || TOKENIZER_START.test(start)) return "tokenizer";
   return file.type.startsWith("text/") || looksLikeText(start) ? "text" : "tokenizer";
+}
+
+/** @param {File} file */
+export function isTemplate(file) {
+  return !isInFolder(file) && /\.(jinja2?|j2)$/i.test(file.name);
+}
+
+/**
+ * Whether it is one conversation, and not a data set of many or a tokenizer's file.
+ * @param {File} file
+ */
+export async function isConversation(file) {
+  if (isInFolder(file) || !/\.json$/i.test(file.name) || file.size > LARGEST_SNIFFED) return false;
+  // A request's messages can come after any length of tools, so the start of the file is no guide.
+  const text = await decoded(file);
+  if (!/"(role|from)"\s*:\s*"/.test(text)) return false;
+  try {
+    const whole = JSON.parse(text);
+    const [first] = whole.messages ?? whole.conversations ?? whole;
+    return typeof (first.role ?? (first.value === undefined ? null : first.from)) === "string";
+  } catch {
+    return false;
+  }
 }
 
 /**

@@ -6,14 +6,43 @@ import { DEFAULT_SETTINGS, settingsFrom } from "./settings.js";
 /** @param {unknown} value */
 const isString = (value) => typeof value === "string";
 
+const SAMPLE_CONVERSATION = JSON.stringify(
+  [
+    { role: "system", content: "Answer briefly." },
+    { role: "user", content: "What is a token?" },
+    { role: "assistant", content: "A piece of text with a number." },
+  ],
+  null,
+  2,
+);
+
+/**
+ * @typedef {object} ContentField
+ * @property {unknown} blank
+ * @property {(value: unknown) => boolean} accepts
+ * @property {Inputs["mode"]} [mode] The mode that shows it. A link leaves out what is not shown.
+ * @property {string} [noun] What it is called, if it holds the user's words.
+ * @property {boolean} [json] A link carries it as JSON, and not as plain text.
+ */
+
 /**
  * Every input but the settings. Storage, links and Recent go by this table, so a new input needs
- * one line here. Links carry a field with `json` as JSON, and any other as plain text.
- * @type {Record<string, {blank: unknown, accepts: (value: unknown) => boolean, json?: boolean}>}
+ * one line here.
+ * @type {Record<string, ContentField>}
  */
 export const CONTENT_FIELDS = {
-  pair: { blank: null, accepts: isString },
-  text: { blank: "", accepts: isString },
+  mode: { blank: "text", accepts: (value) => value === "chat" },
+  pair: { blank: null, accepts: isString, mode: "text", noun: "text" },
+  text: { blank: "", accepts: isString, mode: "text", noun: "text" },
+  generation_prompt: { blank: false, accepts: (value) => value === true, mode: "chat", json: true },
+  template: { blank: null, accepts: isString, mode: "chat", noun: "template" },
+  held_template: { blank: null, accepts: isString, mode: "chat" },
+  conversation: {
+    blank: SAMPLE_CONVERSATION,
+    accepts: isString,
+    mode: "chat",
+    noun: "conversation",
+  },
 };
 
 /**
@@ -51,8 +80,8 @@ export function contentOf({ settings: _, ...content }) {
  * @returns {Partial<Inputs>}
  */
 export function ownContent(inputs) {
-  const own = Object.entries(contentOf(inputs)).filter(([, value]) => {
-    return Boolean(value) && value !== SAMPLE.text;
+  const own = Object.entries(contentOf(inputs)).filter(([name, value]) => {
+    return Boolean(value) && value !== Reflect.get(SAMPLE, name);
   });
   return Object.fromEntries(own);
 }
@@ -62,7 +91,39 @@ export function ownContent(inputs) {
  * @param {Inputs} inputs
  */
 export function ownText(inputs) {
-  const { text, ...others } = ownContent(inputs);
-  const parts = [text, ...Object.values(others)].filter((part) => part !== undefined);
-  return parts.map((part) => (isString(part) ? part : JSON.stringify(part))).join("\n");
+  const { text, pair, conversation, template } = ownContent(inputs);
+  const [plain, chat] = [
+    [text, pair],
+    [conversation, template],
+  ];
+  const parts = inputs.mode === "chat" ? [...chat, ...plain] : [...plain, ...chat];
+  return parts.filter((part) => part !== undefined).join("\n");
+}
+
+/**
+ * What the user loses of their own from one to the other, such as "text"; empty if nothing.
+ * @param {Inputs} before
+ * @param {Inputs} after
+ */
+export function lostContent(before, after) {
+  const lost = Object.entries(ownContent(before)).flatMap(([name, value]) => {
+    return Reflect.get(after, name) === value ? [] : (CONTENT_FIELDS[name]?.noun ?? []);
+  });
+  return [...new Set(lost)].join(" and ");
+}
+
+/**
+ * Whether a chat template of the user's is what runs, and not the tokenizer's.
+ * @param {Inputs} inputs
+ */
+export function usesOwnTemplate({ mode, template }) {
+  return mode === "chat" && template !== null;
+}
+
+/**
+ * A conversation is one row, whatever is set for the text.
+ * @param {Inputs} inputs
+ */
+export function isBatch({ mode, settings }) {
+  return mode === "text" && settings.batch;
 }

@@ -2,6 +2,12 @@
 
 /** @import { Source } from "../sources/source.js" */
 /** @import { Workbench } from "./workbench.js" */
+import { usesOwnTemplate } from "./inputs.js";
+
+const SUSPECTS = {
+  text: "A regular expression in the tokenizer may be backtracking without end.",
+  chat: "The chat template may be looping without end.",
+};
 
 /** @param {Workbench} bench */
 export function recoverFromHalts(bench) {
@@ -19,7 +25,9 @@ export function recoverFromHalts(bench) {
     if (await again) tokenizer.open(() => culprit, { settings: () => settings });
   }
 
-  engine.onHalt = async ({ reason, message }, job) => {
+  engine.onHalt = async ({ reason, message: what }, job) => {
+    const suspect = SUSPECTS[job.load ? "text" : bench.inputs.mode];
+    const message = reason === "stuck" ? `${what} ${suspect}` : what;
     const source = bench.loaded?.source;
     bench.hasResult = false;
     if (reason === "unstarted") {
@@ -31,9 +39,11 @@ export function recoverFromHalts(bench) {
       bench.fail(message);
       // Announcing would make the panel ask again for what has just hung.
       bench.refresh({ announce: false });
-      if (reason !== "stopped") bench.slots.loseAll();
+      if (reason !== "stopped" && !job.name.startsWith("templates.")) bench.slots.loseAll();
     } else if (tokenizer.opening > 0) {
       bench.fail(message);
+    } else if (usesOwnTemplate(bench.inputs)) {
+      bench.pause(`${message} Your messages and your template are unchanged.`);
     } else if (reason === "stopped" || !source || source.kind === "example") {
       bench.pause(`${message} Your text is unchanged.`);
     } else {

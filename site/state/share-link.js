@@ -29,9 +29,15 @@ export function writeFragment({ inputs, tokenizer }) {
     const value = Reflect.get(inputs.settings, name);
     if (value !== fallback) fields.set(name, String(value));
   }
-  for (const [name, { blank, json }] of Object.entries(CONTENT_FIELDS)) {
-    const value = Reflect.get(inputs, name);
-    if (value === blank) continue;
+  const content = {
+    ...inputs,
+    template: inputs.template ?? inputs.held_template,
+    held_template: null,
+  };
+  for (const [name, { blank, json, mode = inputs.mode }] of Object.entries(CONTENT_FIELDS)) {
+    const value = Reflect.get(content, name);
+    // The sample conversation is written out, so that the link outlives a change of it.
+    if (mode !== inputs.mode || (value === blank && name !== "conversation")) continue;
     const written = json ? JSON.stringify(value) : value;
     if (written.length > LONGEST) throw tooLong;
     fields.set(name, written);
@@ -63,7 +69,13 @@ export function readFragment(fragment) {
     const written = fields.get(name);
     return [name, json && written !== null ? parsed(name, written) : written];
   });
-  const inputs = { ...Object.fromEntries(content), settings: Object.fromEntries(settings) };
+  const inputs = {
+    ...Object.fromEntries(content),
+    // A template is someone else's code, which runs only once the user has agreed.
+    template: null,
+    held_template: fields.get("template"),
+    settings: Object.fromEntries(settings),
+  };
   return workspaceFrom({ inputs, tokenizer: readTokenizer(fields) });
 }
 

@@ -10,6 +10,7 @@ import { exampleSource } from "../sources/download.js";
 import { hubSource } from "../sources/hub.js";
 import { untaggedName } from "../sources/source.js";
 import { fetcherFor, isMatch } from "./finding.js";
+import { usesOwnTemplate } from "./inputs.js";
 import { KEEP_SETTINGS } from "./main-tokenizer.js";
 import { catalogue, storedSource } from "./storage/shelf.js";
 
@@ -61,7 +62,8 @@ export class StandIn {
     if (!tokenizer.loaded) await tokenizer.whenOpened();
     if (!isStillAwaited()) return;
 
-    const wary = unfinished && wanted.kind !== "example";
+    // The example would stand in with the user's template, and that may be what hung.
+    const wary = unfinished && wanted.kind !== "example" && !usesOwnTemplate(this.#bench.inputs);
     if (fetcher && !wary) {
       const keepError = !tokenizer.loaded;
       const options = { settings: KEEP_SETTINGS, keepError, run: !unfinished };

@@ -38,6 +38,8 @@ export class Workbench {
   hasResult = false;
   /** The panels that follow the tokens have drawn the current inputs too. */
   caughtUp = false;
+  /** Why Python would not encode the current inputs; empty if it has not said so. */
+  refusal = "";
 
   /** @type {Signal<Inputs>} */
   inputsChanged = new Signal();
@@ -49,6 +51,8 @@ export class Workbench {
   painted = new Signal();
   /** The first screen is drawn (true), or these inputs cannot be encoded. @type {Signal<boolean>} */
   settled = new Signal();
+  /** These inputs are left unencoded. @type {Signal<void>} */
+  paused = new Signal();
   /** The user has changed some part of the workspace. @type {Signal<{inputsBefore?: Inputs}>} */
   edited = new Signal();
   /** Something other than typing has taken the place of the content. @type {Signal<{before: Inputs, by: string}>} */
@@ -149,7 +153,9 @@ export class Workbench {
    */
   replace(changes, by) {
     const before = this.inputs;
-    this.edit({ ...changes, settings: { ...before.settings, ...changes.settings } });
+    // A text that is brought in should be seen.
+    const mode = changes.mode ?? (changes.text === undefined ? before.mode : "text");
+    this.edit({ ...changes, mode, settings: { ...before.settings, ...changes.settings } });
     this.replaced.emit({ before, by });
   }
 
@@ -192,6 +198,7 @@ export class Workbench {
         await nextPaint();
         if (turn === this.#turn && this.hasResult) await this.painted.emit(summary);
       } catch (error) {
+        this.refusal = error instanceof Error ? error.message : "";
         this.fail(error, { topic: "inputs" });
       }
       if (turn !== this.#turn) return;
@@ -212,6 +219,7 @@ export class Workbench {
   async pause(message) {
     this.invalidate();
     document.body.classList.add("outdated");
+    this.paused.emit();
     if (await this.fail(message, { topic: "inputs", choices: ["Run again"] })) this.edit({});
   }
 
@@ -285,6 +293,7 @@ export class Workbench {
     this.inputs = { ...this.inputs, ...mended };
     this.hasResult = false;
     this.caughtUp = false;
+    this.refusal = "";
     this.engine.setInputs(this.inputs);
     this.inputsChanged.emit(this.inputs);
   }

@@ -18,7 +18,8 @@ export function decodedText(view, load) {
 }
 
 /** @param {DecodedPart} part */
-function drawPart({ text, was, stage }) {
+function drawPart({ text, was, stage, ignored }) {
+  if (ignored) return element("span", { class: "ignored", "data-label": `${ignored} × -100` });
   if (was === undefined) return text;
   const title = `${JSON.stringify(was)} became ${JSON.stringify(text)}: ${stage}`;
   return element("mark", { title, class: text === "" ? "gone" : text.trim() ? "" : "blank" }, text);

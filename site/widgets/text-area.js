@@ -1,4 +1,5 @@
 // The text box of a site built without npm, where this file takes the place of text-box.js.
+// Chat mode has one for each message, as there can be hundreds.
 
 import { LONGEST_TEXT } from "../sources/text-file.js";
 import { sharedEnds } from "./difference.js";
@@ -23,7 +24,7 @@ export class TextBox {
   constructor(area) {
     this.#area = area;
     this.#text = area.value;
-    area.dataset.testid = area.id;
+    if (area.id) area.dataset.testid = area.id;
     area.addEventListener("input", () => this.#carryOver());
     area.addEventListener("click", () => this.#pointAtCaret());
   }

@@ -23,7 +23,7 @@ import { Spotlight } from "./text-spotlight.js";
 const THEME = EditorView.theme({
   "&": { position: "absolute !important", inset: "0" },
   "&.cm-focused": { outline: "none" },
-  ".cm-scroller": { overflow: "auto", font: "0.9375rem / 1.75 var(--sans)" },
+  ".cm-scroller": { overflow: "auto", font: "var(--editor-font, 0.9375rem / 1.75 var(--sans))" },
   ".cm-content": { padding: "8px 0", caretColor: "var(--ink) !important" },
   ".cm-line": { padding: "0 10px" },
   ".cm-placeholder, .cm-specialChar": { color: "var(--muted) !important" },

@@ -195,8 +195,8 @@ def test_decoded_blocks_join_to_the_reference_and_mark_every_change(bert, text):
 
 
 def test_pasted_rows_decode_to_lines_without_their_unknown_ids(bert):
-    args = {"ids": f"[[101, 7592, -100], [2088, {2**63 + 1}]]", "skip_special": True}
-    unknown = [[2, "-100"], [4, str(2**63 + 1)]]
+    args = {"ids": f"[[101, 7592, -1], [2088, {2**63 + 1}]]", "skip_special": True}
+    unknown = [[2, "-1"], [4, str(2**63 + 1)]]
     assert bert.ask("decode", **args)["unknown"] == unknown
     assert bert.ask("decode_blocks", start=0, end=1, **args) == [[{"text": "hello\nworld"}]]
 

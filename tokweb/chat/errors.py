@@ -14,7 +14,8 @@ class TemplateError(ChatError):
     """
 
     def __init__(self, cause: str, line: int | None = None) -> None:
-        super().__init__(cause, line)
+        # In the sandbox's subclass, `super()` can lead to Jinja's error, which takes one argument.
+        Exception.__init__(self, cause, line)
         self.cause = cause
         self.line = line
 

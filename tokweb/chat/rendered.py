@@ -18,13 +18,10 @@ from tokweb.chat.messages import Message
 from tokweb.chat.placement import Placement
 from tokweb.chat.skeleton import placeholder
 from tokweb.chat.template import BoundTemplate, compile_template
-from tokweb.encoding import Encoding
+from tokweb.encoding import IGNORED_LABEL, Encoding
 from tokweb.pipeline.alignment import Span
 from tokweb.spec import Truncation
 from tokweb.tokenizer import Tokenizer
-
-IGNORED_LABEL = -100
-"""The label that PyTorch's cross-entropy leaves out of the loss."""
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import re
 
 from tokweb.errors import DecodeError
 
+_LABELS_FIELD = re.compile(r"""\blabels["']?\s*[:=]\s*""")
 _IDS_FIELD = re.compile(r"""\b(?:input_)?ids["']?\s*[:=]\s*""")
 _NEXT_FIELD = re.compile(r"""["']?\b[A-Za-z_]\w*["']?\s*[:=]""")
 _NOISE = re.compile(
@@ -41,7 +42,7 @@ def parse_ids(text: str) -> list[int]:
 
 
 def _only_ids(text: str) -> str:
-    field = _IDS_FIELD.search(text)
+    field = _IDS_FIELD.search(text) or _LABELS_FIELD.search(text)
     text = _NOISE.sub(" ", text[field.end() :] if field else text)
     return _NEXT_FIELD.split(text, maxsplit=1)[0] if field else text
 

@@ -15,6 +15,8 @@ class DecodedPart(TypedDict):
     text: str
     was: NotRequired[str]
     stage: NotRequired[str]
+    ignored: NotRequired[int]
+    """Among pasted labels, how many of -100 stand in this place."""
 
 
 def shortened(text: str, limit: int) -> str:

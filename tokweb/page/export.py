@@ -6,6 +6,7 @@ from dataclasses import asdict
 from tokweb.encoding import Encoding
 from tokweb.errors import SettingError
 from tokweb.page.batch import MAX_POSITIONS, EncodedLine, batch_of, every_line
+from tokweb.page.chat_marks import layout_of
 from tokweb.page.round_trip import trips_of
 from tokweb.page.session import Session
 from tokweb.page.truncation import MAX_OVERFLOW_POSITIONS, overflow_of, overflow_positions
@@ -25,13 +26,21 @@ def result(session: Session, *, tokenizer: str | None = None) -> bytes:
     """Every column of every row. `tokenizer` is the name to write into the file."""
     _check_overflow(session)
     trip = trips_of(session)[0]
-    document = {
+    document: dict[str, object] = {
         "version": EXPORT_VERSION,
         "tokenizer": tokenizer,
         "settings": asdict(session.settings),
         "rows": [_row(session, line) for line in every_line(session, "Exporting")],
         "round_trip": {"exact": trip.exact, "decoded": trip.decoded},
     }
+    if chat := session.chat:
+        document["chat"] = {
+            "messages": chat.messages,
+            "tools": chat.bound.variables.get("tools"),
+            "add_generation_prompt": chat.add_generation_prompt,
+            "template": chat.bound.template.source,
+            "findings": list(map(asdict, chat.findings)),
+        }
     return json.dumps(document, ensure_ascii=False).encode()
 
 
@@ -53,16 +62,19 @@ def _check_overflow(session: Session) -> None:
 
 def _row(session: Session, line: EncodedLine) -> dict[str, object]:
     overflow = overflow_of(session, line)
+    windows = [_columns(session, each, at) for at, each in enumerate(overflow or (), 1)]
     return {
         "text": line.passages[0].text,
         "pair": line.passages[1].text if len(line.passages) > 1 else None,
-        **_columns(line.encoding),
-        "overflowing": None if overflow is None else list(map(_columns, overflow)),
+        **_columns(session, line.encoding, 0),
+        "overflowing": None if overflow is None else windows,
     }
 
 
-def _columns(encoding: Encoding) -> dict[str, object]:
-    return {name: getattr(encoding, name) for name in _COLUMNS}
+def _columns(session: Session, encoding: Encoding, window: int) -> dict[str, object]:
+    columns = {name: getattr(encoding, name) for name in _COLUMNS}
+    layout = layout_of(session, encoding, window)
+    return {**columns, "labels": layout.labels} if layout else columns
 
 
 REQUESTS = (ids, result)

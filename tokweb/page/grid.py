@@ -4,6 +4,7 @@ from typing import TypedDict
 
 from tokweb.display.pieces import Piece
 from tokweb.page.batch import EncodedLine, batch_of, line_at, pieces_of
+from tokweb.page.chat_marks import layout_of
 from tokweb.page.session import Session
 from tokweb.page.truncation import TruncatedText, overflow_of, truncated_texts
 
@@ -39,6 +40,8 @@ class GridLine(TypedDict):
     pieces: list[Piece]
     attention_mask: list[int]
     type_ids: list[int]
+    labels: list[int] | None
+    """None in Text mode, and if the mask cannot be told."""
 
 
 def grid_shape(session: Session, *, row: int) -> GridShape:
@@ -65,6 +68,7 @@ def grid_lines(
         number = at if at <= chosen else max(chosen, at - len(overflow))
         encoding = overflow[window - 1] if window else batch[number].encoding
         truncated = [] if window else truncated_texts(session, batch[number])
+        layout = layout_of(session, encoding, window)
         drawn.append(
             GridLine(
                 row=number,
@@ -73,6 +77,7 @@ def grid_lines(
                 pieces=pieces_of(session, encoding, left, right),
                 attention_mask=encoding.attention_mask[left:right],
                 type_ids=encoding.type_ids[left:right],
+                labels=layout.labels[left:right] if layout and layout.labels else None,
             )
         )
     return drawn

@@ -4,12 +4,15 @@ import gc
 from collections.abc import Callable, Hashable, Mapping
 from copy import copy
 from dataclasses import dataclass, field, replace
-from typing import Any, BinaryIO, TypeVar
+from typing import TYPE_CHECKING, Any, BinaryIO, Literal, TypeVar
 
 from tokweb.display.settings import Settings, apply
 from tokweb.errors import SettingError
 from tokweb.spec import Spec
 from tokweb.tokenizer import Tokenizer
+
+if TYPE_CHECKING:
+    from tokweb.chat import RenderedChat
 
 MAIN = "main"
 """The slot of the first screen's tokenizer. Compare puts its own in other slots."""
@@ -26,6 +29,15 @@ class Inputs:
     pair: str | None = None
     """The second text; None while Pair is off."""
     settings: Settings = field(default_factory=Settings)
+    mode: Literal["text", "chat"] = "text"
+    """Whether the two texts are encoded, or the conversation. The other is kept meanwhile."""
+    conversation: str = ""
+    """JSON, in any form that `read_conversation` takes."""
+    generation_prompt: bool = False
+    template: str | None = None
+    """The user's chat template; None for the tokenizer's own."""
+    held_template: str | None = None
+    """A link's chat template. It is never rendered: the user's click makes it `template`."""
 
 
 class Session:
@@ -42,12 +54,35 @@ class Session:
         self._about_slots: dict[tuple[str, tuple[str, ...]], Any] = {}
 
     @property
+    def inputs(self) -> Inputs:
+        return self._inputs
+
+    @property
     def settings(self) -> Settings:
+        """Those in force. A chat is one text, and its template writes its own special tokens."""
+        if self._inputs.mode == "chat":
+            return replace(self._inputs.settings, special_tokens=False, batch=False)
         return self._inputs.settings
 
     @property
+    def chat(self) -> "RenderedChat | None":
+        """The conversation as the main tokenizer reads it; None in Text mode."""
+        if self._inputs.mode != "chat":
+            return None
+        # Imported on first use, so that the first ids do not wait for it.
+        from tokweb.page.conversation import rendered
+
+        inputs = self._inputs
+        return self.remember("chat", lambda: rendered(self.bare(), inputs, inputs.template))
+
+    @property
     def texts(self) -> tuple[str, ...]:
-        """The text, and the second text if Pair is on. Their index is called `sequence`."""
+        """The text, and the second text if Pair is on. Their index is called `sequence`.
+
+        In Chat mode there is one, the rendered conversation.
+        """
+        if chat := self.chat:
+            return (chat.text,)
         text, pair = self._inputs.text, self._inputs.pair
         return (text,) if pair is None else (text, pair)
 

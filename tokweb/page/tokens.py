@@ -8,6 +8,7 @@ from typing import TypedDict
 from tokweb.display.pieces import Piece
 from tokweb.display.settings import pad_id_of
 from tokweb.page.batch import EncodedLine, batch_of, line_at, own_tokens, pieces_of
+from tokweb.page.chat_marks import TurnMark, trained_count, turn_marks
 from tokweb.page.passages import passages_of
 from tokweb.page.positions import TextSpan, positions_of, text_span
 from tokweb.page.session import Session
@@ -30,6 +31,8 @@ class TokenBlock(TypedDict):
     pieces: list[Piece]
     breaks: list[int]
     """The positions of the tokens that end a line of the text."""
+    marks: list[TurnMark]
+    """One for each piece in Chat mode, and otherwise none."""
 
 
 class Overview(TypedDict):
@@ -39,6 +42,8 @@ class Overview(TypedDict):
     row: int
     tokens: int
     padding: int
+    trained: int | None
+    """None in Text mode, and if the mask cannot be told."""
     characters: int
     bytes: int
     all_tokens: int
@@ -71,6 +76,7 @@ def encode(session: Session, *, row: int = 0, in_view: BlockRange | None = None)
         row=batch.nearest(row),
         tokens=len(mask),
         padding=mask.count(0),
+        trained=trained_count(session, line.encoding),
         characters=sum(map(len, texts)),
         bytes=sum(len(text.encode()) for text in texts),
         all_tokens=batch.positions,
@@ -99,6 +105,7 @@ def token_blocks(
             start=first + left,
             pieces=pieces[left:right],
             breaks=[first + at for at in range(left, right) if breaks[at]],
+            marks=turn_marks(session, line.encoding, first + left, first + right),
         )
         for left, right in pairwise(edges)
     ]

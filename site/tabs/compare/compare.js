@@ -8,6 +8,7 @@ import { button, element } from "../../widgets/dom.js";
 import { onPick } from "../../widgets/file-input.js";
 import { asker, well } from "../parts.js";
 import { LETTERS, linedUp } from "./lined-up.js";
+import { templatesSideBySide } from "./templates.js";
 import { drawVerdict } from "./verdicts.js";
 
 const SLOTS = ["b", "c", "d"];
@@ -47,9 +48,12 @@ export function makeTab(context) {
   table.append(element("thead", {}, element("tr", {}, ...head)), rows);
   const counts = well("Counts", "counts-view result", table);
   const panel = element("div", { class: "panel" }, adders, counts, problem, result);
+  const templates = templatesSideBySide(context);
+  adders.after(templates.view);
   panel.addEventListener("drop", (event) => {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
+    if (templates.takeDrop(event.dataTransfer.files)) return;
     droppedFiles(event.dataTransfer).then(add, context.showError);
   });
 
@@ -97,6 +101,7 @@ export function makeTab(context) {
 
   async function refresh() {
     if (rows.childElementCount !== others.size + 1) drawRows([]);
+    await templates.refresh(others);
     const answer = await ask("compare.on_text", query(), { label: "Comparing" });
     if (!answer) return;
     drawRows(answer.tokenizers);

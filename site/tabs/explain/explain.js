@@ -58,7 +58,7 @@ export function makeTab(context, showTab) {
 
   /** @param {ExplainedPart} answer */
   function drawPager({ part, parts, span, row, rows }) {
-    const paired = context.inputs().pair !== null;
+    const paired = context.inputs().mode === "text" && context.inputs().pair !== null;
     const notes = [
       rows > 1 && `line ${grouped(row + 1)} of ${grouped(rows)}`,
       paired && (place.sequence ? "the second text" : "the first text"),

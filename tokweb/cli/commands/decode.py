@@ -6,6 +6,7 @@ import sys
 
 from tokweb.cli import options, terminal
 from tokweb.display.pasted_ids import parse_rows
+from tokweb.encoding import IGNORED_LABEL
 from tokweb.errors import DecodeError, SettingError
 from tokweb.tokenizer import backend
 
@@ -21,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     """Decode each row of ids to a line, with a warning for ids that have no token."""
     tok = options.load_tokenizer(args)
-    rows = _rows(args)
+    rows = [[id for id in row if id != IGNORED_LABEL] for row in _rows(args)]
     skip = not args.keep_special_tokens
     text = "\n".join(tok.decode(row, skip_special_tokens=skip) for row in rows)  # type: ignore
     token_of = backend(tok).id_to_token

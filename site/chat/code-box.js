@@ -1,0 +1,27 @@
+import { element } from "../widgets/dom.js";
+import { onPick } from "../widgets/file-input.js";
+import { TextBox } from "../widgets/text-box.js";
+
+/**
+ * An editor for JSON or Jinja. `onEdit` is left to the caller.
+ * @param {string} id
+ * @param {string} label
+ * @param {string} placeholder
+ */
+export function codeBox(id, label, placeholder) {
+  const area = element("textarea", { id, placeholder, "aria-label": label, spellcheck: "false" });
+  const view = element("div", { class: "text-box code grows" }, area);
+  return { view, box: new TextBox(area) };
+}
+
+/**
+ * A button that opens one file.
+ * @param {string} id
+ * @param {string} label
+ * @param {(file: File) => void} listener
+ */
+export function fileButton(id, label, listener) {
+  const input = element("input", { id, "data-testid": id, type: "file", class: "visually-hidden" });
+  onPick(input, ([file]) => file && listener(file));
+  return element("label", { class: "button quiet" }, label, input);
+}
