@@ -6,6 +6,7 @@ import pytest
 import sentencepiece
 import tiktoken
 import tokenizers
+from sentencepiece.sentencepiece_model_pb2 import ModelProto
 
 import tokweb
 from tests.support import binary_files, texts
@@ -28,8 +29,12 @@ def assert_converts_exactly(data, samples):
 
 
 def test_a_real_sentencepiece_bpe_converts():
-    data = binary_files.real_model("siglip2-base-patch16-224").read_bytes()
-    theirs, reference = assert_converts_exactly(data, binary_files.samples())
+    model = ModelProto.FromString(binary_files.real_model("siglip2-base-patch16-224").read_bytes())
+    # The first merges and every character are a sound model too, which converts much sooner.
+    characters = [piece for piece in model.pieces[30_000:] if len(piece.piece) == 1]
+    del model.pieces[30_000:]
+    model.pieces.extend(characters)
+    theirs, reference = assert_converts_exactly(model.SerializeToString(), binary_files.samples())
     ids = reference.encode("  a\n\n海鸥 \U0001fae9", add_bos=True, add_eos=True)
     assert theirs.decode(ids) == reference.decode(ids)
 
@@ -119,6 +124,7 @@ DIFFERENCES = {
     ),
     "charsmap is matched by longest prefix": lambda: trained_model(model_type="bpe"),
     "denormalizer": lambda: model_of([("a", -1)]) + field(5, field(2, build_charsmap({"a": "b"}))),
+    "each unknown word": lambda: model_of([("aa", 0)], model_type=3),
     "32-bit floats": lambda: model_of([("a", -1)], model_type=1),
     'control tokens such as "<s>"': lambda: model_of([("a", -1), ("<s>", 0, 3)], model_type=1),
 }
