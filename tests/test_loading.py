@@ -13,7 +13,9 @@ from tests.support.small_files import pretty, small, zipped
 from tokweb import LoadError, load, write_gguf
 from tokweb.errors import SaveError, SettingError
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*as sentencepiece reads it", "ignore:the GGUF file")
+pytestmark = pytest.mark.filterwarnings(
+    "ignore:.*as sentencepiece reads it", "ignore:the GGUF file"
+)
 
 TOKENIZER = pretty(small())
 

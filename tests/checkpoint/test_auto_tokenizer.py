@@ -1,15 +1,18 @@
 """The methods and attributes that all classes share."""
 
 import copy
+import errno
 import json
 import pickle
 import random
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
+from unittest import mock
 
 import numpy
 import pytest
+import tokenizers
 import transformers
 
 import tokweb
@@ -182,6 +185,40 @@ def test_the_backend_follows_roles_and_templates(bert):
     assert backend.spec.chat_templates == {}
 
 
+@pytest.mark.parametrize(
+    ("stage", "make"),
+    [
+        ("normalizer", lambda library: library.normalizers.Replace("u", "o")),
+        ("pre_tokenizer", lambda library: library.pre_tokenizers.WhitespaceSplit()),
+        ("post_processor", lambda library: library.processors.BertProcessing(("a", 9), ("b", 8))),
+        ("decoder", lambda library: library.decoders.Fuse()),
+    ],
+)
+def test_a_stage_that_is_assigned_to_the_backend_is_followed_and_saved(stage, make, tmp_path):
+    ours, theirs = both(small(tmp_path))
+    setattr(ours.backend_tokenizer, stage, make(tokweb))
+    setattr(theirs.backend_tokenizer, stage, make(tokenizers))
+    assert_alike(ours, theirs, strings=10, calls=10)
+    ours.save_pretrained(tmp_path / "saved")
+    for again in both(tmp_path / "saved"):
+        assert again(TEXT, PAIR) == theirs(TEXT, PAIR)
+        assert again.decode(again.encode(TEXT)) == theirs.decode(theirs.encode(TEXT))
+
+
+def test_saving_keeps_the_backends_lowercase(tmp_path):
+    tok = AutoTokenizer.from_pretrained(small(tmp_path, "GPT2Tokenizer", "bytes"))
+    expected = tok.encode(TEXT.lower())
+    tok.backend_tokenizer.lowercase = True
+    tok.save_pretrained(tmp_path / "saved")
+    assert [again.encode(TEXT) for again in both(tmp_path / "saved")] == [expected] * 2
+
+
+def test_saving_says_what_to_do_about_a_read_only_folder(bert, tmp_path, monkeypatch):
+    monkeypatch.setattr("os.mkdir", mock.Mock(side_effect=OSError(errno.EROFS, "Read-only")))
+    with pytest.raises(OSError, match="pick a folder that you may write to"):
+        bert.save_pretrained(tmp_path / "saved")
+
+
 def test_a_copy_has_its_own_settings(bert):
     twin = copy.copy(bert)
     twin.add_special_tokens({"pad_token": "<own>"})
@@ -251,7 +288,7 @@ def test_saving_refuses_what_cannot_be_a_file(bert, tmp_path):
             lambda tok: (setattr(tok, "pad_token", None), tok("a", padding=True)),
             "pad_token is not set",
         ),
-        (lambda tok: setattr(tok, "pad_token", 0), "takes a str or an AddedToken"),
+        (lambda tok: setattr(tok, "pad_token", 0), "takes a str or a tokweb.AddedToken, not int"),
         (lambda tok: tok.add_special_tokens({"pad": "x"}), "'pad' is not one of"),
         (lambda tok: tok.pad({"ids": [1]}), "needs input_ids"),
         (lambda tok: tok.pad({"input_ids": [[1]]}).word_ids(), "only its columns"),
@@ -261,6 +298,11 @@ def test_saving_refuses_what_cannot_be_a_file(bert, tmp_path):
 def test_a_mistake_is_named(bert, mistake, message):
     with pytest.raises(SettingError, match=message):
         mistake(bert)
+
+
+def test_a_batch_item_that_is_no_text_is_named(bert):
+    with pytest.raises(TypeError, match="item 1 is nan, but must be a str"):
+        bert(["a", float("nan")])
 
 
 def test_what_transformers_passes_over_gets_a_warning(bert):

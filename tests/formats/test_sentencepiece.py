@@ -74,6 +74,18 @@ def test_offsets_point_into_the_original_text():
     assert encoding.offsets == [(2, 5), (5, 11), (11, 16)]
 
 
+@pytest.mark.parametrize("model_type", ["bpe", "unigram", "char", "word"])
+def test_a_user_defined_symbol_covers_its_own_text(model_type):
+    data = trained_model(model_type=model_type, **OPTIONS[-1])
+    ours, text = tokweb.load(data), "<mask> é <mask> the<mask>"
+    reference = sentencepiece.SentencePieceProcessor(model_proto=data)
+    expected = reference.encode(text, return_type="offset_mapping")
+    pairs = zip(ours.encode(text).offsets, expected["offsets"], expected["ids"], strict=True)
+    # The library gives a character to only the last of its byte pieces.
+    assert all(found == span for found, span, id in pairs if not reference.is_byte(id))
+    assert "mask" in str(tokweb.explain(ours, text))
+
+
 def test_a_denormalizer_is_applied(tmp_path):
     rules = tmp_path / "rules.tsv"
     rules.write_text("74 68 65\t54 48 45\n")

@@ -1,8 +1,10 @@
 """One call: texts through a `Tokenizer`, and its encodings as the columns that a model takes."""
 
+import reprlib
 from copy import copy
 from typing import Any
 
+from tokweb import arguments
 from tokweb.checkpoint.batch_encoding import BatchEncoding
 from tokweb.checkpoint.options import Options
 from tokweb.checkpoint.templates import Marker
@@ -20,9 +22,12 @@ def call(
         items = text if text_pair is None else paired(text, text_pair)
     else:
         items = [(text, text_pair)] if text_pair else [text]
-    rows = _configured(tok, options, pad).encode_batch(
-        items, options.is_split_into_words, options.add_special_tokens
-    )
+    tok = _configured(tok, options, pad)
+    try:
+        rows = tok.encode_batch(items, options.is_split_into_words, options.add_special_tokens)
+    except TypeError:
+        _name_the_wrong_item(items, options.is_split_into_words)
+        raise
     if options.return_overflowing_tokens:
         windows = [[row, *row.overflowing] for row in rows]
         rows = [window for of_text in windows for window in of_text]
@@ -69,6 +74,20 @@ def paired(texts: Any, text_pairs: Any) -> list[tuple[Any, Any]]:
             f"text is a batch of {len(texts)}, so text_pair must be a list of as many texts"
         )
     return list(zip(texts, text_pairs, strict=True))
+
+
+def _name_the_wrong_item(items: Any, is_split_into_words: bool) -> None:
+    """`encode_batch` speaks of its own arguments, and does not say which item it refused."""
+    for at, item in enumerate(items):
+        try:
+            for text in arguments.batch_item(item, is_split_into_words):
+                arguments.text(text, is_split_into_words)
+        except TypeError:
+            wanted = "a list of words" if is_split_into_words else "a str"
+            hint = "" if is_split_into_words else "; for words, pass is_split_into_words=True"
+            raise TypeError(
+                f"item {at} is {reprlib.repr(item)}, but must be {wanted} or a pair of them{hint}"
+            ) from None
 
 
 def _configured(tok: Tokenizer, options: Options, pad: Marker | None) -> Tokenizer:

@@ -219,7 +219,8 @@ def _without_id(name: str) -> str:
 
 def _checked(name: str, token: object) -> Token:
     if not isinstance(token, Token):
-        raise SettingError(f"{name} takes a str or an AddedToken, not {type(token).__name__}")
+        kind = f"{type(token).__module__}.{type(token).__name__}".removeprefix("builtins.")
+        raise SettingError(f"{name} takes a str or a tokweb.AddedToken, not {kind}")
     return token
 
 

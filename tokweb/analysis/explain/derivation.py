@@ -64,7 +64,7 @@ def derive(model: Model, word: str) -> Derivation:
         return _by_longest_match(model, word, tokens)
     if isinstance(model, Unigram):
         return _by_best_path(model, word, tokens)
-    return Derivation("whole word", tokens, [(0, 0)])
+    return Derivation("whole word", tokens, [(0, 0)] * len(tokens))
 
 
 def _by_merges(model: Bpe | ScoredBpe, word: str, tokens: list[Token]) -> Derivation:
