@@ -18,7 +18,16 @@ from tokweb.loading import load, write_gguf
 from tokweb.tokenizer import Tokenizer
 
 if TYPE_CHECKING:
-    from tokweb import builders, decoders, models, normalizers, pre_tokenizers, processors, split
+    from tokweb import (
+        builders,
+        decoders,
+        models,
+        normalizers,
+        pre_tokenizers,
+        processors,
+        split,
+        trainers,
+    )
     from tokweb.analysis.compare import compare
     from tokweb.analysis.diff_ids import diff_ids
     from tokweb.analysis.diff_tokenizers import diff_tokenizers
@@ -68,6 +77,7 @@ __all__ = [
     "split",
     "summary",
     "to_arrays",
+    "trainers",
     "widget",
     "write_gguf",
 ]
@@ -81,6 +91,7 @@ _LAZY_MODULES = (
     "pre_tokenizers",
     "processors",
     "split",
+    "trainers",
 )
 _LAZY_NAMES = {
     "analysis": (

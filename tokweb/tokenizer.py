@@ -2,9 +2,10 @@
 
 import os
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import asdict
+from functools import partial
 from importlib import import_module
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Protocol, Self, cast, get_args
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
     from tokweb.normalizers import Normalizer
     from tokweb.pre_tokenizers import PreTokenizer
     from tokweb.processors import PostProcessor
+    from tokweb.trainers import Trainer
 
 Text = str | Sequence[str]
 
@@ -416,6 +418,31 @@ class Tokenizer:
             raise TypeError("pass a list of tokens, not one str")
         given = [added_token.to_spec(token, make_special=make_special) for token in tokens]
         return self._wiring.add_tokens(given)
+
+    def train(
+        self, files: Iterable[str | os.PathLike[str]], trainer: "Trainer | None" = None
+    ) -> None:
+        """Learn the model's vocabulary from UTF-8 text files, each line of which is a text."""
+        from tokweb.training import corpus
+
+        self._train(partial(corpus.lines_of, files), trainer)
+
+    def train_from_iterator(
+        self, iterator: Iterable[Any], trainer: "Trainer | None" = None, length: int | None = None
+    ) -> None:
+        """Like `train`, from texts or batches of texts. `length` only sizes the progress bar."""
+        from tokweb.training import corpus
+
+        self._train(partial(corpus.texts_in, iterator, length), trainer)
+
+    def _train(self, read: Callable[..., Iterator[str]], trainer: "Trainer | None") -> None:
+        from tokweb.trainers import trained_spec, warn_of_stale_ids
+
+        trained = trained_spec(*self._wiring.current(), self.encode_special_tokens, read, trainer)
+        # The program may still hold the model's handle, and expects that to be trained too.
+        self.model.spec = trained.model
+        self.spec = trained
+        warn_of_stale_ids(trained, self.token_to_id)
 
 
 def _handles_of(stage: str) -> Any:

@@ -2,11 +2,12 @@
 
 import os
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from typing import Any, Self
 
 from tokweb import spec
+from tokweb.added_token import AddedToken
 from tokweb.checkpoint import calling, options, templates
 from tokweb.checkpoint.batch_encoding import BatchEncoding, as_lists
 from tokweb.checkpoint.chat import ChatTemplates
@@ -86,6 +87,25 @@ class AutoTokenizer(Tokens, ChatTemplates):
         from tokweb.checkpoint import saving
 
         return saving.save(self, os.fsdecode(save_directory), filename_prefix)
+
+    def train_new_from_iterator(
+        self,
+        text_iterator: Iterable[Any],
+        vocab_size: int,
+        length: int | None = None,
+        new_special_tokens: Sequence[str | AddedToken] | None = None,
+        special_tokens_map: Mapping[str, str] | None = None,
+        **options: Any,
+    ) -> Self:
+        """A tokenizer like this one, with a vocabulary learned from texts or batches of texts.
+
+        `special_tokens_map` renames special tokens. Other keywords go to the model's trainer.
+        """
+        from tokweb.checkpoint import retraining
+
+        specials, renamed = new_special_tokens or (), special_tokens_map or {}
+        options["vocab_size"] = vocab_size
+        return retraining.train_new(self, text_iterator, length, specials, renamed, options)
 
     def __repr__(self) -> str:
         return (
