@@ -29,6 +29,7 @@
  *   "round_trip.count_more": {args: Record<string, never>, result: ChangeCounts},
  *   "round_trip.changes": {args: {start: number, end: number, stage?: string}, result: ListedChange[]},
  *   "round_trip.decoded_blocks": {args: {start: number, end: number}, result: DecodedPart[][]},
+ *   "readers.verdict": {args: Record<string, never>, result: Readers},
  *   "export.ids": {args: Record<string, never>, result: Blob},
  *   "export.result": {args: {tokenizer?: string | null}, result: Blob},
  *   "chat.own_templates": {args: Record<string, never>, result: Record<string, string>},
@@ -44,7 +45,7 @@
  *   "explain.origin": {args: {index: number, row?: number, sequence?: number, part?: number}, result: TokenOrigin | null},
  *   "explain.facts": {args: {id: number}, result: TokenFacts},
  *   "check.verdict": {args: {ids: string}, result: CheckedIds},
- *   "compare.on_text": {args: {slots: string[], differing?: boolean}, result: ComparedTokenizers},
+ *   "compare.verdicts": {args: {slots: string[], differing?: boolean}, result: ComparedTokenizers},
  *   "compare.groups": {args: {slots: string[], start: number, end: number, differing?: boolean}, result: ShownGroup[][]},
  *   "file.describe": {args: Record<string, never>, result: FileDescription},
  *   "file.search": {args: {query: string, type: string}, result: number},
@@ -121,7 +122,8 @@
  * @property {number} unknowns
  * @property {boolean} exact
  * @property {(Piece | null)[]} template
- * @property {TextVerdict | null} verdict
+ * @property {TextVerdict | null} on_text
+ * @property {FileVerdict | null} on_any_text
  */
 
 /**
@@ -232,6 +234,14 @@
  * @property {DescribedComponent[]} pipeline
  * @property {Finding[]} findings
  * @property {[string, number][]} types
+ */
+
+/**
+ * @typedef {object} FileVerdict
+ * @property {[string, string][]} differences
+ * @property {boolean} may_change_ids
+ * @property {Witness | null} witness
+ * @property {string[]} stored_settings
  */
 
 /**
@@ -381,6 +391,30 @@
  */
 
 /**
+ * @typedef {object} ReaderDifference
+ * @property {string} class_name
+ * @property {string[]} parts
+ * @property {string | null} witness
+ * @property {boolean} searching
+ * @property {boolean | null} differ_on_text
+ * @property {ReaderSide} file
+ * @property {ReaderSide} transformers
+ */
+
+/**
+ * @typedef {object} ReaderSide
+ * @property {number[]} witness_ids
+ * @property {boolean} more_ids
+ * @property {Partial<Settings>} settings
+ */
+
+/**
+ * @typedef {object} Readers
+ * @property {ReaderDifference | null} difference
+ * @property {string | null} problem
+ */
+
+/**
  * @typedef {object} RoundTripVerdict
  * @property {boolean[]} exact
  * @property {number} blocks
@@ -403,6 +437,7 @@
  * @property {number | null} stride
  * @property {"left" | "right"} truncate_side
  * @property {"longest_first" | "only_first" | "only_second"} strategy
+ * @property {"file" | "transformers"} reader
  */
 
 /**
@@ -534,6 +569,12 @@
  * @typedef {object} VocabularyEntry
  * @property {Piece} piece
  * @property {string} type
+ */
+
+/**
+ * @typedef {object} Witness
+ * @property {string} text
+ * @property {Piece[][]} pieces
  */
 
 export {};

@@ -1,5 +1,5 @@
 /** @import { Source } from "../sources/source.js" */
-/** @import { Loaded, Site } from "../types.js" */
+/** @import { Loaded, Settings, Site } from "../types.js" */
 /** @import { Fetcher } from "../state/loading.js" */
 /** @import { Workbench } from "../state/workbench.js" */
 import { exampleSource } from "../sources/download.js";
@@ -94,7 +94,7 @@ export function mountTokenizer(bench) {
     clearNotice("attached");
     offerLowercasing(bench);
   });
-  bench.inputsChanged.on(({ settings }) => settings.lowercase && clearNotice("lowercase"));
+  bench.inputsChanged.on(({ settings }) => isFileAsItIs(settings) || clearNotice("lowercase"));
 }
 
 /** @param {Source} source */
@@ -146,11 +146,16 @@ export function mountSources(bench, site) {
   byId("hub").hidden = false;
 }
 
+/** @param {Settings} settings */
+function isFileAsItIs({ lowercase, reader }) {
+  return !lowercase && reader === "file";
+}
+
 /** @param {Workbench} bench */
 function offerLowercasing(bench) {
   const info = bench.loaded?.info;
   clearNotice("lowercase");
-  if (!info?.lacks_lowercasing || bench.inputs.settings.lowercase) return;
+  if (!info?.lacks_lowercasing || !isFileAsItIs(bench.inputs.settings)) return;
   const length = info.settings.pad_to ?? null;
   const label = length === null ? "Lowercase the text" : `Lowercase and truncate to ${length}`;
   const accept = () =>

@@ -14,6 +14,7 @@ export const DEFAULT_SETTINGS = {
   stride: null,
   truncate_side: "right",
   strategy: "longest_first",
+  reader: "file",
 };
 
 /** @type {Record<string, unknown[]>} */
@@ -21,6 +22,7 @@ const CHOICES = {
   pad_side: ["left", "right"],
   truncate_side: ["left", "right"],
   strategy: ["longest_first", "only_first", "only_second"],
+  reader: ["file", "transformers"],
 };
 
 /**

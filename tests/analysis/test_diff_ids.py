@@ -8,10 +8,9 @@ import pytest
 import tokenizers
 
 import tokweb
-from tests.support.analysis_inputs import document, random_cases, real, reference
+from tests.support.analysis_inputs import document, random_cases, real, reference, with_config
 from tokweb.analysis import diff_ids
-from tokweb.analysis.diff_ids import diff_pair
-from tokweb.analysis.diff_ids import search as causes
+from tokweb.analysis.diff_ids import search
 
 BERT = "bert-base-uncased"
 TEXT = "Héllo Wörld, the ﬁrst cafe\u0301"
@@ -164,17 +163,84 @@ def test_an_equally_good_cause_is_an_alternative():
 
 
 def test_a_search_that_was_cut_short_says_so(monkeypatch):
-    monkeypatch.setattr(causes, "CHARACTER_BUDGET", 0)
+    monkeypatch.setattr(search, "CHARACTER_BUDGET", 0)
     diff = diff_ids(real("gpt2"), TEXT, reference("gpt2").encode(" " + TEXT.lower()).ids)
     assert (diff.causes, diff.complete) == ((), False)
 
 
 def test_a_pair():
     given = reference("roberta-base").encode("one", "two", add_special_tokens=False).ids + [1] * 3
-    diff = diff_pair(real("roberta-base"), "One", "Two", given, float)
+    diff = diff_ids(real("roberta-base"), "One", given, pair="Two")
     assert names(diff) == ["lowercased", "special tokens missing", "padding"]
 
 
+@pytest.mark.parametrize(
+    ("name", "first", "second", "add_special", "expected"),
+    [
+        (BERT, "[CLS]one", "two", True, "special tokens doubled"),
+        (BERT, "[CLS][CLS]one", "two", True, "special tokens doubled"),
+        (BERT, "[CLS]one[SEP]", "[CLS]two[SEP]", True, "special tokens doubled"),
+        (BERT, "[CLS]one[SEP]", "[CLS]two[SEP]", False, "special tokens added"),
+        (BERT, "[CLS]one", "two[SEP]", False, "special tokens missing"),
+        (BERT, "[MASK][CLS]one[SEP]", "two[SEP]", False, "special tokens added"),
+        ("roberta-base", "<s>one</s>", "two</s>", False, "special tokens missing"),
+        ("gpt2", "one<|endoftext|>", "two", True, "special tokens added"),
+        ("gpt2", "<|endoftext|><|endoftext|>one", "two", True, "special tokens doubled"),
+    ],
+)
+def test_special_tokens_around_a_pair_are_not_called_padding(
+    name, first, second, add_special, expected
+):
+    given = reference(name).encode(first, second, add_special_tokens=add_special).ids
+    assert names(diff_ids(real(name), "one", given, pair="two")) == [expected]
+
+
+def test_a_doubled_bos_is_likelier_than_left_padding_but_a_long_run_is_not():
+    ids = reference("gpt2").encode(TEXT).ids
+    diff = diff_ids(real("gpt2"), TEXT, [50256] * 2 + ids)
+    assert names(diff) == ["special tokens doubled"]
+    assert [[cause.name for cause in other] for other in diff.alternatives] == [["padding"]]
+    assert names(diff_ids(real("gpt2"), TEXT, [50256] * 5 + ids)) == ["padding"]
+
+
+def test_a_pair_cut_in_any_way():
+    tok, theirs, texts = real(BERT), edited(BERT), ("a b c d e f", "g h i j k")
+    cut = [theirs.encode(*texts).ids[:size] for size in (4, 10)]
+    for strategy in ("longest_first", "only_first", "only_second"):
+        for side in ("left", "right"):
+            theirs.enable_truncation(11, strategy=strategy, direction=side)
+            cut.append(theirs.encode(*texts).ids)
+    for given in cut:
+        assert names(diff_ids(tok, texts[0], given, pair=texts[1])) == ["truncation"]
+    tok.enable_truncation(11)
+    given = reference(BERT).encode(*texts).ids
+    assert names(diff_ids(tok, texts[0], given, pair=texts[1])) == ["truncation missing"]
+
+
+def test_the_pipeline_that_transformers_builds_comes_ahead_of_coincidences():
+    tok = with_config("flan-t5-small")
+    assert names(diff_ids(tok, "Hello </s>", [8774, 1, 1])) == ["transformers pipeline"]
+    assert names(diff_ids(tok, "Hello </s>", [8774, 1, 1, 0])) == [
+        "transformers pipeline",
+        "padding",
+    ]
+    assert names(diff_ids(tok, "Hello", [8774, 1, 1])) == ["special tokens doubled"]
+
+
+def test_the_model_sees_a_long_word_once_for_each_spelling(monkeypatch):
+    text, seen, encode = "ab" * 1500, [], search.own_encoding
+    monkeypatch.setattr(
+        search, "own_encoding", lambda t, word: seen.append(word) or encode(t, word)
+    )
+    given = reference("gpt2").encode(f" {text}\n").ids
+    assert names(diff_ids(real("gpt2"), text, given)) == [
+        "prefix space added",
+        "whitespace changed",
+    ]
+    assert [word for word in seen if len(word) > 1] == [text, f"Ġ{text}"]
+
+
+@pytest.mark.slow
 def test_a_real_fault_is_found_for_any_pipeline():
     differing = 0
     for tok, text in random_cases(seed=4, pipelines=100, texts=2):

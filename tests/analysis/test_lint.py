@@ -1,9 +1,12 @@
+import ast
 import json
+import re
 
 import pytest
 import tokenizers
 
 import tokweb
+from tests.support import real_files
 from tests.support.analysis_inputs import document, real, reference, with_config
 from tokweb.analysis import lint
 
@@ -26,8 +29,9 @@ def test_a_sound_checkpoint_has_no_findings(name):
 
 def test_stored_padding_and_truncation():
     findings = found(with_config("all-MiniLM-L6-v2"))
-    assert "padded to 128" in findings["stored padding"]
-    assert "cut to 128 tokens" in findings["stored truncation"]
+    assert "pads every text to 128" in findings["stored padding"]
+    assert "transformers pads only when" in findings["stored padding"]
+    assert "cuts every text to 128 tokens" in findings["stored truncation"]
     assert "model_max_length to 512" in findings["config disagrees"]
 
 
@@ -71,6 +75,30 @@ def test_an_added_token_that_does_not_get_its_written_id():
 def test_a_config_that_disagrees_with_the_pipeline(name, setting, value):
     messages = [f.message for f in lint(with_config(name, **{setting: value}))]
     assert any(f"sets {setting} to {str(value).lower()}" in message for message in messages)
+
+
+def test_a_text_that_transformers_encodes_otherwise_is_given(tmp_path):
+    import transformers
+
+    name = "SmolLM2-135M-Instruct"
+    for file in ("tokenizer.json", "tokenizer_config.json"):
+        (tmp_path / file).write_bytes(real_files.hub_file(name, file).read_bytes())
+    message = found(tokweb.load(tmp_path))["transformers differs"]
+    text = ast.literal_eval(re.search("for ('.*?'): ", message)[1])
+    theirs = transformers.AutoTokenizer.from_pretrained(tmp_path)
+    assert theirs.encode(text) != reference(name).encode(text).ids
+    assert type(theirs).__name__ in message
+
+
+def test_a_class_that_tokweb_lacks_is_not_passed_in_silence():
+    findings = found(with_config(BERT, tokenizer_class="RoFormerTokenizer"))
+    assert "RoFormerTokenizer" in findings["transformers not checked"]
+
+
+def test_add_bos_token_is_not_blamed_on_todays_transformers():
+    findings = found(with_config("gpt2", add_bos_token=True, bos_token="<|endoftext|>"))
+    assert "transformers 5 ignores" in findings["config disagrees"]
+    assert "transformers differs" not in findings
 
 
 def test_lowercasing_switched_on_settles_the_disagreement():

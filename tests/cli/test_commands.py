@@ -115,6 +115,53 @@ def test_a_conversion_that_changes_ids_needs_lossy(run, tmp_path):
     assert tokenizers.Tokenizer.from_file(str(out)).encode("Hello").ids == [8774]
 
 
+def test_a_file_is_read_with_file_and_its_bare_name_gets_a_hint(run, bert, tmp_path):
+    notes = tmp_path / "notes.txt"
+    notes.write_text("Hello world", "utf-16")
+    assert run("encode", bert, "--file", notes) == (0, "101 7592 2088 102\n", "")
+    assert "use --file" in run("encode", bert, notes)[2]
+    notes.write_text('{"tokens": [7592]}')
+    assert run("decode", bert, "--file", notes) == (0, "hello\n", "")
+    assert "use --file" in run("decode", bert, notes)[2]
+
+
+def test_diff_exits_1_with_a_witness(run, hostile, tmp_path):
+    other = tmp_path / "other.json"
+    other.write_bytes(pretty(small()))
+    assert run("diff", other, other)[0] == 0
+    status, out, _ = run("diff", hostile, other, "--json")
+    assert (status, json.loads(out)["same"], json.loads(out)["witness"]) == (1, False, ESCAPE)
+    assert not {"\x1b", "\x9b"} & set(run("diff", hostile, other)[1])
+
+
+def test_as_transformers_and_lint_on_a_folder_where_that_matters(run, bert, tmp_path):
+    for name in ("tokenizer.json", "tokenizer_config.json"):
+        (tmp_path / name).write_bytes(real_files.hub_file("flan-t5-small", name).read_bytes())
+    assert run("encode", tmp_path, "Hello </s>")[1] == "8774 3 1 1\n"
+    assert run("encode", tmp_path, "Hello </s>", "--as", "transformers")[1] == "8774 1 1\n"
+    assert run("decode", tmp_path, "--as", "transformers", 8774, 1)[1] == "Hello\n"
+    status, out, _ = run("lint", tmp_path, "--json")
+    assert (status, json.loads(out)["findings"][0]["name"]) == (1, "transformers differs")
+    assert "transformers differs" not in run("lint", tmp_path, "--as", "transformers")[1]
+    alone = tmp_path / "tokenizer.json"
+    assert run("encode", alone, "Hello </s>", "--as", "transformers")[1:] == ("8774 1 1\n", "")
+    assert "config beside this file was not checked" in run("lint", alone)[2]
+    assert "no tokenizer_config.json" in run("encode", bert, "a", "--as", "transformers")[2]
+    assert run("lint", bert) == (0, "Lint: 0 findings\n", "")
+
+
+def test_diff_applies_an_option_to_the_side_that_it_suits(run, tmp_path):
+    ranks, converted = tmp_path / "ranks", tmp_path / "tokenizer.json"
+    lines = (b"%s %d\n" % (base64.b64encode(bytes([byte])), byte) for byte in range(256))
+    ranks.write_bytes(b"".join(lines))
+    assert run("convert", ranks, converted, "--split", "gpt2")[0] == 0
+    assert "pre-tokenizer" not in run("diff", ranks, converted, "--split", "gpt2")[1]
+    assert "pre-tokenizer" in run("diff", ranks, converted, "--split", "cl100k")[1]
+    _, out, warnings = run("diff", ranks, converted, "--split", "gpt2", "--as", "transformers")
+    assert out.startswith("Tokenizers: ")
+    assert "ranks by itself, so it is taken as the file says" in warnings
+
+
 def test_a_rank_file_needs_a_split_rule(run, tmp_path):
     tokens = [bytes([byte]) for byte in range(256)] + [b"11"]
     path = tmp_path / "ranks"
@@ -136,7 +183,7 @@ def test_a_rank_file_needs_a_split_rule(run, tmp_path):
         (["decode", "FILE", "x"], "is not an id"),
         (["decode", "FILE", "-1"], "ids run from 0"),
         (["convert", "FILE", "out.model"], "end the name in .json or .gguf"),
-        (["convert", "FILE", "no/such/out.json"], "no/such/out.json: No such file"),
+        (["convert", "FILE", "no/such/out.json"], "no/such/out.json: Nothing was saved"),
     ],
 )
 def test_an_error_is_one_line_and_exit_1(run, hostile, argv, cause):

@@ -84,6 +84,32 @@ def test_a_bad_upload_is_explained_and_changes_nothing(playground):
     assert (playground.text, playground.encoding.ids) == (TEXT, before)
 
 
+def test_a_refused_upload_leaves_the_name_and_the_next_clears_the_error(playground):
+    upload(playground, b"{}")
+    assert "Not loaded" in shown(playground) and "WordPiece" in shown(playground)
+    upload(playground, real_files.tokenizer_json("bert-base-cased").read_bytes())
+    assert "Not loaded" not in shown(playground)
+
+
+def test_an_upload_shows_progress_and_keeps_what_the_user_set(playground):
+    control(playground, "Pad to").value = 12
+    seen = []
+    for child in descendants(playground):
+        child.observe(lambda change: seen.append(shown(playground)), "value")
+    upload(playground, real_files.tokenizer_json("all-MiniLM-L6-v2").read_bytes())
+    assert "Loading" in seen[0] and "Loading" not in shown(playground)
+    assert [control(playground, label).value for label in ("Pad to", "Max length")] == [12, 128]
+    assert len(playground.encoding.ids) == 12
+
+
+def test_truncated_ids_are_not_called_exact(playground):
+    playground.text = "one two three"
+    assert "Exact" in shown(playground)
+    control(playground, "Max length").value = 3
+    assert "Exact" not in shown(playground)
+    assert "leaves out 2 tokens of 5" in shown(playground)
+
+
 def test_with_no_tokenizer_it_starts_on_the_example():
     playground = tokweb.widget()
     assert playground.tokenizer.decode(playground.encoding.ids) == playground.text
@@ -91,5 +117,5 @@ def test_with_no_tokenizer_it_starts_on_the_example():
 
 def test_without_ipywidgets_the_error_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "ipywidgets", None)
-    with pytest.raises(ImportError, match="pip install ipywidgets"):
+    with pytest.raises(ImportError, match='pip install "ipywidgets"'):
         tokweb.widget()

@@ -6,6 +6,7 @@ import pytest
 import tokenizers
 
 from tests.page.client import BERT, Client
+from tests.site.references import EXAMPLE
 from tests.support.analysis_inputs import document, reference
 
 SLOTS = ["main", "b"]
@@ -29,7 +30,7 @@ def three():
 
 
 def compared(client, slots=SLOTS):
-    return client.ask("compare.on_text", slots=slots)["tokenizers"]
+    return client.ask("compare.verdicts", slots=slots)["tokenizers"]
 
 
 def groups(client, slots=SLOTS, **args):
@@ -39,7 +40,7 @@ def groups(client, slots=SLOTS, **args):
 def test_each_tokenizer_gets_its_own_verdict(three):
     slots = ["main", "b", "c", "d"]
     three.type("the cat sat on a mat")
-    first, *verdicts = (each["verdict"] for each in compared(three, slots))
+    first, *verdicts = (each["on_text"] for each in compared(three, slots))
     assert first is None
     assert [verdict["kind"] for verdict in verdicts] == ["ids", "vocabulary", "same"]
     assert (verdicts[0]["places"], verdicts[0]["index"]) == (1, 1)
@@ -49,7 +50,7 @@ def test_each_tokenizer_gets_its_own_verdict(three):
 
 def test_a_text_of_nothing_but_swapped_tokens_is_not_another_vocabulary(three):
     three.type(" cat dog")
-    verdict = compared(three)[1]["verdict"]
+    verdict = compared(three)[1]["on_text"]
     assert (verdict["kind"], verdict["places"]) == ("ids", 2)
 
 
@@ -59,7 +60,7 @@ def test_every_line_and_the_second_text_are_compared(three):
     assert first["tokens"] == sum(
         len(reference("gpt2").encode(t)) for t in ("one", "two", "fine", "a cat")
     )
-    assert second["verdict"] == {
+    assert second["on_text"] == {
         "kind": "ids",
         "places": 1,
         "passage": "line 2, second text",
@@ -72,7 +73,7 @@ def test_every_line_and_the_second_text_are_compared(three):
 
 def test_lowercasing_applies_to_all(three):
     three.type("HELLO There", lowercase=True)
-    assert compared(three, ["main", "d"])[1]["verdict"]["kind"] == "same"
+    assert compared(three, ["main", "d"])[1]["on_text"]["kind"] == "same"
     ids = [piece["id"] for g in groups(three, ["main", "d"]) for piece in g["tokens"][1]["pieces"]]
     assert ids == reference("gpt2").encode("hello there").ids
 
@@ -88,8 +89,29 @@ def test_a_template_that_differs_for_pairs_shows_with_pair_on(pair_template, kin
     )
     client = Client(BERT, "a")
     client.load_document("b", json.loads(other.to_str()))
-    assert compared(client)[1]["verdict"]["kind"] == "same"
+    assert compared(client)[1]["on_text"]["kind"] == "same"
     client.type("a", "b")
     first, second = compared(client)
-    assert second["verdict"]["kind"] == kind
+    assert second["on_text"]["kind"] == kind
     assert [piece and piece["id"] for piece in first["template"]] == [101, None, 102, None, 102]
+
+
+def test_swapped_ids_are_caught_whatever_the_text(three):
+    three.type("Nothing to see")
+    _, wrong, right = compared(three, ["main", "b", "d"])
+    assert (wrong["on_text"]["kind"], right["on_text"]["kind"]) == ("same", "same")
+    assert (right["on_any_text"]["differences"], right["on_any_text"]["witness"]) == ([], None)
+    witness = wrong["on_any_text"]["witness"]
+    swapped = tokenizers.Tokenizer.from_str(json.dumps(with_swapped_ids("gpt2", "Ġcat", "Ġdog")))
+    expected = [each.encode(witness["text"]).ids for each in (reference("gpt2"), swapped)]
+    assert [[piece["id"] for piece in side] for side in witness["pieces"]] == expected
+    assert expected[0] != expected[1]
+
+
+def test_stored_padding_is_named_and_is_no_witness():
+    padded = tokenizers.Tokenizer.from_file(str(EXAMPLE))
+    padded.enable_padding(length=64)
+    client = Client()
+    client.load_document("b", json.loads(padded.to_str()))
+    verdict = compared(client)[1]["on_any_text"]
+    assert (verdict["stored_settings"], verdict["witness"]) == (["padding"], None)

@@ -64,6 +64,7 @@ def test_a_click_on_a_token_opens_its_merge_tree(page):
     expected = reference("gpt2").encode(TEXT)
     page.find(f"#tokens [data-index='{expected.tokens.index('Ġtoken')}']").click()
     expect(page.find(".token-card h3")).to_contain_text(f"id {expected.ids[4]}")
+    expect(page.find(".token-card h3")).to_be_in_viewport()
     page.settle()
     assert texts_of(page, "button.token small") == list(map(str, expected.ids))
     assert "20 74 6F 6B 65 6E" in page.find(".token-card").text_content()
@@ -118,7 +119,7 @@ def test_up_to_four_tokenizers_are_compared(page, tmp_path):
     panel = page.find("#panel-compare")
     tokweb.write_gguf(real("gpt2"), tmp_path / "gpt2.gguf")
     page.find("#compare-file").set_input_files(tmp_path / "gpt2.gguf")
-    expect(panel).to_contain_text("The same ids")
+    expect(panel.locator(".badge")).to_have_text(["The same ids", "Always the same"])
     panel.get_by_role("button", name=BERT, exact=True).click()
     page.settle()
     page.find("#compare-file").set_input_files(real_files.tokenizer_json("t5-small"))
@@ -134,6 +135,25 @@ def test_up_to_four_tokenizers_are_compared(page, tmp_path):
     assert_accessible(page)
     page.click("Remove gpt2.gguf")
     assert texts_of(page, ".counts td:nth-of-type(1)") == [str(len(e)) for e in expected[1:]]
+
+
+def test_a_wrong_gguf_does_not_look_like_a_right_one(page, tmp_path):
+    swapped = document("gpt2")
+    vocab = swapped["model"]["vocab"]
+    vocab["Ġcat"], vocab["Ġdog"] = vocab["Ġdog"], vocab["Ġcat"]
+    tokweb.write_gguf(tokweb.load(json.dumps(swapped).encode()), tmp_path / "wrong.gguf")
+    start(page, "gpt2", "Compare", "the bird")
+    page.find("#compare-file").set_input_files(tmp_path / "wrong.gguf")
+    badges = page.find(".verdict .badge")
+    expect(badges).to_have_text(["The same ids", "Not the same"])
+    assert sorted(map(int, texts_of(page, ".witness small"))) == [vocab["Ġcat"], vocab["Ġdog"]]
+    page.find("#panel-compare").get_by_role("button", name=BERT, exact=True).click()
+    page.settle()
+    page.type("the cat")
+    expect(badges).to_have_text(
+        ["Different ids", "Not the same", "Different vocabularies", "Not the same"]
+    )
+    expect(page.find(".other-ids small")).to_have_text(str(vocab["Ġcat"]))
 
 
 def test_long_text_is_drawn_a_part_at_a_time(page, tmp_path):

@@ -182,3 +182,48 @@ def test_a_max_length_below_the_template_is_pointed_out(page, bert):
     expect(page.find("#cut")).to_contain_text("over Max length")
     page.set(max_length=3)
     expect(page.find("#cut")).not_to_contain_text("over Max length")
+
+
+def test_truncated_ids_are_not_called_exact(page, bert):
+    page.type("a b c d e")
+    expect(page.hook("round-trip")).to_have_text("Exact")
+    page.set(max_length=4)
+    expect(page.hook("round-trip")).to_have_text("Cut")
+    expect(page.find("#verdict")).to_contain_text("Truncation cut 3 tokens.")
+
+
+def test_a_rare_change_is_found_by_its_stage(page, bert):
+    page.set(batch=True)
+    page.type("Many words\n" * 2500 + "a 𓀀 b")
+    page.find("#stage").select_option("unknown token")
+    expect(page.find("#verdict")).to_have_text(
+        "2,501 differences: lowercased (2,500), unknown token (1)."
+    )
+    expect(page.find(".change")).to_have_count(1)
+    page.find(".change").click()
+    expect(page.find("#tokens .lit")).to_have_text("[UNK]")
+    expect(page.find("#line")).to_have_value("2501")
+    expect(page.find("#text .lit-box")).to_be_in_viewport()
+
+
+def test_the_grid_follows_the_chosen_line_and_keeps_the_focus(page):
+    page.set(batch=True)
+    page.type("\n".join(map(str, range(40))))
+    page.find("#line").fill("30")
+    expect(page.find("#grid .chosen button")).to_have_text("line 30")
+    page.button("line 31").press("Enter")
+    expect(page.find("#grid .chosen button")).to_have_text("line 31")
+    expect(page.button("line 31")).to_be_focused()
+
+
+def test_ids_stay_on_their_page_and_hovering_leaves_the_caret(page):
+    text = "1 2 " * 1500
+    page.type(text)
+    page.click("Later ids")
+    page.hook("text").focus()
+    page.find("#ids-view").hover()
+    expect(page.find("#tokens .lit")).to_have_count(1)
+    page.browser_page.keyboard.type("!")
+    page.settle()
+    assert text_of(page.hook("text")) == text + "!"
+    assert page.ids() == reference().encode(text + "!").ids[2000:4000]

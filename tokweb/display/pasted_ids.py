@@ -4,8 +4,14 @@ import re
 
 from tokweb.errors import DecodeError
 
-_LABELS_FIELD = re.compile(r"""\blabels["']?\s*[:=]\s*""")
-_IDS_FIELD = re.compile(r"""\b(?:input_)?ids["']?\s*[:=]\s*""")
+# The fields that may hold the ids, the surest first. vLLM prints its output's ids as `token_ids`
+# after the prompt's, and `tokens` holds ids for a server but strings for `tokenizers`.
+_IDS_FIELDS = tuple(
+    re.compile(rf"""\b{name}["']?\s*[:=]\s*+(?!null\b|None\b)""")
+    for name in ("(?:input_)?ids", "prompt_token_ids", "token_ids", "tokens", "labels")
+)
+# Some servers give an object for each token: [{"id": 1, "piece": "a"}].
+_TOKEN_OBJECT = re.compile(r"""\{\s*["']id["']\s*:\s*([0-9]+)""")
 _NEXT_FIELD = re.compile(r"""["']?\b[A-Za-z_]\w*["']?\s*[:=]""")
 _NOISE = re.compile(
     r"""
@@ -42,8 +48,11 @@ def parse_ids(text: str) -> list[int]:
 
 
 def _only_ids(text: str) -> str:
-    field = _IDS_FIELD.search(text) or _LABELS_FIELD.search(text)
-    text = _NOISE.sub(" ", text[field.end() :] if field else text)
+    field = next(filter(None, (name.search(text) for name in _IDS_FIELDS)), None)
+    text = text[field.end() :] if field else text
+    if text.lstrip("[ \t\r\n").startswith("{") and (ids := _TOKEN_OBJECT.findall(text)):
+        return " ".join(ids)
+    text = _NOISE.sub(" ", text)
     return _NEXT_FIELD.split(text, maxsplit=1)[0] if field else text
 
 

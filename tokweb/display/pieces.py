@@ -6,8 +6,7 @@ from typing import Literal, TypedDict
 from tokweb.pipeline.byte_alphabet import spelled_bytes
 from tokweb.pipeline.decoders import byte_value
 from tokweb.spec import ID_LIMIT
-from tokweb.spec.components import is_byte_level as is_byte_level
-from tokweb.spec.components import space_marker, unknown_token
+from tokweb.spec.components import is_byte_level, space_marker, unknown_token
 from tokweb.tokenizer import Tokenizer
 
 Kind = Literal["text", "special", "padding", "unknown"]

@@ -1,14 +1,17 @@
-"""The page's controls as data, and how they are put on a tokenizer."""
+"""The controls of the page and of the widget as data, and how they are put on a tokenizer."""
 
 import warnings
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from tokweb.errors import SettingError
 from tokweb.spec import Side, Spec, Strategy
 from tokweb.tokenizer import Tokenizer
 
 MAX_PADDING = 1_000_000
+
+Reader = Literal["file", "transformers"]
+"""Whether a tokenizer is used as its file says, or as transformers loads it."""
 
 _LENGTHS = (
     ("pad_to", "The padding length", 0, MAX_PADDING),
@@ -34,9 +37,11 @@ class Settings:
     stride: int | None = None
     truncate_side: Side = "right"
     strategy: Strategy = "longest_first"
+    reader: Reader = "file"
 
     @property
     def wants_padding(self) -> bool:
+        """Whether any control asks for padding."""
         return self.pad_to is not None or self.pad_longest or self.pad_multiple is not None
 
 
@@ -59,7 +64,10 @@ def stored_settings(tokenizer: Tokenizer) -> dict[str, Any]:
 
 
 def apply(settings: Settings, tokenizer: Tokenizer, stored: Spec) -> None:
-    """With no token to pad with, padding stays off: no id is invented."""
+    """Switch on the truncation and padding that `settings` ask for. `stored` is the file's spec.
+
+    With no token to pad with, padding stays off: no id is invented.
+    """
     for field, label, least, most in _LENGTHS:
         value = getattr(settings, field)
         if value is not None and not (isinstance(value, int) and least <= value <= most):
@@ -86,6 +94,7 @@ def apply(settings: Settings, tokenizer: Tokenizer, stored: Spec) -> None:
 
 
 def pad_id_of(token: str, tokenizer: Tokenizer, stored: Spec) -> int | None:
+    """The id that padding with `token` puts in, or None if the vocabulary lacks it."""
     # A file may pair its pad token with another token's id, and the reference goes by the id.
     if stored.padding and token == stored.padding.pad_token:
         return stored.padding.pad_id

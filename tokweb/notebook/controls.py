@@ -7,15 +7,18 @@ from typing import Any
 import ipywidgets as w
 
 from tokweb.analysis import round_trip
+from tokweb.analysis.result import counted
 from tokweb.display.page_files import page_folder
-from tokweb.display.settings import MAX_PADDING
+from tokweb.display.pieces import Speller
+from tokweb.display.settings import MAX_PADDING, Settings, apply, pad_id_of, stored_settings
 from tokweb.encoding import Encoding
 from tokweb.errors import SettingError, TokwebError
 from tokweb.loading import load
 from tokweb.notebook import markup as m
+from tokweb.notebook.markup import Html
 from tokweb.notebook.round_trip import view as round_trip_view
-from tokweb.notebook.show import show
-from tokweb.spec import ID_LIMIT, Padding
+from tokweb.notebook.show import TokenView
+from tokweb.spec import ID_LIMIT
 from tokweb.tokenizer import Tokenizer
 
 _SAMPLE = "Type here, and watch the tokens change."
@@ -29,7 +32,9 @@ class Playground(w.VBox):  # type: ignore[misc]
         self.error: str | None = None
         self._settling = False
         self._upload = w.FileUpload(multiple=True, description="Tokenizer")
+        self._stored = Settings()
         self._name = w.HTML()
+        self._notice = w.HTML()
         self._text = w.Textarea(_SAMPLE, rows=3, placeholder="Text", layout={"width": "99%"})
         self._pad_to = _length("Pad to", MAX_PADDING)
         self._max_length = _length("Max length", ID_LIMIT - 1)
@@ -37,8 +42,13 @@ class Playground(w.VBox):  # type: ignore[misc]
         self._pad_token = w.Text(**_field("Pad token", "15em"))
         self._template = w.Checkbox(True, indent=False, **_field("Special tokens", "auto"))
         self._result = w.HTML()
+        self._controls = {
+            "pad_to": self._pad_to,
+            "pad_side": self._side,
+            "max_length": self._max_length,
+        }
         settings = [self._pad_to, self._side, self._pad_token, self._max_length, self._template]
-        rows = [w.HBox([self._upload, self._name]), self._text]
+        rows = [w.HBox([self._upload, self._name]), self._notice, self._text]
         rows += [w.HBox(settings, layout={"flex_flow": "row wrap"}), self._result]
         super().__init__(rows)
         for control in (self._text, *settings):
@@ -54,6 +64,7 @@ class Playground(w.VBox):  # type: ignore[misc]
 
     @property
     def text(self) -> str:
+        """What the text box holds. It may be set."""
         return str(self._text.value)
 
     @text.setter
@@ -61,17 +72,17 @@ class Playground(w.VBox):  # type: ignore[misc]
         self._text.value = value
 
     def _adopt(self, tok: Tokenizer, name: str) -> None:
-        """Start from the padding and truncation that `tok` brings with it."""
-        self._loaded = tok
-        self.tokenizer = copy.copy(tok)
-        padding, truncation = tok.spec.padding, tok.spec.truncation
-        named = tok.special["pad"].content if "pad" in tok.special else ""
+        """Switch to `tok`. A control follows what `tok` stores, unless the user has set it."""
+        earlier, stored = self._stored, Settings(**stored_settings(tok))
+        self._loaded, self._stored, self.tokenizer = tok, stored, copy.copy(tok)
         self._settling = True
         self._name.value = str(m.frame(m.quiet(name)))
-        self._pad_to.value = (padding and padding.length) or 0
-        self._side.value = padding.direction if padding else "right"
-        self._pad_token.value = padding.pad_token if padding else named
-        self._max_length.value = truncation.max_length if truncation else 0
+        for field, control in self._controls.items():
+            if control.value == (getattr(earlier, field) or 0):
+                control.value = getattr(stored, field) or 0
+        typed = self._pad_token.value
+        if typed == earlier.pad_token or tok.token_to_id(typed) is None:
+            self._pad_token.value = stored.pad_token
         self._settling = False
         self._refresh()
 
@@ -79,57 +90,63 @@ class Playground(w.VBox):  # type: ignore[misc]
         files = {file["name"]: bytes(file["content"]) for file in change["new"]}
         if not files:
             return
+        names, megabytes = ", ".join(files), sum(map(len, files.values())) / 1e6
+        self._notice.value = str(
+            m.frame(m.badge(m.GREY, "Loading"), f"{names} ({megabytes:.1f} MB)")
+        )
+        notice = ""
         try:
-            self._adopt(load(files), ", ".join(files))
+            self._adopt(load(files), names)
         except TokwebError as error:
             kept = f"{error}. The previous tokenizer stays."
-            self._name.value = str(m.frame(m.badge(m.BAD, "Not loaded"), kept))
-        # Otherwise the widget would hold the file, and save it with the notebook's state.
-        self._upload.value = ()
+            notice = str(m.frame(m.badge(m.BAD, "Not loaded"), kept))
+        finally:
+            self._notice.value = notice
+            # Otherwise the widget would hold the file, and save it with the notebook's state.
+            self._upload.value = ()
 
     def _refresh(self, change: object = None) -> None:
         if self._settling:
             return
         try:
             self.tokenizer = self._configured()
-            view = show(self.tokenizer, self.text)
-            if not self._template.value:
-                bare = self.tokenizer.encode(self.text, add_special_tokens=False)
-                view = replace(view, encoding=bare)
-            trip = round_trip_view(round_trip(self.tokenizer, self.text))
-            self.encoding, self.error = view.encoding, None
-            self._result.value = view._repr_html_() + m.frame(trip)
+            encoding = self.tokenizer.encode(self.text, add_special_tokens=self._template.value)
+            view = TokenView(encoding, Speller(self.tokenizer))
+            self._result.value = view._repr_html_() + m.frame(self._round_trip(encoding))
+            self.encoding, self.error = encoding, None
         except TokwebError as error:
             self.encoding, self.error = None, str(error)
             self._result.value = str(m.frame(m.badge(m.BAD, "No result"), self.error))
 
     def _configured(self) -> Tokenizer:
-        tok = copy.copy(self._loaded)
-        if length := self._max_length.value:
-            tok.enable_truncation(**(tok.truncation or {}) | {"max_length": length})
-        else:
-            tok.no_truncation()
-        tok.spec = replace(tok.spec, padding=self._padding())
-        return tok
-
-    def _padding(self) -> Padding | None:
-        stored, token = self._loaded.spec.padding, self._pad_token.value
-        # With no length, a stored multiple still pads.
-        if not self._pad_to.value and not (stored and stored.length is None):
-            return None
-        # A file may pair its pad token with another token's id, and the reference goes by the id.
-        is_stored = stored is not None and token == stored.pad_token
-        pad_id = stored.pad_id if stored and is_stored else self._loaded.token_to_id(token)
-        if pad_id is None:
+        settings = replace(
+            self._stored,
+            pad_token=self._pad_token.value,
+            **{field: control.value or None for field, control in self._controls.items()},
+        )
+        if settings.pad_to is None and not settings.pad_longest:
+            settings = replace(settings, pad_multiple=None)
+        stored, token = self._loaded.spec, settings.pad_token
+        tok = self._loaded.with_spec(padding=None, truncation=None)
+        if settings.wants_padding and pad_id_of(token, tok, stored) is None:
             cause = f"{token!r} is not in the vocabulary" if token else "there is no pad token"
             raise SettingError(f"Cannot pad: {cause}. Type one of its tokens under Pad token.")
-        return replace(
-            stored or Padding(),
-            length=self._pad_to.value or None,
-            direction=self._side.value,
-            pad_id=pad_id,
-            pad_token=token,
-        )
+        apply(settings, tok, stored)
+        return tok
+
+    def _round_trip(self, shown: Encoding) -> Html:
+        """`round_trip` is about the whole text, so its verdict is not that of truncated ids."""
+        trip = round_trip(self.tokenizer, self.text)
+        uncut = self.tokenizer.with_spec(padding=None, truncation=None)
+        whole = uncut.encode(self.text, add_special_tokens=self._template.value)
+        lost = len(whole) - sum(shown.attention_mask)
+        if not lost:
+            return round_trip_view(trip)
+        cut = f"Max length leaves out {counted(lost, 'token')} of {len(whole):,}, so these ids "
+        verdict = m.line(m.badge(m.BAD, "Cut"), cut, "do not decode to the whole text.")
+        if trip.exact:
+            return m.join([verdict, m.line(m.quiet("Without the cut, they would."))])
+        return m.join([verdict, m.line(m.quiet("Without the cut:")), round_trip_view(trip)])
 
 
 def _field(label: str, width: str) -> dict[str, Any]:

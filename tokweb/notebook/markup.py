@@ -31,6 +31,7 @@ _JOINERS = "\u200c\u200d"
 
 
 def join(content: Content) -> Html:
+    """`content` as one piece of markup, with its plain strings escaped."""
     if isinstance(content, Html):
         return content
     if isinstance(content, str):
@@ -40,6 +41,7 @@ def join(content: Content) -> Html:
 
 
 def tag(name: str, style: str, *content: Content, title: str = "") -> Html:
+    """An element with an inline `style`, and a tooltip if `title` is given."""
     attributes = f' style="{style}"' * bool(style) + f' title="{join(title)}"' * bool(title)
     return Html(f"<{name}{attributes}>{join(content)}</{name}>")
 
@@ -51,37 +53,45 @@ def frame(*content: Content) -> Html:
 
 
 def tint(colour: str, strength: float = 0.27) -> str:
+    """The style of a translucent background."""
     return f"background-color:rgba({colour},{strength});"
 
 
 def hue(index: int) -> str:
+    """The colour of the token at `index`. Neighbours get different ones."""
     return _HUES[index % len(_HUES)]
 
 
 def line(*content: Content) -> Html:
+    """A paragraph."""
     return tag("div", "margin:4px 0", content)
 
 
 def quiet(*content: Content) -> Html:
+    """Faint text, for labels and asides."""
     return tag("span", "opacity:0.72", content)
 
 
 def strong(*content: Content) -> Html:
+    """Bold text."""
     return tag("span", "font-weight:600", content)
 
 
 def badge(colour: str, label: str) -> Html:
+    """A verdict of a word or two, on a coloured pill."""
     shape = "border-radius:10px;padding:1px 9px;margin-right:6px;font-weight:600"
     return tag("span", tint(colour) + shape, label)
 
 
 def cut_note(shown: int, total: int, noun: str) -> Html:
+    """A line saying that a view shows only part of its result, if it does."""
     if total <= shown:
         return Html()
     return line(quiet(f"Cut short: this shows {shown:,} of {counted(total, noun)}."))
 
 
 def more(shown: int, total: int) -> Html:
+    """The end of a list that was cut short, if it was."""
     return quiet(f" … and {total - shown:,} more") if total > shown else Html()
 
 
@@ -106,6 +116,7 @@ def _signs(characters: str) -> Html:
 
 
 def code(*content: Content, colour: str = "") -> Html:
+    """Text in a fixed-width font with its whitespace kept, marked in `colour` if given."""
     box = tint(colour) + "border-radius:3px;padding:1px 2px;" if colour else ""
     return tag("span", f"{MONO}{box}white-space:pre-wrap;overflow-wrap:anywhere", content)
 
@@ -116,6 +127,7 @@ def snippet(text: str, colour: str = "") -> Html:
 
 
 def table(head: Sequence[Content], rows: Iterable[Sequence[Content]]) -> Html:
+    """A table, with no header row if `head` is empty."""
     cell = (
         "text-align:left;vertical-align:top;padding:4px 16px 4px 0;"
         f"border-bottom:1px solid rgba({GREY},0.25);"

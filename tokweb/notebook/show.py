@@ -4,13 +4,14 @@ from dataclasses import dataclass
 from functools import partial
 
 from tokweb.analysis.result import counted
+from tokweb.analysis.subject import subject
 from tokweb.display.pieces import Speller
 from tokweb.encoding import Encoding
 from tokweb.notebook import markup as m
 from tokweb.notebook.chips import token_label
 from tokweb.notebook.encoding import view as encoding_view
 from tokweb.notebook.markup import Html
-from tokweb.tokenizer import Tokenizer
+from tokweb.tokenizer import AnyTokenizer
 
 _REPR_TOKENS = 50
 
@@ -34,8 +35,9 @@ class TokenView:
         return str(m.frame(encoding_view(self.encoding, partial(_readable, self._speller))))
 
 
-def show(tok: Tokenizer, text: str, pair: str | None = None) -> TokenView:
+def show(tok: AnyTokenizer, text: str, pair: str | None = None) -> TokenView:
     """The tokens and ids of `text`, drawn when it is a cell's last value."""
+    tok = subject(tok)
     return TokenView(tok.encode(text, pair), Speller(tok))
 
 

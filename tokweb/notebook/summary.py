@@ -1,5 +1,6 @@
 """The view of `summary`: what a tokenizer holds."""
 
+from tokweb.analysis.result import written
 from tokweb.analysis.summary import Component, Summary
 from tokweb.notebook import markup as m
 from tokweb.notebook.chips import chip, strip, token_label
@@ -31,10 +32,6 @@ def view(summary: Summary) -> Html:
 
 def _settings(part: Component) -> Content:
     return [
-        [m.quiet(f"{name}="), m.code(m.visible(_written(value), 300, spaces=False)), "  "]
+        [m.quiet(f"{name}="), m.code(m.visible(written(value), 300, spaces=False)), "  "]
         for name, value in part.settings.items()
     ]
-
-
-def _written(value: object) -> str:
-    return f'"{value}"' if isinstance(value, str) else str(value)

@@ -2,26 +2,21 @@
 
 from typing import TYPE_CHECKING
 
-from tokweb.errors import TokwebError
-from tokweb.tokenizer import Tokenizer
+from tokweb.analysis.subject import subject
+from tokweb.extras import require
+from tokweb.tokenizer import AnyTokenizer
 
 if TYPE_CHECKING:
     from tokweb.notebook.controls import Playground
 
 
-class MissingWidgetsError(TokwebError, ImportError):
-    """ipywidgets is not installed."""
-
-
-def widget(tok: Tokenizer | None = None) -> "Playground":
+def widget(tok: AnyTokenizer | None = None) -> "Playground":
     """Controls for typing, padding and uploading a tokenizer, starting on `tok` or an example.
 
     Read the current result from `.encoding`, `.text` and `.tokenizer`. `tok` is not changed.
     """
-    try:
-        import ipywidgets  # noqa: F401
-    except ImportError:
-        raise MissingWidgetsError("widget() needs ipywidgets: %pip install ipywidgets") from None
+    require("ipywidgets", "widget()")
+    # That module imports ipywidgets, so it has to wait for the check above.
     from tokweb.notebook.controls import Playground
 
-    return Playground(tok)
+    return Playground(None if tok is None else subject(tok))

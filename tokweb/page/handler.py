@@ -21,7 +21,10 @@ _FIRST_SCREEN: dict[str, Request] = {
 # These are imported on first use, so that the first ids do not wait for them.
 # Their requests are named `module.function`.
 _ON_DEMAND = {
-    **{name: f"tokweb.page.{name}" for name in ("round_trip", "export", "chat", "templates")},
+    **{
+        name: f"tokweb.page.{name}"
+        for name in ("round_trip", "readers", "export", "chat", "templates")
+    },
     **{name: f"tokweb.page.tabs.{name}" for name in TABS},
 }
 

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from typing import BinaryIO, Generic, TypedDict, TypeVar
 
 from tokweb import loading
-from tokweb.display.pieces import is_byte_level
 from tokweb.display.settings import Settings, stored_settings
 from tokweb.errors import LoadError
 from tokweb.page.session import MAIN, Session
 from tokweb.spec import Bpe, ScoredBpe, Spec
+from tokweb.spec.components import is_byte_level
 from tokweb.tokenizer import Tokenizer
 
 _PAD_CANDIDATES = 50
@@ -58,11 +58,11 @@ def load(session: Session, *, slot: str = MAIN, split: str | None = None) -> Tok
         format=spec.provenance.format,
         files=list(spec.provenance.files),
         warnings=list(dict.fromkeys(str(warning.message) for warning in caught or ())),
-        settings=Partial(stored_settings(tokenizer)),
+        settings=Partial(stored_settings(tokenizer), reader="file"),
         stores_padding=spec.padding is not None,
         stores_truncation=spec.truncation is not None,
         pad_candidates=_pad_candidates(tokenizer),
-        lacks_lowercasing=_lacks_lowercasing(session, slot),
+        lacks_lowercasing=_lacks_lowercasing(session.stored(slot, "file")),
         misfits=sorted({t for t in spec.roles.values() if tokenizer.token_to_id(t) is None}),
     )
 
@@ -97,11 +97,10 @@ def _pad_candidates(tokenizer: Tokenizer) -> list[str]:
     return list(dict.fromkeys(by_role + others))[:_PAD_CANDIDATES]
 
 
-def _lacks_lowercasing(session: Session, slot: str) -> bool:
+def _lacks_lowercasing(tokenizer: Tokenizer) -> bool:
     """Whether the config asks for lowercasing that the pipeline does not do."""
-    if session.spec(slot).provenance.config.get("do_lower_case") is not True:
+    if tokenizer.spec.provenance.config.get("do_lower_case") is not True:
         return False
-    tokenizer = session.stored(slot)
     tokenizer.no_padding()
     tokenizer.no_truncation()
     return tokenizer.encode("The Cat").ids != tokenizer.encode("the cat").ids

@@ -6,13 +6,14 @@ from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, BinaryIO, Literal, TypeVar
 
-from tokweb.display.settings import Settings, apply
-from tokweb.errors import SettingError
+from tokweb.display.settings import Reader, Settings, apply
+from tokweb.errors import LoadError, SettingError
 from tokweb.spec import Spec
 from tokweb.tokenizer import Tokenizer
 
 if TYPE_CHECKING:
     from tokweb.chat import RenderedChat
+    from tokweb.checkpoint import AutoTokenizer
 
 MAIN = "main"
 """The slot of the first screen's tokenizer. Compare puts its own in other slots."""
@@ -41,7 +42,10 @@ class Inputs:
 
 
 class Session:
-    """`stored`, `bare` and `configured` give cheap copies of a slot's tokenizer, free to change."""
+    """`stored`, `bare` and `configured` give cheap copies of a slot's tokenizer, free to change.
+
+    Where a method takes a `reader`, the default is the one that the user has chosen.
+    """
 
     def __init__(self, progress: Progress | None = None) -> None:
         self.progress: Progress = progress or (lambda label, fraction: None)
@@ -51,7 +55,7 @@ class Session:
         self._inputs = Inputs()
         self._slots: dict[str, Tokenizer] = {}
         self._about_inputs: dict[str, tuple[Hashable, Any]] = {}
-        self._about_slots: dict[tuple[str, tuple[str, ...]], Any] = {}
+        self._about_slots: dict[tuple[tuple[str, ...], str, Reader], Any] = {}
 
     @property
     def inputs(self) -> Inputs:
@@ -99,9 +103,7 @@ class Session:
 
     def drop(self, slot: str) -> None:
         self._about_inputs.clear()
-        for name, slots in list(self._about_slots):
-            if slot in slots:
-                del self._about_slots[name, slots]
+        self._about_slots = {k: v for k, v in self._about_slots.items() if slot not in k[0]}
         if self._slots.pop(slot, None) is not None:
             # WebAssembly memory never shrinks, so nothing may linger into the next load.
             gc.collect()
@@ -114,26 +116,56 @@ class Session:
         value: T = self._about_inputs[name][1]
         return value
 
-    def remember_about(self, slots: tuple[str, ...], name: str, compute: Callable[[], T]) -> T:
+    def remember_about(
+        self,
+        slots: tuple[str, ...],
+        name: str,
+        compute: Callable[[], T],
+        reader: Reader | None = None,
+    ) -> T:
         """`compute()`, kept through every keystroke, for as long as the tokenizers in `slots`."""
-        if (name, slots) not in self._about_slots:
-            self._about_slots[name, slots] = compute()
-        value: T = self._about_slots[name, slots]
+        key = slots, name, reader or self.settings.reader
+        if key not in self._about_slots:
+            self._about_slots[key] = compute()
+        value: T = self._about_slots[key]
         return value
 
     def spec(self, slot: str = MAIN) -> Spec:
-        """The tokenizer as its files describe it."""
+        """The description of the tokenizer that `stored` gives."""
         return self.stored(slot).spec
 
-    def stored(self, slot: str = MAIN) -> Tokenizer:
-        """As it was loaded."""
+    def stored(self, slot: str = MAIN, reader: Reader | None = None) -> Tokenizer:
+        """As `reader` loads it. Files that transformers has no view of are used as they say."""
         if slot not in self._slots:
             raise SettingError("No tokenizer is loaded.")
+        if (reader or self.settings.reader) == "transformers":
+            theirs, _ = self.in_transformers(slot)
+            if theirs is not None:
+                return copy(theirs.backend_tokenizer)
         return copy(self._slots[slot])
 
-    def bare(self, slot: str = MAIN) -> Tokenizer:
+    def in_transformers(self, slot: str = MAIN) -> "tuple[AutoTokenizer | None, str | None]":
+        """What transformers makes of the slot's files, or else why tokweb cannot tell.
+
+        Both are None if there is nothing to compare, as for a GGUF file or one with no config.
+        """
+
+        def build() -> "tuple[AutoTokenizer | None, str | None]":
+            tokenizer = self.stored(slot, "file")
+            if not tokenizer.spec.provenance.config_files:
+                return None, None
+            from tokweb.checkpoint import as_transformers  # The first ids do not wait for this.
+
+            try:
+                return as_transformers(tokenizer), None
+            except LoadError as error:
+                return None, str(error)
+
+        return self.remember_about((slot,), "in transformers", build, "file")
+
+    def bare(self, slot: str = MAIN, reader: Reader | None = None) -> Tokenizer:
         """With the page's lowercasing, and with no padding or truncation."""
-        tokenizer = self.stored(slot)
+        tokenizer = self.stored(slot, reader)
 
         def recased() -> Tokenizer:
             tokenizer.lowercase = self.settings.lowercase
@@ -141,13 +173,13 @@ class Session:
 
         if tokenizer.lowercase != self.settings.lowercase:
             # Changing it starts new word caches, which should outlast one keystroke.
-            tokenizer = copy(self.remember_about((slot,), "recased", recased))
+            tokenizer = copy(self.remember_about((slot,), "recased", recased, reader))
         tokenizer.no_padding()
         tokenizer.no_truncation()
         return tokenizer
 
-    def configured(self) -> Tokenizer:
+    def configured(self, reader: Reader | None = None) -> Tokenizer:
         """The main tokenizer with all the page's settings."""
-        tokenizer = self.bare()
-        apply(self.settings, tokenizer, self.spec())
+        tokenizer = self.bare(MAIN, reader)
+        apply(self.settings, tokenizer, self.stored(MAIN, reader).spec)
         return tokenizer

@@ -44,10 +44,17 @@ export function makeTab(context) {
       view.scrollLeft = first.offsetLeft + first.offsetWidth / 2 - view.clientWidth * 0.6;
     }
   }
-  input.addEventListener("input", refresh);
-  context.onForget(() => {
-    input.value = "";
+  const state = context.stateOf("check");
+  function restore() {
+    const { ids } = state.read() ?? {};
+    input.value = typeof ids === "string" ? ids : "";
     result.hidden = true;
+  }
+  restore();
+  state.onReplace(restore);
+  input.addEventListener("input", () => {
+    state.write(input.value ? { ids: input.value } : null);
+    refresh();
   });
 
   const field = element("div", { class: "stack" }, label, input);

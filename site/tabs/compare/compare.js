@@ -6,7 +6,7 @@ import { chip } from "../../widgets/chips.js";
 import { grouped } from "../../widgets/counts.js";
 import { button, element } from "../../widgets/dom.js";
 import { onPick } from "../../widgets/file-input.js";
-import { asker, well } from "../parts.js";
+import { asker, muted, well } from "../parts.js";
 import { LETTERS, linedUp } from "./lined-up.js";
 import { templatesSideBySide } from "./templates.js";
 import { drawVerdict } from "./verdicts.js";
@@ -20,7 +20,7 @@ const HEADINGS = ["Tokenizer", "Tokens", "Bytes per token", "Unknown", "Round tr
  */
 export function makeTab(context) {
   /** By slot, in the order in which they were added. @type {Map<string, Loaded>} */
-  const others = new Map();
+  let others = new Map();
   /** @type {Set<string>} */
   const loading = new Set();
   const differing = element("input", { type: "checkbox", autocomplete: "off" });
@@ -47,7 +47,8 @@ export function makeTab(context) {
   const table = element("table", { class: "plain counts" });
   table.append(element("thead", {}, element("tr", {}, ...head)), rows);
   const counts = well("Counts", "counts-view result", table);
-  const panel = element("div", { class: "panel" }, adders, counts, problem, result);
+  const reading = muted("Each is used as transformers loads it, if its config came with it.");
+  const panel = element("div", { class: "panel" }, adders, reading, counts, problem, result);
   const templates = templatesSideBySide(context);
   adders.after(templates.view);
   panel.addEventListener("drop", (event) => {
@@ -59,21 +60,20 @@ export function makeTab(context) {
 
   /** @param {File[] | Preset} from */
   async function add(from) {
+    others = await context.slots();
     const slot = SLOTS.find((each) => !others.has(each) && !loading.has(each));
     if (!slot) {
       problem.textContent = "Four tokenizers are the most. Remove one first.";
       return;
     }
     loading.add(slot);
-    const loaded = await context.load(slot, from);
+    await context.load(slot, from);
     loading.delete(slot);
-    if (loaded) others.set(slot, loaded);
     await refresh();
   }
 
   /** @param {string} slot */
   function remove(slot) {
-    others.delete(slot);
     context.unload(slot);
     counts.focus();
     refresh();
@@ -100,17 +100,19 @@ export function makeTab(context) {
   }
 
   async function refresh() {
+    reading.hidden = context.inputs().settings.reader === "file";
+    others = await context.slots();
     if (rows.childElementCount !== others.size + 1) drawRows([]);
     await templates.refresh(others);
-    const answer = await ask("compare.on_text", query(), { label: "Comparing" });
+    const answer = await ask("compare.verdicts", query(), { label: "Comparing" });
     if (!answer) return;
     drawRows(answer.tokenizers);
     result.hidden = others.size === 0;
     if (result.hidden) return;
     verdicts.replaceChildren(
       ...[...others.values()].flatMap(({ source }, at) => {
-        const verdict = answer.tokenizers[at + 1]?.verdict;
-        return verdict ? drawVerdict(at + 1, source.name, verdict) : [];
+        const compared = answer.tokenizers[at + 1];
+        return compared ? drawVerdict(at + 1, source.name, compared) : [];
       }),
     );
     await lines.show(answer.blocks, others.size + 1);

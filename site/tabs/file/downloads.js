@@ -34,17 +34,22 @@ export function downloads(context) {
     if (warnings.length > 0) note.append(`${warnings.map(capitalized).join(". ")}.`);
   }
 
+  const caption = element("span", { class: "muted" });
   const buttons = element(
     "div",
     { class: "row" },
     button("tokenizer.json", () => save("json", false)),
     button("GGUF", () => save("gguf", false)),
-    element("span", { class: "muted" }, "As loaded, without this page’s settings."),
+    caption,
   );
   const title = element("h3", {}, "Download");
   return {
     view: element("div", { class: "panel" }, title, buttons, problem, note),
     reset() {
+      caption.textContent =
+        context.inputs().settings.reader === "file"
+          ? "As loaded, without this page’s settings."
+          : "With the pipeline shown here, but without this page’s other settings.";
       note.replaceChildren();
       problem.replaceChildren();
     },

@@ -13,7 +13,7 @@ import { vocabularyBrowser } from "./vocabulary.js";
  * @returns {Tab}
  */
 export function makeTab(context) {
-  /** @type {Loaded | null} */
+  /** @type {{loaded: Loaded | null, reader: string} | null} */
   let drawn = null;
   const summary = element("div");
   const findings = element("div");
@@ -36,10 +36,11 @@ export function makeTab(context) {
 
   async function refresh() {
     const loaded = context.tokenizer();
-    if (loaded !== drawn) {
+    const { reader } = context.inputs().settings;
+    if (loaded !== drawn?.loaded || reader !== drawn.reader) {
       const answer = await ask("file.describe", {}, { label: "Reading the file" });
       if (!answer) return;
-      drawn = loaded;
+      drawn = { loaded, reader };
       summary.replaceChildren(drawSummary(answer));
       findings.replaceChildren(drawFindings(answer.findings));
       pipeline.replaceChildren(pipelineDiagram(answer.pipeline));

@@ -1,4 +1,8 @@
-"""Another runtime's ids against this tokenizer's: where they part, and why."""
+"""Another runtime's ids against this tokenizer's: where they part, and why.
+
+`search` acts out each of the `suspects`, which change a text's own tokens, and asks `framing`
+which template, truncation and padding would turn those tokens into the given ids.
+"""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -7,18 +11,19 @@ from typing import Any
 
 from tokweb import arguments
 from tokweb.analysis.diff_ids.causes import Cause
-from tokweb.analysis.diff_ids.search import Search
+from tokweb.analysis.diff_ids.search import find_causes
 from tokweb.analysis.line_up import shared_ends
-from tokweb.analysis.result import Result, counted, quoted
+from tokweb.analysis.result import Result, around, counted
+from tokweb.analysis.subject import subject
 from tokweb.errors import DecodeError
 from tokweb.pipeline.alignment import Span
-from tokweb.tokenizer import Tokenizer
-
-_CONTEXT = 4
+from tokweb.tokenizer import AnyTokenizer, Tokenizer
 
 
 @dataclass(frozen=True, repr=False)
 class IdDiff(Result):
+    """The result of `diff_ids`."""
+
     text: str
     expected: tuple[int, ...]
     given: tuple[int, ...]
@@ -26,11 +31,11 @@ class IdDiff(Result):
     given_tokens: tuple[str | None, ...]
     """None for an id that the vocabulary lacks."""
     index: int | None = None
-    """Of the first difference."""
+    """The position of the first difference."""
     span: Span | None = None
     """The text that the expected token at `index` covers, if it covers any."""
     causes: tuple[Cause, ...] = ()
-    """The fewest faults that together give exactly the given ids; empty if none do."""
+    """The fewest causes that together give exactly the given ids; empty if none do."""
     alternatives: tuple[tuple[Cause, ...], ...] = ()
     """Other sets, as small, that give them too."""
     complete: bool = True
@@ -40,6 +45,7 @@ class IdDiff(Result):
 
     @property
     def same(self) -> bool:
+        """Whether the given ids are the expected ones."""
         return self.index is None
 
     def __repr__(self) -> str:
@@ -48,9 +54,8 @@ class IdDiff(Result):
         lines = [
             f"Ids: first difference at index {self.index}",
             f"expected ({len(self.expected):,}): "
-            + _context(self.expected, self.expected_tokens, self.index),
-            f"given    ({len(self.given):,}): "
-            + _context(self.given, self.given_tokens, self.index),
+            + around(self.expected, self.expected_tokens, self.index),
+            f"given    ({len(self.given):,}): " + around(self.given, self.given_tokens, self.index),
             *(f"{cause.name}: {cause.detail}" for cause in self.causes),
             *("or: " + " + ".join(c.name for c in causes) for causes in self.alternatives),
         ]
@@ -60,24 +65,27 @@ class IdDiff(Result):
         return "\n  ".join(lines)
 
 
-def diff_ids(tok: Tokenizer, text: str, ids: Iterable[Any]) -> IdDiff:
-    """Hold `ids` (a list, array or tensor) against `tok.encode(text).ids`.
-
-    A cause is reported only if encoding again with that fault gives exactly `ids`.
-    """
-    arguments.tokenizer("tok", tok, Tokenizer)
-    return diff_pair(tok, arguments.one_text(text), None, ids, lambda fraction: None)
-
-
-def diff_pair(
-    tok: Tokenizer,
+def diff_ids(
+    tok: AnyTokenizer,
     text: str,
-    pair: str | None,
     ids: Iterable[Any],
-    on_progress: Callable[[float], object],
+    *,
+    pair: str | None = None,
+    add_special_tokens: bool = True,
+    on_progress: Callable[[float], object] | None = None,
 ) -> IdDiff:
-    """For a pair, fewer faults of the template and of truncation are tried."""
-    given, encoding = _given_ids(ids), tok.encode(text, pair)
+    """Hold `ids` (a list, array or tensor) against those that `tok.encode` gives.
+
+    A cause is reported only if acting it out gives exactly `ids`. `on_progress` is told the
+    fraction of the search that is done.
+
+    ```python
+    diff_ids(gpt2, "Hello world", [18435, 995]).causes  # prefix space added
+    ```
+    """
+    tok = subject(tok)
+    texts = [arguments.one_text(each) for each in ((text,) if pair is None else (text, pair))]
+    given, encoding = _given_ids(ids), tok.encode(text, pair, add_special_tokens=add_special_tokens)
     expected = encoding.ids
     names = {id: tok.pipeline.id_to_token(id) for id in {*expected, *given}}
     sides = tuple(expected), tuple(given)
@@ -85,11 +93,10 @@ def diff_pair(
     if given == expected:
         return IdDiff(text, *sides, tokens[0], tokens[1])
     index = shared_ends(expected, given)[0]
-    in_text = encoding.token_to_sequence(index) == 0 and encoding.special_tokens_mask[
-        index : index + 1
-    ] == [0]
-    explanations, complete = Search(tok, [text] if pair is None else [text, pair], given).run(
-        on_progress
+    is_own_token = encoding.special_tokens_mask[index : index + 1] == [0]
+    in_text = is_own_token and encoding.token_to_sequence(index) == 0
+    explanations, complete = find_causes(
+        tok, texts, given, add_special_tokens, on_progress or (lambda fraction: None)
     )
     return IdDiff(
         text,
@@ -125,15 +132,3 @@ def _decode_alike(tok: Tokenizer, expected: list[int], given: list[int]) -> bool
         return tok.decode(expected) == tok.decode(given)
     except DecodeError:
         return False
-
-
-def _context(ids: tuple[int, ...], tokens: tuple[str | None, ...], index: int) -> str:
-    start, stop = max(index - _CONTEXT, 0), index + _CONTEXT + 1
-    items = [
-        f"{id}:{'?' if token is None else quoted(token)}"
-        for id, token in zip(ids[start:stop], tokens[start:stop], strict=True)
-    ]
-    items[index - start : index - start + 1] = [
-        f">>{items[index - start] if index < len(ids) else 'end'}<<"
-    ]
-    return " ".join(["..."] * (start > 0) + items + ["..."] * (stop < len(ids)))

@@ -1,187 +1,165 @@
-"""Ways in which another runtime may wrap, cut and pad a text's own ids."""
+"""Ways in which another runtime may cut, wrap and pad the texts' own ids."""
 
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
-from typing import NamedTuple
+from contextlib import suppress
+from itertools import product, takewhile
+from typing import NamedTuple, get_args
 
 from tokweb import spec
 from tokweb.analysis.diff_ids.causes import Cause
-from tokweb.analysis.result import counted, quoted
-from tokweb.analysis.twins import twin
-from tokweb.pipeline.rows import FixedRun, Row, Run, TextRun
-from tokweb.pipeline.templates import post_process
+from tokweb.analysis.diff_ids.special_tokens import possible_templates, special_ids, token_names
+from tokweb.analysis.result import counted
+from tokweb.analysis.template import Template
+from tokweb.errors import EncodeError
+from tokweb.pipeline.truncation import truncate
 from tokweb.tokenizer import Tokenizer
 
 _IGNORED_LABEL = -100
+_GLANCE = 8
+_SIDES: tuple[spec.Side, ...] = ("right", "left")
+
+Kept = tuple[range, ...]
+"""For each text, the positions of its tokens that truncation leaves."""
 
 
-class Frame(NamedTuple):
-    """The ids put before and after the text."""
+class _Part(NamedTuple):
+    """Some of a text's ids or of the template's. A long text is never copied to try a frame."""
 
-    before: list[int]
-    after: list[int]
-    cause: Cause | None = None
-
-
-class Layout(NamedTuple):
-    causes: tuple[Cause, ...]
-    frame: Frame
-    truncation: spec.Truncation | None
-    padding: spec.Padding | None
-
-    def applied_to(self, tok: Tokenizer) -> Tokenizer:
-        before, after = (spec.TokenSlot("", tuple(ids), ("",) * len(ids)) for ids in self.frame[:2])
-        slots = (before, spec.TextSlot(0), after)
-        return twin(
-            tok,
-            post_processors=(spec.Template(slots, slots),),
-            truncation=self.truncation,
-            padding=self.padding,
-        )
+    ids: Sequence[int]
+    kept: range
+    is_text: bool = False
 
 
-class Layouts:
-    """Proposes the layouts under which some ids would come out as `given`."""
+class Framing:
+    """Finds the templates, truncations and paddings under which some ids come out as `given`."""
 
-    def __init__(self, tok: Tokenizer, given: list[int]) -> None:
+    def __init__(self, tok: Tokenizer, given: list[int], pair: bool) -> None:
         self._tok, self._given = tok, given
-        self._own = own_frame(tok)
-        self.is_irregular = sum(isinstance(run, TextRun) for run in _template_runs(tok)) != 1
-        """Whether the template repeats the text or leaves it out, and so is no frame."""
-        self._frames = list(self._every_frame())
-        self._runs = {"right": self._pad_run(given[::-1]), "left": self._pad_run(given)}
+        self._reserved = tok.num_special_tokens_to_add(pair)
+        self._templates = list(possible_templates(tok, given, pair))
+        self._pad_runs = {"right": self._pad_run(given[::-1]), "left": self._pad_run(given)}
 
-    def fitting(self, body: list[int]) -> Iterator[Layout]:
-        given = self._given
-        for frame in self._frames:
-            head, tail = len(frame.before), len(frame.after)
-            for start, stop in self._unpadded(head + len(body) + tail):
-                kept = stop - start - head - tail
-                if (
-                    0 <= kept <= len(body)
-                    and given[start : start + head] == frame.before
-                    and given[stop - tail : stop] == frame.after
-                ):
-                    inner = given[start + head : stop - tail]
-                    if inner == body[:kept]:
-                        yield from self._layout(frame, len(body), kept, "right", start, stop)
-                    elif inner == body[len(body) - kept :]:
-                        yield from self._layout(frame, len(body), kept, "left", start, stop)
+    def explain(self, texts: list[list[int]]) -> Iterator[tuple[Cause, ...]]:
+        """The causes of each way in which the own ids of `texts` give exactly the given ids."""
+        whole = tuple(range(len(ids)) for ids in texts)
+        for template, causes in self._templates:
+            cuts = self._own_cuts(template, whole)
+            sizes = {_size(_parts(template, texts, kept)) for kept in cuts}
+            for start, stop in self._unpadded(sizes):
+                for parts, cut in self._cuts(template, texts, cuts, stop - start):
+                    if _size(parts) == stop - start and self._stand_at(start, parts):
+                        yield (*causes, *filter(None, (cut, self._pad_cause(start, stop))))
 
-    def paddings(self, ids: list[int]) -> Iterator[tuple[Cause | None, spec.Padding | None]]:
-        """For ids that are wrapped and cut already."""
-        for start, stop in self._unpadded(len(ids)):
-            if self._given[start:stop] == ids:
-                padding = self._padding(start, stop)
-                yield self._pad_cause(padding, len(ids)), padding
+    def _stand_at(self, at: int, parts: list[_Part]) -> bool:
+        for ids, kept, _ in parts:
+            # A glance at the first few ids rules out nearly every wrong frame.
+            for size in (min(len(kept), _GLANCE), len(kept)):
+                if self._given[at : at + size] != list(ids[kept.start : kept.start + size]):
+                    return False
+            at += len(kept)
+        return True
 
-    def _padding(self, start: int, stop: int) -> spec.Padding | None:
-        given = self._given
-        if start:
-            return spec.Padding(len(given), "left", pad_id=given[0])
-        return spec.Padding(len(given), "right", pad_id=given[-1]) if stop < len(given) else None
+    def _own_cuts(self, template: Template, whole: Kept) -> dict[Kept, Cause | None]:
+        """What this tokenizer's truncation keeps, and then everything."""
+        cuts: dict[Kept, Cause | None] = {}
+        own = self._tok.spec.truncation
+        # The other runtime may have changed the template before it cut, or after.
+        for reserved in (sum(map(len, template.gaps)), self._reserved):
+            if own and self._tok.spec.truncates_below_template:
+                reserved = min(reserved, own.max_length)
+            with suppress(EncodeError):
+                cuts[_truncated(whole, own, reserved)] = None
+        missing = Cause("truncation missing", "The ids were not cut to the maximum length.")
+        cuts.setdefault(whole, missing)
+        return cuts
 
-    def _every_frame(self) -> Iterator[Frame]:
-        before, after, _ = self._own
-        yield self._own
-        ends = [(before, after)] if before and after else []
-        ends += [(before, [])] if before else []
-        ends += [([], after)] if after else []
-        for head, tail in ends:
-            names = self._names(head + tail)
-            cause = Cause("special tokens missing", f"It left out {names}.")
-            yield Frame(before[len(head) :], after[len(tail) :], cause)
-            cause = Cause("special tokens doubled", f"It added {names} twice.")
-            yield Frame(head + before, after + tail, cause)
-        roles = {role: token.id for role, token in self._tok.special.items()}
-        # GPT-2 and its kin open a text with the token that ends one.
-        openers = {roles[role] for role in ("bos", "cls", "eos") if role in roles} - {*before}
-        closers = {roles[role] for role in ("eos", "sep") if role in roles} - {*after}
-        for head in ([], *([id] for id in sorted(openers))):
-            for tail in ([], *([id] for id in sorted(closers))):
-                if head or tail:
-                    detail = f"It added {self._names(head + tail)}, which the template does not."
-                    yield Frame(head + before, after + tail, Cause("special tokens added", detail))
+    def _cuts(
+        self, template: Template, texts: list[list[int]], own: dict[Kept, Cause | None], size: int
+    ) -> Iterator[tuple[list[_Part], Cause | None]]:
+        """The tokenizer's `own` cuts, and those that leave `size` ids."""
+        for kept, cause in own.items():
+            yield _parts(template, texts, kept), cause
+        whole = tuple(range(len(ids)) for ids in texts)
+        uncut = _parts(template, texts, whole)
+        if size >= _size(uncut):
+            return
+        strategies = get_args(spec.Strategy)[: 1 if len(texts) == 1 else None]
+        for side, strategy in product(_SIDES, strategies):
+            with suppress(EncodeError):
+                truncation = spec.Truncation(size, 0, strategy, side)
+                kept = _truncated(whole, truncation, sum(map(len, template.gaps)))
+                # A cut that leaves nothing of the text would fit any text.
+                if kept not in own and any(kept):
+                    yield _parts(template, texts, kept), _cut_cause(size, side)
+        for side in _SIDES:
+            parts = _sliced(uncut, size, side)
+            if 0 < _size([part for part in parts if part.is_text]) < sum(map(len, texts)):
+                yield parts, _cut_cause(size, side, " The template's token was cut too.")
 
     def _pad_run(self, ids: list[int]) -> int:
         """How many of the first ids could be padding."""
-        tok = self._tok
-        fillers = {0, -1, _IGNORED_LABEL, *(token.id for token in tok.special.values())}
-        fillers |= {id for id, token in tok.pipeline.added.tokens.items() if token.special}
-        if tok.spec.padding:
-            fillers.add(tok.spec.padding.pad_id)
+        fillers = {0, -1, _IGNORED_LABEL, *special_ids(self._tok)}
+        if padding := self._tok.spec.padding:
+            fillers.add(padding.pad_id)
         return len(list(takewhile(ids[0].__eq__, ids))) if ids and ids[0] in fillers else 0
 
-    def _unpadded(self, full_size: int) -> Iterator[tuple[int, int]]:
-        """Where the ids may lie inside padding, whose token can also be the frame's outermost."""
+    def _unpadded(self, likely_sizes: set[int]) -> Iterator[tuple[int, int]]:
+        """Where the ids may lie inside padding, whose token may also end the template."""
         size = len(self._given)
         yield 0, size
-        for side, run in self._runs.items():
-            for width in dict.fromkeys((size - full_size, run, run - 1, run - 2)):
+        for side, run in self._pad_runs.items():
+            widths = (*(size - likely for likely in sorted(likely_sizes)), run, run - 1, run - 2)
+            for width in dict.fromkeys(widths):
                 if 0 < width <= run:
                     yield (0, size - width) if side == "right" else (width, size)
 
-    def _layout(
-        self, frame: Frame, size: int, kept: int, side: spec.Side, start: int, stop: int
-    ) -> Iterator[Layout]:
-        cut = self._cut_cause(frame, size, kept, side)
-        if cut and size and not kept:
-            # That nothing of the text is left would fit any text.
-            return
-        wrapped, own = frame.cause, self._own
-        lost_end = (own.before, []) if side == "right" else ([], own.after)
-        if cut and wrapped and kept < size and frame[:2] == lost_end:
-            wrapped, cut = None, Cause(cut.name, f"{cut.detail} The template's token was cut too.")
-        padding = self._padding(start, stop)
-        causes = tuple(filter(None, (wrapped, cut, self._pad_cause(padding, stop - start))))
-        truncation = spec.Truncation(stop - start, direction=side) if kept < size else None
-        yield Layout(causes, frame, truncation, padding)
-
-    def _cut_cause(self, frame: Frame, size: int, kept: int, side: spec.Side) -> Cause | None:
-        own = self._tok.spec.truncation
-        # The other runtime may have changed the frame before it cut, or after.
-        frames = [len(each.before) + len(each.after) for each in (frame, self._own)]
-        rooms = [own.max_length - taken for taken in frames] if own else [size]
-        if kept == size:
-            if any(not 0 <= room < size for room in rooms):
-                return None
-            return Cause("truncation missing", "The ids were not cut to the maximum length.")
-        if own and kept in rooms and (side == own.direction or not kept):
-            return None
-        length = counted(kept + frames[0], "token")
-        return Cause("truncation", f"The ids were cut to {length}, losing some on the {side}.")
-
-    def _pad_cause(self, padding: spec.Padding | None, size: int) -> Cause | None:
-        own, wanted = self._tok.spec.padding, size
+    def _pad_cause(self, start: int, stop: int) -> Cause | None:
+        given, own, wanted = self._given, self._tok.spec.padding, stop - start
         if own:
-            wanted = size if own.length is None else own.length
+            wanted = wanted if own.length is None else own.length
             wanted += -wanted % (own.pad_to_multiple_of or 1)
-        if padding is None:
+        if stop - start == len(given):
             detail = f"The ids were not padded to {wanted:,}."
-            return Cause("padding missing", detail) if wanted > size else None
-        found = padding.length, padding.direction, padding.pad_id
-        if own and found == (wanted, own.direction, own.pad_id):
+            return Cause("padding missing", detail) if wanted > len(given) else None
+        side, pad_id = ("left", given[0]) if start else ("right", given[-1])
+        if own and (len(given), side, pad_id) == (wanted, own.direction, own.pad_id):
             return None
+        token = token_names(self._tok, [pad_id])
         return Cause(
-            "padding",
-            f"The ids were padded to {padding.length:,} on the {padding.direction}, "
-            f"with {self._names([padding.pad_id])}.",
+            "padding", f"The ids were padded to {len(given):,} on the {side}, with {token}."
         )
 
-    def _names(self, ids: Sequence[int]) -> str:
-        tokens = ((self._tok.pipeline.id_to_token(id), id) for id in ids)
-        return " and ".join(f"id {id}" if t is None else f"{quoted(t)} ({id})" for t, id in tokens)
 
-
-def own_frame(tok: Tokenizer) -> Frame:
-    runs = _template_runs(tok)
-    texts = [at for at, run in enumerate(runs) if isinstance(run, TextRun)] or [len(runs)]
-    before, after = (
-        [id for run in side if isinstance(run, FixedRun) for id in run.ids]
-        for side in (runs[: texts[0]], runs[texts[-1] :])
+def _truncated(whole: Kept, truncation: spec.Truncation | None, reserved: int) -> Kept:
+    rows = truncate(list(map(len, whole)), truncation, reserved)
+    from_left = truncation is not None and truncation.direction == "left"
+    return tuple(
+        text[len(text) - row.size :] if from_left else text[: row.size]
+        for text, row in zip(whole, rows, strict=True)
     )
-    return Frame(before, after)
 
 
-def _template_runs(tok: Tokenizer) -> tuple[Run, ...]:
-    return post_process([Row((TextRun(0, 0, 1, 0),))], tok.spec.post_processors, True).runs
+def _parts(template: Template, texts: list[list[int]], kept: Kept) -> list[_Part]:
+    parts = [_Part(template.before, range(len(template.before)))]
+    for text, gap in zip(template.texts, template.gaps[1:], strict=True):
+        parts += _Part(texts[text], kept[text], is_text=True), _Part(gap, range(len(gap)))
+    return parts
+
+
+def _sliced(parts: list[_Part], size: int, side: str) -> list[_Part]:
+    """As `ids[:size]` cuts on the right and `ids[-size:]` on the left, template and all."""
+    sliced = []
+    for part in parts if side == "right" else reversed(parts):
+        kept = part.kept[:size] if side == "right" else part.kept[max(len(part.kept) - size, 0) :]
+        sliced.append(part._replace(kept=kept))
+        size -= len(kept)
+    return sliced if side == "right" else sliced[::-1]
+
+
+def _size(parts: list[_Part]) -> int:
+    return sum(len(part.kept) for part in parts)
+
+
+def _cut_cause(size: int, side: str, more: str = "") -> Cause:
+    length = counted(size, "token")
+    return Cause("truncation", f"The ids were cut to {length}, losing some on the {side}.{more}")

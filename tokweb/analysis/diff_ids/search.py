@@ -1,128 +1,174 @@
-"""The search for the fewest faults that turn the right ids into another runtime's."""
+"""The search for the fewest causes that turn the right ids into another runtime's."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from copy import copy
+from functools import cache
 from itertools import combinations
-from typing import NamedTuple
 
-from tokweb.analysis.diff_ids.causes import Cause, Fault, faults_for
-from tokweb.analysis.diff_ids.framing import Layouts
+from tokweb.analysis.diff_ids.causes import Cause
+from tokweb.analysis.diff_ids.framing import Framing
+from tokweb.analysis.diff_ids.suspects import Suspect, suspects_for
+from tokweb.analysis.model_input import model_input
+from tokweb.analysis.result import escaped
 from tokweb.analysis.twins import own_encoding, twin
-from tokweb.errors import EncodeError
-from tokweb.tokenizer import Tokenizer
+from tokweb.checkpoint import as_transformers
+from tokweb.errors import EncodeError, LoadError
+from tokweb.tokenizer import Tokenizer, backend
 
-MOST_FAULTS = 3
+MOST_SUSPECTS = 3
 """In one combination, besides the template, truncation and padding."""
 CHARACTER_BUDGET = 2_000_000
-"""Each fault is tried alone on any text; combinations stop when this much has been encoded."""
+"""Each suspect is tried alone on any text; combinations stop when this much has been encoded."""
 
 # These account for any token lost or gained at an end, so another cause says more.
 _VAGUE = ("truncation", "padding")
+_LONG_WORD = re.compile(r"(?<!\S)\S{2000}")
 
-Combination = tuple[Fault, ...]
-
-
-class Verdict(NamedTuple):
-    explanations: list[tuple[Cause, ...]]
-    """Equally short ones, the likeliest first."""
-    complete: bool
+Causes = tuple[Cause, ...]
+Combination = tuple[Suspect, ...]
 
 
-class Search:
+def find_causes(
+    tok: Tokenizer,
+    texts: list[str],
+    given: list[int],
+    templated: bool,
+    on_progress: Callable[[float], object],
+) -> tuple[list[Causes], bool]:
+    """The smallest sets of causes, the likeliest first, and whether every combination was tried.
+
+    `texts` is one text or a pair. `templated` says whether the right ids have special tokens added.
+    """
+    tok = tok if templated else twin(tok, post_processors=None)
+    search = _Search(tok, texts, given)
+    potent = search.try_each(on_progress)
+    for cause, theirs in _transformers_pipelines(tok, texts, templated):
+        other = _Search(theirs, texts, given)
+        other.try_each(on_progress)
+        search.found[:0] = [(cause, *causes) for causes in other.found]
+    complete = search.try_combinations(potent, on_progress)
+    return _likeliest(search.found), complete
+
+
+def _transformers_pipelines(
+    tok: Tokenizer, texts: list[str], templated: bool
+) -> list[tuple[Cause, Tokenizer]]:
+    """If transformers encodes `texts` otherwise: its pipeline bare, and cut and padded as here."""
+    with suppress(LoadError, EncodeError):
+        if (auto := as_transformers(tok)) is not None:
+            plain = backend(auto) if templated else twin(backend(auto), post_processors=None)
+            pair = texts[1] if len(texts) > 1 else None
+            bare = twin(tok, padding=None, truncation=None)
+            if plain.encode(texts[0], pair).ids != bare.encode(texts[0], pair).ids:
+                name = escaped(auto.class_name)
+                detail = f"transformers loads these files as {name}, which builds another pipeline."
+                cause = Cause("transformers pipeline", detail)
+                padding, truncation = tok.spec.padding, tok.spec.truncation
+                alike = twin(plain, padding=padding, truncation=truncation)
+                return (
+                    [(cause, plain), (cause, alike)] if padding or truncation else [(cause, plain)]
+                )
+    return []
+
+
+class _Search:
     def __init__(self, tok: Tokenizer, texts: list[str], given: list[int]) -> None:
-        """`texts` is one text or a pair."""
-        self._tok, self._texts, self._given = tok, texts, given
-        self._layouts = Layouts(tok, given)
+        self.found: list[Causes] = []
+        self._tok, self._texts = tok, texts
+        self._suspects = suspects_for(tok, texts)
+        self._framing = Framing(tok, given, pair=len(texts) > 1)
+        self._own_ids = _own_ids_function(tok, texts)
         self._rewired: dict[Combination, Tokenizer] = {(): tok}
         self._seen: set[tuple[tuple[int, ...], ...]] = set()
-        self._found: list[tuple[Cause, ...]] = []
 
-    def run(self, on_progress: Callable[[float], object]) -> Verdict:
-        faults = faults_for(self._tok, self._texts)
+    def try_each(self, on_progress: Callable[[float], object]) -> set[Suspect]:
+        """Try no suspect, then each alone. Returns those that gave new ids."""
         self._try(())
         potent = set()
-        for done, fault in enumerate(faults):
-            on_progress(done / len(faults))
-            if self._try((fault,)):
-                potent.add(fault)
+        for done, suspect in enumerate(self._suspects):
+            on_progress(done / len(self._suspects))
+            if self._try((suspect,)):
+                potent.add(suspect)
+        return potent
+
+    def try_combinations(
+        self, potent: set[Suspect], on_progress: Callable[[float], object]
+    ) -> bool:
+        """Returns whether the budget reached to all that could beat or equal what was found."""
         allowed = CHARACTER_BUDGET // max(sum(map(len, self._texts)), 1)
-        # A fault that changes nothing alone seldom does in company, so those come last.
-        queue = sorted(_combinations(faults), key=lambda each: not potent.issuperset(each))
+        # A suspect that changes nothing alone seldom does in company, so those come last.
+        queue = sorted(_combinations(self._suspects), key=lambda each: not potent.issuperset(each))
         for done, combination in enumerate(queue):
-            if len(combination) > min(map(len, self._found), default=MOST_FAULTS):
+            if len(combination) > min(map(len, self.found), default=MOST_SUSPECTS):
                 continue
             if not allowed:
-                return Verdict(self._shortest(), False)
+                return False
             allowed -= 1
             on_progress(done / len(queue))
             self._try(combination)
-        return Verdict(self._shortest(), True)
+        return True
 
-    def _try(self, faults: Combination) -> bool:
-        """Note each layout under which these faults give the ids. Is their own result new?"""
-        tok, texts = self._with(faults)
-        causes = tuple(fault.cause for fault in faults)
-        with suppress(EncodeError):
-            bodies = [own_encoding(tok, text).ids for text in texts]
-            if (key := tuple(map(tuple, bodies))) in self._seen:
-                return False
-            self._seen.add(key)
-            for more, trial, add_special in self._trials(tok, texts, bodies):
-                with suppress(EncodeError):
-                    if _encode(trial, texts, add_special) == self._given:
-                        self._found.append(causes + more)
-            return True
-        return False
+    def _try(self, suspects: Combination) -> bool:
+        """Note each way in which these suspects give the ids. Returns whether their own are new."""
+        try:
+            tok, texts = self._acted_out(suspects)
+            own = [self._own_ids(tok, text) for text in texts]
+        except EncodeError:
+            return False
+        if (key := tuple(map(tuple, own))) in self._seen:
+            return False
+        self._seen.add(key)
+        causes = tuple(suspect.cause for suspect in suspects)
+        self.found += [causes + more for more in self._framing.explain(own)]
+        return True
 
-    def _trials(
-        self, tok: Tokenizer, texts: list[str], bodies: list[list[int]]
-    ) -> Iterator[tuple[tuple[Cause, ...], Tokenizer, bool]]:
-        """Causes, a tokenizer that has them, and whether it is to add special tokens."""
-        if len(texts) == 1 and not self._layouts.is_irregular:
-            for layout in self._layouts.fitting(bodies[0]):
-                yield layout.causes, layout.applied_to(tok), True
-            return
-        for missing in (
-            None,
-            Cause("special tokens missing", "It left out the template's tokens."),
-        ):
-            unpadded = _encode(twin(tok, padding=None), texts, not missing)
-            for cause, padding in self._layouts.paddings(unpadded):
-                yield tuple(filter(None, (missing, cause))), twin(tok, padding=padding), not missing
-
-    def _with(self, faults: Combination) -> tuple[Tokenizer, list[str]]:
-        rewiring = tuple(fault for fault in faults if fault.rewire)
+    def _acted_out(self, suspects: Combination) -> tuple[Tokenizer, list[str]]:
+        rewiring = tuple(suspect for suspect in suspects if suspect.rewire)
         if rewiring not in self._rewired:
             spec = self._tok.spec
-            for fault in rewiring:
-                spec = fault.rewire(spec) if fault.rewire else spec
+            for suspect in rewiring:
+                spec = suspect.rewire(spec) if suspect.rewire else spec
             fields = "added_tokens", "normalizers", "pre_tokenizers", "lowercase"
             self._rewired[rewiring] = twin(self._tok, **{f: getattr(spec, f) for f in fields})
         tok, texts = copy(self._rewired[rewiring]), self._texts
-        # Last to first, so that a prefix space is not stripped again.
-        for fault in reversed(faults):
-            texts = list(map(fault.retype, texts)) if fault.retype else texts
-            tok.encode_special_tokens ^= fault.flips_typed_specials
+        # They act last to first, so that a prefix space is not stripped again.
+        for suspect in reversed(suspects):
+            texts = list(map(suspect.retype, texts)) if suspect.retype else texts
+            tok.encode_special_tokens ^= suspect.flips_typed_specials
         return tok, texts
 
-    def _shortest(self) -> list[tuple[Cause, ...]]:
-        fewest = min(map(len, self._found), default=0)
-        ranked = sorted(self._found, key=lambda causes: sum(c.name in _VAGUE for c in causes))
-        by_names: dict[tuple[str, ...], tuple[Cause, ...]] = {}
-        for causes in ranked:
-            if len(causes) == fewest:
-                by_names.setdefault(tuple(cause.name for cause in causes), causes)
-        return list(by_names.values())
+
+def _own_ids_function(tok: Tokenizer, texts: list[str]) -> Callable[[Tokenizer, str], list[int]]:
+    """How to get a text's own ids from any tokenizer that has the model of `tok`.
+
+    A very long word takes the model seconds, and most suspects leave it as it is. So texts that
+    have one go word by word, and the model sees each distinct word once in the whole search.
+    """
+    if not any(map(_LONG_WORD.search, texts)):
+        return lambda suspected, text: own_encoding(suspected, text).ids
+    model = twin(tok, added_tokens=(), normalizers=(), pre_tokenizers=(), lowercase=False)
+
+    @cache
+    def ids_of(word: str | int) -> list[int]:
+        return [word] if isinstance(word, int) else own_encoding(model, word).ids
+
+    return lambda suspected, text: [id for w in model_input(suspected, text) for id in ids_of(w)]
 
 
-def _encode(tok: Tokenizer, texts: list[str], add_special: bool) -> list[int]:
-    pair = texts[1] if len(texts) > 1 else None
-    return tok.encode(texts[0], pair, add_special_tokens=add_special).ids
-
-
-def _combinations(faults: list[Fault]) -> Iterator[Combination]:
-    for size in range(2, MOST_FAULTS + 1):
-        for combination in combinations(faults, size):
-            if len({fault.family for fault in combination}) == size:
+def _combinations(suspects: list[Suspect]) -> Iterator[Combination]:
+    for size in range(2, MOST_SUSPECTS + 1):
+        for combination in combinations(suspects, size):
+            if len({suspect.family for suspect in combination}) == size:
                 yield combination
+
+
+def _likeliest(found: list[Causes]) -> list[Causes]:
+    """The smallest sets, one for each choice of names, with the vaguest last."""
+    fewest = min(map(len, found), default=0)
+    by_names: dict[tuple[str, ...], Causes] = {}
+    for causes in sorted(found, key=lambda causes: sum(c.name in _VAGUE for c in causes)):
+        if len(causes) == fewest:
+            by_names.setdefault(tuple(cause.name for cause in causes), causes)
+    return list(by_names.values())

@@ -4,18 +4,18 @@
 made by `token_texts` or `stage_texts`, and `witness` tries them and shortens the first that does.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
 
 from tokweb.analysis.diff_tokenizers import stages, tables
 from tokweb.analysis.diff_tokenizers.difference import Difference
-from tokweb.analysis.diff_tokenizers.witness import find_witness
+from tokweb.analysis.diff_tokenizers.witness import search
 from tokweb.analysis.line_up import shared_ends
 from tokweb.analysis.result import Result, around, counted, quoted
 from tokweb.analysis.subject import subject
 from tokweb.collector import collector_paused
-from tokweb.tokenizer import AnyTokenizer
+from tokweb.tokenizer import AnyTokenizer, Tokenizer
 
 
 @dataclass(frozen=True, repr=False)
@@ -35,6 +35,11 @@ class TokenizerDiff(Result):
         return not self.differences
 
     @property
+    def parts_affecting_ids(self) -> list[str]:
+        """The parts in which a difference can change the ids, each named once."""
+        return list(dict.fromkeys(each.part for each in self.differences if each.affects_ids))
+
+    @property
     def index(self) -> int | None:
         """Where the witness's two lists of ids first differ."""
         return shared_ends(*self.ids)[0] if self.ids else None
@@ -44,7 +49,7 @@ class TokenizerDiff(Result):
         """One sentence on whether the ids differ."""
         if self.witness is not None:
             return f"The ids differ on {quoted(self.witness)}."
-        if any(difference.affects_ids for difference in self.differences):
+        if self.parts_affecting_ids:
             return "The ids may differ, but no single text was found on which they do."
         return "Every text gets the same ids."
 
@@ -74,17 +79,29 @@ def diff_tokenizers(
     diff.same, diff.witness
     ```
     """
-    a, b = subject(a, "a"), subject(b, "b")
+    steps = diffs_so_far(subject(a, "a"), subject(b, "b"))
     with collector_paused():
-        leads = [*tables.leads(a, b), *stages.leads(a, b)]
-        witness = find_witness(a, b, leads, on_progress or (lambda fraction: None))
-    differences = tuple(lead.difference for lead in leads)
-    if witness is None:
-        return TokenizerDiff(differences)
-    encodings = a.encode(witness), b.encode(witness)
-    return TokenizerDiff(
-        differences,
-        witness,
-        ids=tuple(tuple(encoding.ids) for encoding in encodings),
-        tokens=tuple(tuple(encoding.tokens) for encoding in encodings),
-    )
+        done, diff = next(steps)
+        while done < 1:
+            if on_progress:
+                on_progress(done)
+            done, diff = next(steps)
+    return diff
+
+
+def diffs_so_far(a: Tokenizer, b: Tokenizer) -> Iterator[tuple[float, TokenizerDiff]]:
+    """`diff_tokenizers` in short steps, for a caller that has other work to do between them.
+
+    Each step is the fraction of the search that is done, and the result so far. The last has 1.
+    """
+    leads = [*tables.leads(a, b), *stages.leads(a, b)]
+    diff = TokenizerDiff(tuple(lead.difference for lead in leads))
+    for step in search(a, b, leads):
+        if isinstance(step, str):
+            encodings = a.encode(step), b.encode(step)
+            ids = tuple(tuple(encoding.ids) for encoding in encodings)
+            tokens = tuple(tuple(encoding.tokens) for encoding in encodings)
+            diff = TokenizerDiff(diff.differences, step, ids, tokens)
+        else:
+            yield step, diff
+    yield 1, diff

@@ -93,7 +93,7 @@ def competing(tok: Tokenizer, merges: Sequence[Pair], ranks: Mapping[Pair, int])
         for triple in triples:
             for text in read(_joined(tok, *triple)):
                 yield from (text, f"zq{text}", f"{text}qz")
-    yield from merging(tok, [merges[at] for at in moved])
+    yield from merging(tok, [merges[at] for at in moved[:_STUDIED]])
 
 
 def text_reader(tok: Tokenizer) -> Callable[[str], list[str]]:

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import islice
 
 from tokweb.analysis.diff_tokenizers import stage_texts
 from tokweb.analysis.diff_tokenizers.difference import Lead
@@ -13,13 +13,15 @@ MOST_TEXTS = 30_000
 """The search gives up after so many texts. A count, unlike a time, makes the result repeatable."""
 
 _TEXTS_PER_TURN = 50
+_TEXTS_PER_BATCH = 200
 _MOST_SHORTENINGS = 200
 
 
-def find_witness(
-    a: Tokenizer, b: Tokenizer, leads: Sequence[Lead], on_progress: Callable[[float], object]
-) -> str | None:
-    """The first of the leads' texts on which the ids differ, made as short as it can be."""
+def search(a: Tokenizer, b: Tokenizer, leads: Sequence[Lead]) -> Iterator[str | float]:
+    """Try the leads' texts, yielding now and then the fraction that is done.
+
+    A text on which the ids differ is made as short as it can be and yielded last.
+    """
 
     def differ(text: str) -> bool:
         try:
@@ -29,14 +31,26 @@ def find_witness(
 
     sources = [lead.texts for lead in leads if lead.difference.affects_ids]
     if not sources:
-        return None
-    texts = chain(stage_texts.PLAIN, _in_turns([*sources, stage_texts.runs()]))
-    for done, text in enumerate(islice(_once_each(texts), MOST_TEXTS)):
-        if done % 1000 == 0:
-            on_progress(done / MOST_TEXTS)
-        if differ(text):
-            return _shortened(text, differ)
-    return None
+        return
+    # In a batch, padding to the longest could hide a difference, so these go alone.
+    found = next(filter(differ, stage_texts.PLAIN), None)
+    texts = _once_each(_in_turns([*sources, stage_texts.runs()]))
+    for done in range(0, MOST_TEXTS, _TEXTS_PER_BATCH):
+        if found or not (batch := list(islice(texts, _TEXTS_PER_BATCH))):
+            break
+        yield done / MOST_TEXTS
+        if not _agree(a, b, batch):
+            found = next(filter(differ, batch), None)
+    if found:
+        yield _shortened(found, differ)
+
+
+def _agree(a: Tokenizer, b: Tokenizer, batch: list[str]) -> bool:
+    """Nearly all texts agree, and a batch shows that sooner than its texts do one by one."""
+    try:
+        return [e.ids for e in a.encode_batch(batch)] == [e.ids for e in b.encode_batch(batch)]
+    except EncodeError:
+        return False
 
 
 def _in_turns(sources: Iterable[Iterable[str]]) -> Iterator[str]:

@@ -31,6 +31,8 @@ class Stage:
 
 @dataclass(frozen=True, slots=True)
 class Token:
+    """One of a word's tokens."""
+
     id: int
     text: str
     span: Span

@@ -36,12 +36,16 @@ class Match:
 
 @dataclass(frozen=True, slots=True)
 class PathStep:
+    """One piece on the best path. It is not `known` if the unknown token stands in for it."""
+
     piece: str
     score: float
     known: bool
 
 
 class Derivation(NamedTuple):
+    """A word's tokens, with the working that suits the model's `method`."""
+
     method: str
     tokens: list[Token]
     steps: list[Span]
@@ -57,6 +61,7 @@ _REST = 100
 
 
 def derive(model: Model, word: str) -> Derivation:
+    """Tokenize `word`, and keep the steps by which `model` did it."""
     tokens = model.tokenize(word)
     if isinstance(model, Bpe | ScoredBpe):
         return _by_merges(model, word, tokens)

@@ -1,13 +1,14 @@
 """What in a tokenizer's files will surprise the person who uses them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from typing import Any
 
 from tokweb import spec
-from tokweb.analysis.lint.config import disagreements
-from tokweb.analysis.result import Result, counted, quoted
+from tokweb.analysis.lint.config import config_disagrees
+from tokweb.analysis.lint.transformers import transformers_differs, transformers_not_checked
+from tokweb.analysis.result import Result, counted, examples, quoted
 from tokweb.analysis.subject import subject
 from tokweb.analysis.twins import own_encoding, twin
 from tokweb.errors import EncodeError
@@ -19,18 +20,19 @@ from tokweb.unicode.regex import dialect_differences
 
 # UTF-8 never uses the other thirteen.
 _UTF8_BYTES = (*range(0xC0), *range(0xC2, 0xF5))
-_EXAMPLES = 5
 
 
 @dataclass(frozen=True, slots=True)
 class Finding:
+    """`name` is one of the keys of `CHECKS`, and `message` says what it means here."""
+
     name: str
     message: str
 
 
 @dataclass(frozen=True, repr=False)
 class Findings(Result):
-    """Iterates over its findings, and is false when there are none."""
+    """The result of `lint`. It iterates over its findings, and is false when there are none."""
 
     findings: tuple[Finding, ...]
 
@@ -53,7 +55,13 @@ class Findings(Result):
 
 
 def lint(tok: AnyTokenizer) -> Findings:
-    """Check the tokenizer as it is set up now, with the config files that were loaded with it."""
+    """Check the tokenizer as it is set up now, with the config files that were loaded with it.
+
+    ```python
+    for finding in lint(load("t5-small")):
+        print(finding.name, finding.message)
+    ```
+    """
     tok = subject(tok)
     return Findings(
         tuple(Finding(name, message) for name, check in CHECKS.items() for message in check(tok))
@@ -63,14 +71,18 @@ def lint(tok: AnyTokenizer) -> Findings:
 def _stored_padding(tok: Tokenizer) -> Iterator[str]:
     if padding := tok.spec.padding:
         target = "the longest of its batch" if padding.length is None else f"{padding.length:,}"
-        yield f"Every text is padded to {target}, unless no_padding() is called."
+        yield (
+            f"The tokenizers library pads every text to {target}, unless no_padding() is called. "
+            "transformers pads only when a call asks for it."
+        )
 
 
 def _stored_truncation(tok: Tokenizer) -> Iterator[str]:
     if truncation := tok.spec.truncation:
         yield (
-            f"Every text is cut to {counted(truncation.max_length, 'token')} without a warning, "
-            "unless no_truncation() is called."
+            f"The tokenizers library cuts every text to {counted(truncation.max_length, 'token')} "
+            "without a warning, unless no_truncation() is called. "
+            "transformers cuts only when a call asks for it."
         )
 
 
@@ -91,7 +103,7 @@ def _added_token_ids(tok: Tokenizer) -> Iterator[str]:
         if (actual := tok.token_to_id(content)) not in (written, None)
     ]
     if moved:
-        yield f"{_some(moved)}. A runtime that trusts the written ids will disagree."
+        yield f"{examples(moved)}. A runtime that trusts the written ids will disagree."
 
 
 def _fixed_token_ids(tok: Tokenizer) -> Iterator[str]:
@@ -155,7 +167,7 @@ def _missing_bytes(tok: Tokenizer) -> Iterator[str]:
         return
     if missing:
         fate = "is dropped without a trace" if unknown_id(model) is None else "becomes unknown"
-        listed = _some([f"0x{byte:02X}" for byte in missing])
+        listed = examples([f"0x{byte:02X}" for byte in missing])
         yield f"No token spells {counted(len(missing), 'byte')} ({listed}). Such a byte {fate}."
 
 
@@ -177,13 +189,10 @@ def _dropout(tok: Tokenizer) -> Iterator[str]:
         yield f"Other runtimes skip merges at random (dropout {model.dropout}); tokweb never does."
 
 
-def _some(items: Sequence[str]) -> str:
-    rest = f" and {len(items) - _EXAMPLES:,} more" if len(items) > _EXAMPLES else ""
-    return ", ".join(items[:_EXAMPLES]) + rest
-
-
 CHECKS = {
-    "config disagrees": disagreements,
+    "transformers differs": transformers_differs,
+    "transformers not checked": transformers_not_checked,
+    "config disagrees": config_disagrees,
     "stored truncation": _stored_truncation,
     "stored padding": _stored_padding,
     "added token id": _added_token_ids,

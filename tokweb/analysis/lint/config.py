@@ -4,12 +4,14 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from tokweb import spec
-from tokweb.analysis.diff_ids.framing import own_frame
+from tokweb.analysis.model_input import model_input
+from tokweb.analysis.template import template_of
 from tokweb.errors import EncodeError
 from tokweb.tokenizer import Tokenizer
 
 
-def disagreements(tok: Tokenizer) -> Iterator[str]:
+def config_disagrees(tok: Tokenizer) -> Iterator[str]:
+    """A message for each setting that says one thing while the pipeline does another."""
     config = tok.spec.provenance.config
     for key, (action, probe) in _SWITCHES.items():
         wanted = config.get(key)
@@ -18,7 +20,7 @@ def disagreements(tok: Tokenizer) -> Iterator[str]:
                 does = f"does not {action}" if wanted else f"does {action}"
                 yield (
                     f"The config sets {key} to {str(wanted).lower()}, but the pipeline {does}. "
-                    "A runtime that follows the config gives other ids."
+                    + _consequence(tok, key)
                 )
     for key, stored in (
         ("padding_side", tok.spec.padding),
@@ -35,6 +37,16 @@ def disagreements(tok: Tokenizer) -> Iterator[str]:
         )
 
 
+def _consequence(tok: Tokenizer, key: str) -> str:
+    from_json = tok.spec.provenance.format.startswith("tokenizer.json")
+    if from_json and key in ("add_bos_token", "add_eos_token"):
+        return (
+            "transformers 5 ignores this setting beside a tokenizer.json. Only a runtime that "
+            "still follows it gives other ids."
+        )
+    return "A runtime that follows the config gives other ids."
+
+
 def _treats_alike(tok: Tokenizer, one: str, other: str) -> bool:
     return tok.pipeline.normalizer.normalize(one) == tok.pipeline.normalizer.normalize(other)
 
@@ -42,19 +54,18 @@ def _treats_alike(tok: Tokenizer, one: str, other: str) -> bool:
 def _adds_prefix_space(tok: Tokenizer) -> bool | None:
     """None for a pipeline that drops spaces, to which the setting means nothing."""
 
-    def model_input(text: str) -> str:
-        segments = tok.pipeline.segments(text, tok.encode_special_tokens)
-        return "".join(word for segment in segments for _, word, _ in segment.words())
+    def spelled(text: str) -> str:
+        return "".join(word for word in model_input(tok, text) if isinstance(word, str))
 
-    return None if model_input("a word") == "aword" else model_input("word") != "word"
+    return None if spelled("a word") == "aword" else spelled("word") != "word"
 
 
 def _adds(role: str, end: int) -> Callable[[Tokenizer], bool | None]:
     def probe(tok: Tokenizer) -> bool | None:
         if role not in tok.special:
             return None
-        frame = own_frame(tok)
-        return tok.special[role].id in (frame.after if end else frame.before)
+        template = template_of(tok)
+        return tok.special[role].id in (template.after if end else template.before)
 
     return probe
 

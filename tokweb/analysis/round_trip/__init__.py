@@ -23,6 +23,7 @@ class RoundTrip(Result):
 
     @property
     def exact(self) -> bool:
+        """Whether the ids decode to the very same text."""
         return self.text == self.decoded
 
     @cached_property

@@ -66,6 +66,7 @@ _Difference = tuple[int, int, int, int, bool]
 
 
 def find_changes(tok: Tokenizer, text: str, decoded: str) -> tuple[Change, ...]:
+    """Each place where `decoded` differs from `text`, with the stage that is to blame."""
     taken = snapshots(tok, text, decoded)
     if not text:
         return (Change((0, 0), "", decoded, (0, len(decoded)), "decoder", taken[-1].component),)

@@ -17,6 +17,8 @@ from tokweb.unicode.classes import WHITESPACE
 
 
 class Snapshot(NamedTuple):
+    """The text as one stage leaves it, lined up with the original."""
+
     stage: str
     component: str
     text: str

@@ -16,6 +16,7 @@ MARGIN = 250
 
 
 def changes_by_window(tok: Tokenizer, text: str, decoded: str) -> Iterator[Change]:
+    """What `find_changes` gives, without tracing all of a long text at once."""
     start = decoded_start = 0
     while start <= len(text):
         size = WINDOW + MARGIN

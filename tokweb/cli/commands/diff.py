@@ -4,9 +4,14 @@ The exit status is 1 if anything differs.
 """
 
 import argparse
+import os
 
 from tokweb.analysis.diff_tokenizers import diff_tokenizers
+from tokweb.checkpoint import UnsupportedClassError
 from tokweb.cli import options, terminal
+from tokweb.errors import LoadError, SettingError
+from tokweb.loading import load
+from tokweb.tokenizer import AnyTokenizer
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,6 +23,27 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Print the differences, and return 1 if there are any."""
-    diff = diff_tokenizers(*(options.load_tokenizer(args, p) for p in (args.first, args.second)))
+    diff = diff_tokenizers(_side(args, args.first), _side(args, args.second))
     terminal.print_result(diff, as_json=args.json)
     return 0 if diff.same else 1
+
+
+def _side(args: argparse.Namespace, path: str) -> AnyTokenizer:
+    """The two are often of different formats, so an option applies only to a side that it suits."""
+    if args.reader == "file":
+        return _as_file_says(path, args.split)
+    try:
+        return options.load_as_transformers(path)
+    except LoadError as error:
+        if os.path.isdir(path) or isinstance(error, UnsupportedClassError):
+            raise
+    tok = _as_file_says(path, args.split)
+    terminal.warn(f"transformers does not load {path} by itself, so it is taken as the file says")
+    return tok
+
+
+def _as_file_says(path: str, split: list[str] | None) -> AnyTokenizer:
+    try:
+        return load(path, split=split)
+    except SettingError:  # It is no rank file, and has a split rule of its own.
+        return load(path)

@@ -17,5 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     """Print the findings, and return 1 if there are any."""
     findings = lint(options.load_tokenizer(args))
+    if args.reader == "file" and (folder := options.folder_of_config(args.tokenizer)):
+        terminal.warn(f"the config beside this file was not checked: give the folder, {folder}")
     terminal.print_result(findings, as_json=args.json)
     return 1 if findings else 0

@@ -1,19 +1,24 @@
 """The Check my ids tab: pasted ids against those on screen."""
 
+from contextlib import suppress
+from dataclasses import replace
 from typing import TypedDict
 
-from tokweb.analysis.diff_ids import IdDiff, diff_pair
+from tokweb.analysis.diff_ids import IdDiff, diff_ids
 from tokweb.analysis.result import counted
 from tokweb.display.pasted_ids import parse_rows
 from tokweb.display.pieces import Piece, Speller
-from tokweb.errors import DecodeError
+from tokweb.errors import DecodeError, EncodeError
 from tokweb.page.batch import batch_of, every_line
 from tokweb.page.session import Session
-from tokweb.page.tabs.shared import as_on_screen
 
 _BEFORE = 4
 _AFTER = 8
 _EXCERPT = 40
+_FILE_PIPELINE = (
+    "the file’s pipeline",
+    "It does as the file says, and this page is set to do as transformers does.",
+)
 
 
 class IdsAround(TypedDict):
@@ -67,10 +72,21 @@ def verdict(session: Session, *, ids: str) -> CheckedIds:
 
 
 def _difference(session: Session, wrong_rows: list[int], given: list[int]) -> IdDifference:
-    batch, tok = batch_of(session), as_on_screen(session)
+    batch = batch_of(session)
+    tok, templated = batch.tokenizer, session.settings.special_tokens
     text, *second = (passage.text for passage in batch[wrong_rows[0]].passages)
     pair = second[0] if second else None
-    diff = diff_pair(tok, text, pair, given, lambda done: session.progress("Trying causes", done))
+    diff = diff_ids(
+        tok,
+        text,
+        given,
+        pair=pair,
+        add_special_tokens=templated,
+        on_progress=lambda done: session.progress("Trying causes", done),
+    )
+    causes: list[tuple[str, str]] = [(cause.name, cause.detail) for cause in diff.causes]
+    if _is_as_the_file_says(session, diff, pair):
+        diff, causes = replace(diff, alternatives=()), [_FILE_PIPELINE]
     index, speller = diff.index or 0, Speller(tok)
     shown = slice(max(index - _BEFORE, 0), index + _AFTER)
     here, pasted = (
@@ -85,12 +101,23 @@ def _difference(session: Session, wrong_rows: list[int], given: list[int]) -> Id
         here=here,
         pasted=pasted,
         excerpt=_excerpt(diff),
-        causes=[(cause.name, cause.detail) for cause in diff.causes],
+        causes=causes,
         alternatives=[[cause.name for cause in causes] for causes in diff.alternatives],
         complete=diff.complete,
         same_text=diff.same_text,
         unknown_ids=diff.given_tokens.count(None),
     )
+
+
+def _is_as_the_file_says(session: Session, diff: IdDiff, pair: str | None) -> bool:
+    """`diff_ids` cannot find this cause, since transformers' view does not remember the file."""
+    if session.settings.reader == "file" or session.in_transformers()[0] is None:
+        return False
+    templated = session.settings.special_tokens
+    with suppress(EncodeError):
+        encoding = session.configured("file").encode(diff.text, pair, add_special_tokens=templated)
+        return tuple(encoding.ids) == diff.given
+    return False
 
 
 def _excerpt(diff: IdDiff) -> tuple[str, str, str] | None:

@@ -1,4 +1,4 @@
-"""The Compare tab: each tokenizer in `slots` against the first, on the page's texts."""
+"""The Compare tab: each tokenizer in `slots` against the first, on the page's texts and on any."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import Literal, NamedTuple, TypedDict
 
 from tokweb.analysis.compare import Comparison, Entry, Group, entry_for
+from tokweb.analysis.diff_tokenizers import diff_tokenizers
 from tokweb.display.pieces import Piece, Speller
 from tokweb.errors import EncodeError
 from tokweb.page.excerpts import shortened
@@ -16,7 +17,8 @@ from tokweb.tokenizer import Tokenizer
 BLOCK = 100
 MOST_IN_GROUP = 200
 
-_MOST_IN_TEMPLATE = 8
+_MOST_IN_TEMPLATE = 12
+_AROUND_DIFFERENCE = 6
 _LINES_BETWEEN_REPORTS = 500
 
 _Kind = Literal["same", "template", "type ids", "ids", "vocabulary"]
@@ -34,6 +36,25 @@ class TextVerdict(TypedDict):
     """Of the first difference among that passage's own tokens."""
 
 
+class Witness(TypedDict):
+    """A short text on which two tokenizers give other ids."""
+
+    text: str
+    pieces: list[list[Piece]]
+    """Each one's tokens around the first difference."""
+
+
+class FileVerdict(TypedDict):
+    """How a tokenizer differs from the first one, whatever the text."""
+
+    differences: list[tuple[str, str]]
+    """The part that differs, and how."""
+    may_change_ids: bool
+    witness: Witness | None
+    stored_settings: list[str]
+    """Which of padding and truncation the files store differently. The rest leaves both off."""
+
+
 class ComparedTokenizer(TypedDict):
     """One tokenizer's counts, of its own tokens in all the rows."""
 
@@ -43,8 +64,9 @@ class ComparedTokenizer(TypedDict):
     exact: bool
     template: list[Piece | None]
     """None stands for a text."""
-    verdict: TextVerdict | None
-    """None for the first."""
+    on_text: TextVerdict | None
+    """None for the first, as is `on_any_text`."""
+    on_any_text: FileVerdict | None
 
 
 class ComparedTokenizers(TypedDict):
@@ -142,8 +164,8 @@ class _Compared:
         return verdict
 
 
-def on_text(session: Session, *, slots: list[str], differing: bool = False) -> ComparedTokenizers:
-    """Each tokenizer's counts and verdict, and how many blocks `groups` has to give."""
+def verdicts(session: Session, *, slots: list[str], differing: bool = False) -> ComparedTokenizers:
+    """Each tokenizer's counts and verdicts, and how many blocks `groups` has to give."""
     compared = _compared(session, slots)
     size = sum(len(place.comparison.text.encode()) for place in compared.places)
 
@@ -160,7 +182,8 @@ def on_text(session: Session, *, slots: list[str], differing: bool = False) -> C
             unknowns=sum(entry.unknowns for entry in entries),
             exact=all(entry.exact for entry in entries),
             template=[None if id is None else speller.piece(id, "special") for id in template],
-            verdict=compared.verdicts[number],
+            on_text=compared.verdicts[number],
+            on_any_text=_file_verdict(session, slots[0], slots[number]) if number else None,
         )
 
     shown = len(_shown(compared, differing)) if len(slots) > 1 else 0
@@ -198,6 +221,34 @@ def groups(
         list(map(drawn, range(number * BLOCK, min(len(shown), (number + 1) * BLOCK))))
         for number in range(start, end)
     ]
+
+
+def _file_verdict(session: Session, first: str, other: str) -> FileVerdict:
+    def compute() -> FileVerdict:
+        # Stored padding would make any text a witness, and hide one that shows a worse fault.
+        a, b = session.bare(first), session.bare(other)
+        diff = diff_tokenizers(a, b, on_progress=lambda done: session.progress("Comparing", done))
+        witness = None
+        if diff.witness is not None:
+            index = diff.index or 0
+            shown = slice(max(0, index - _AROUND_DIFFERENCE), index + _AROUND_DIFFERENCE)
+            sides = zip((Speller(a), Speller(b)), diff.ids, strict=True)
+            pieces = [list(map(speller.piece, ids[shown])) for speller, ids in sides]
+            witness = Witness(text=diff.witness, pieces=pieces)
+        ours, theirs = session.spec(first), session.spec(other)
+        return FileVerdict(
+            differences=[(each.part, each.message) for each in diff.differences],
+            may_change_ids=bool(diff.parts_affecting_ids),
+            witness=witness,
+            stored_settings=[
+                name
+                for name in ("padding", "truncation")
+                if getattr(ours, name) != getattr(theirs, name)
+            ],
+        )
+
+    name = f"file verdict, lowercase={session.settings.lowercase}"
+    return session.remember_about((first, other), name, compute)
 
 
 def _compared(session: Session, slots: list[str]) -> _Compared:
@@ -283,4 +334,4 @@ def _template(session: Session, tok: Tokenizer) -> _Template:
     return template
 
 
-REQUESTS = (on_text, groups)
+REQUESTS = (verdicts, groups)
