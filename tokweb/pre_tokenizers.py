@@ -15,7 +15,7 @@ from collections.abc import Iterable
 from tokweb import arguments, spec
 from tokweb.errors import SettingError
 from tokweb.formats.tokenizer_json import stage_writers
-from tokweb.handles import checks
+from tokweb.handles import checks, reprs
 from tokweb.handles.handle import Field
 from tokweb.handles.regex import Regex, from_pattern, to_pattern
 from tokweb.handles.stages import Stage, StageSequence
@@ -132,6 +132,12 @@ class Metaspace(PreTokenizer, holds=spec.Metaspace):
         self.replacement = replacement
         self.prepend_scheme = prepend_scheme
         self.split = split
+
+    def __repr__(self) -> str:
+        # Format 2.0 has a variant of `first`, and one setting more.
+        assert isinstance(self.spec, spec.Metaspace)
+        extra = {"collapse_whitespace": True} if self.spec.collapse_whitespace else {}
+        return reprs.of_object({"type": self._name, **self._settings(), **extra})
 
 
 class Split(PreTokenizer, holds=spec.Split):
