@@ -13,7 +13,7 @@ import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import accumulate, islice, pairwise
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from tokweb import arguments, spec
 from tokweb.errors import SaveError, SettingError
@@ -26,6 +26,9 @@ from tokweb.handles.tables import Path
 from tokweb.handles.token import Token
 from tokweb.pipeline.alignment import Span
 from tokweb.pipeline.models import base, bpe
+
+if TYPE_CHECKING:
+    from tokweb.trainers import Trainer
 
 __all__ = ["BPE", "Model", "Unigram", "WordLevel", "WordPiece"]
 
@@ -77,6 +80,12 @@ class Model(Handle[spec.Model]):
             paths.append(os.path.join(folder, name if prefix is None else f"{prefix}-{name}"))
             atomic.write_bytes(paths[-1], text.encode())
         return paths
+
+    def get_trainer(self) -> "Trainer":
+        """A new trainer for this kind of model, with its default options."""
+        from tokweb.trainers import trainer_for
+
+        return trainer_for(self.spec)
 
     def _written(self) -> dict[str, Any]:
         if self._is_unnamed:

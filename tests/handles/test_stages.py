@@ -31,7 +31,7 @@ CLASSES = [
     if isinstance(value, type)
 ]
 # These take a NormalizedString or a PreTokenizedString, which only custom stages have.
-LEFT_OUT = {"normalize", "pre_tokenize", "get_trainer"}
+LEFT_OUT = {"normalize", "pre_tokenize"}
 # What the reference's own signatures get wrong, or do not say.
 TRUE_DEFAULTS = {
     ("pre_tokenizers", "Metaspace"): {"replacement": "▁"},
@@ -63,7 +63,7 @@ def test_each_class_has_the_references_members_and_arguments(module, name):
 
 def test_tokenizer_and_encoding_have_the_references_members():
     missing = public(tokenizers.Tokenizer) - public(tokweb.Tokenizer)
-    assert {name for name in missing if not name.startswith(("train", "async_"))} == set()
+    assert {name for name in missing if not name.startswith("async_")} == set()
     assert public(tokenizers.Encoding) <= public(tokweb.Encoding)
 
 
