@@ -97,6 +97,7 @@
 /**
  * @typedef {object} CheckedIds
  * @property {number} count
+ * @property {boolean} are_labels
  * @property {IdDifference | null} difference
  */
 

@@ -21,6 +21,7 @@ CHECKPOINTS = {
     "t5-small": ("t5-small", "spiece.model"),
     "xlm-roberta-base": ("xlm-roberta-base",),
     "ModernBERT-base": ("ModernBERT-base",),
+    "SmolLM2": ("SmolLM2-135M-Instruct",),
     "siglip2": ("siglip2-base-patch16-224",),
 }
 BLOCK = re.compile(r"^( *)```(python|pycon)\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)

@@ -90,7 +90,8 @@ function findingItems({ findings, finding_count: count, trained, trained_cut: cu
  */
 function copyButton(bench, label, request) {
   const made = button("", () => {
-    const content = bench.engine.request(request, {}, { keep: true, label: "Exporting" });
+    const options = { keep: true, guest: true, label: "Exporting" };
+    const content = bench.engine.request(request, {}, options);
     const text = content.then((blob) => blob?.text() ?? null);
     bench.track(copy(text, made));
   });

@@ -41,6 +41,7 @@ export function mountTemplate(bench) {
     const name = template === null ? usual : [...own].find(([, each]) => each === template)?.[0];
     if (name) origin.textContent = "The tokenizer’s own";
     else if (template !== null) origin.textContent = "Yours";
+    else if (ownOf !== bench.loaded) origin.textContent = "";
     else origin.textContent = own.size > 0 ? "Choose one" : "This tokenizer has none";
     named.value = name ?? "";
     back.hidden = template === null || usual === null;
@@ -80,7 +81,10 @@ export function mountTemplate(bench) {
     box.light(null, false);
     draw();
   });
-  bench.forgetting.on(() => box.clearHistory());
+  bench.forgetting.on(() => {
+    [own, usual, ownOf] = [new Map(), null, null];
+    box.clearHistory();
+  });
   const refresh = () => bench.track(fetchOwn().then(lightFault));
   bench.settled.on(refresh);
   bench.paused.on(refresh);

@@ -88,5 +88,12 @@ def test_real_tokenizers_with_their_own_templates():
     assert "split-marker" not in found(real("qwen3"), tool_use({"town": "Oslo"}), tools=TOOLS)
 
 
+def test_the_advice_on_lost_reasoning_suits_the_template(tok):
+    messages = [TALK[0], {**TALK[1], "reasoning": "Hm."}, *TALK[2:]]
+    only_last = CHATML.replace("m.content", "(m.reasoning if loop.last) ~ m.content")
+    for template, advice in ((CHATML, "use a template"), (only_last, "end a conversation there")):
+        assert advice in render_chat(tok, messages, template=template).findings[0].message
+
+
 def test_a_closing_eos_is_no_rewrite():
     assert "history-rewritten" not in found(example(), TALK, template=published()["phi3"])

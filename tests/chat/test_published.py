@@ -38,7 +38,6 @@ FOREIGN = re.compile("QUESTION|RULES|RESULT")
 CONVENTIONS = {
     r"phi3.*|phi4_mini.*": r"</s>",
     r"deepseekv4.*": r"</think>",
-    r"gemma4_v(7|8|9|10)_training": r"<\|channel>thought<channel\|>",
     r"(laguna(_v2)?|qwen3_5_nothink)_training": r"<think>Reasons\.</think>",
 }
 FAMILIES = ["[a-f]", "gemma", "g[^e]", "[h-l]", "[m-p]", "qwen[^3]|qwen3_[0-9]", "qwen3(?!_[0-9])"]

@@ -3,10 +3,11 @@
 import json
 
 import pytest
+import transformers
 
 from tests.page.client import BERT, Client
-from tests.site.references import EXAMPLE, reference
-from tests.support.chat_templates import CHATML, TOOLS, conversation
+from tests.site.references import EXAMPLE, checkpoint, reference
+from tests.support.chat_templates import CHATML, TOOLS, conversation, folder
 
 TALK = conversation("Hi 🙂", "Hello there", "Bye")
 BEFORE = "<s>user\nHi 🙂</s>\n<s>assistant\n"
@@ -87,10 +88,36 @@ def test_padding_is_never_trained_and_a_cut_is_counted(client):
     assert client.ask("chat.report")["trained_cut"] == len(ids_of(TRAINED)) - 1
 
 
-def test_a_doubled_bos_in_my_ids_is_named(client):
-    difference = client.ask("check.verdict", ids=str([1, *IDS]))["difference"]
-    assert difference["index"] == 1
-    assert difference["causes"]
+def causes(client, ids):
+    return dict(client.ask("check.verdict", ids=str(ids))["difference"]["causes"])
+
+
+def test_my_ids_are_explained_by_the_rendering_too(client):
+    assert "special" in "".join(causes(client, reference().encode(TEXT).ids))
+    prompted = ids_of(TEXT + "<s>assistant\n")
+    assert list(causes(client, prompted)) == ["generation prompt"]
+    client.session.update({"template": CHATML})
+    assert list(causes(client, prompted)) == ["another template", "generation prompt"]
+
+
+def test_my_labels_are_held_against_the_mask(client):
+    assert client.ask("check.verdict", ids=str(LABELS))["difference"] is None
+    assert causes(client, [IDS[0]] + [-100] * (len(IDS) - 1)) == {
+        "another mask": "It trains on 1 token that this page leaves out, and leaves out "
+        f"{len(ids_of(TRAINED))} tokens that this page trains on."
+    }
+    shifted = client.reply("check.verdict", ids=str([*LABELS[1:], -100]))
+    assert "do not line up" in shifted["error"]["message"]
+
+
+def test_a_chat_follows_the_choice_of_reader(client):
+    client.load(*checkpoint("SmolLM2-135M-Instruct"))
+    messages = conversation("a  1", "b")
+    client.session.update({"conversation": json.dumps(messages)})
+    client.type("", reader="transformers")
+    theirs = transformers.AutoTokenizer.from_pretrained(folder("SmolLM2-135M-Instruct"))
+    assert json.loads(client.ask("export.ids")) == theirs.apply_chat_template(messages)["input_ids"]
+    assert client.ask("chat.report")["findings"] == []
 
 
 def test_a_mask_that_cannot_be_told_leaves_the_text_and_the_ids(client):

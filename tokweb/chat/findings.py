@@ -204,7 +204,8 @@ def _function_names(items: Any) -> Iterator[str]:
 def _dropped_content(chat: "RenderedChat") -> Iterator[Fault]:
     for turn, field, text, whole in chat.dropped:
         message = chat.messages[turn]
-        if field == "reasoning" or "</think>" in str(message.get("content")):
+        is_reasoning = field == "reasoning" or "</think>" in str(message.get("content"))
+        if is_reasoning and _writes_reasoning_when_last(chat, turn, text):
             advice = "To train on the reasoning of an earlier turn, end a conversation there."
         elif field == "content" and message["role"] == "system":
             advice = "Move it into the first user message, or use a template that writes it."
@@ -225,6 +226,14 @@ def _dropped_content(chat: "RenderedChat") -> Iterator[Fault]:
             "the tools never reach the text. Describe them in the system message, or use a "
             "template that writes them.",
         )
+
+
+def _writes_reasoning_when_last(chat: "RenderedChat", turn: int, reasoning: str) -> bool:
+    """Many templates keep only the last turn's. This tries the turn with the question before it."""
+    try:
+        return reasoning in chat.bound.render(chat.messages[max(turn - 1, 0) : turn + 1])
+    except TemplateError:
+        return turn < len(chat.messages) - 1
 
 
 def _turn_markers(chat: "RenderedChat") -> frozenset[str]:

@@ -12,7 +12,7 @@ from typing import TypedDict
 from tokweb.chat import ChatError, MaskError, RenderedChat, Segment, read_conversation
 from tokweb.chat.template import choose_template
 from tokweb.page.batch import line_at
-from tokweb.page.chat_marks import TurnMark, layout_of, trained_count
+from tokweb.page.chat_marks import TurnMark, labels_of, trained_count
 from tokweb.page.excerpts import block_count, block_span
 from tokweb.page.positions import positions_of
 from tokweb.page.session import Session
@@ -111,10 +111,7 @@ def text(session: Session) -> bytes:
 
 def labels(session: Session) -> bytes:
     """For Copy labels: those of the ids on screen, as JSON."""
-    # Reading them raises, with the reason, where the mask cannot be told.
-    _ = _chat(session).trained
-    layout = layout_of(session, line_at(session, 0).encoding)
-    return json.dumps(layout and layout.labels).encode()
+    return json.dumps(labels_of(session)).encode()
 
 
 def marked_segments(chat: RenderedChat) -> list[tuple[Segment, TurnMark]]:

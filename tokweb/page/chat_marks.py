@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, TypedDict
 
 from tokweb.encoding import Encoding
+from tokweb.errors import SettingError
 from tokweb.page.batch import batch_of
 from tokweb.page.session import Session
 
@@ -29,6 +30,14 @@ def layout_of(session: Session, encoding: Encoding, window: int = 0) -> "ChatLay
     return session.remember(
         f"chat layout {window}", lambda: chat.lay_out(encoding, truncation, window)
     )
+
+
+def labels_of(session: Session) -> list[int]:
+    """Those of the ids on screen. Where the mask cannot be told, `MaskError` says why."""
+    layout = layout_of(session, batch_of(session)[0].encoding)
+    if session.chat is None or layout is None:
+        raise SettingError("Only a conversation has labels.")
+    return session.chat.labels if layout.labels is None else layout.labels
 
 
 def trained_count(session: Session, encoding: Encoding) -> int | None:

@@ -29,15 +29,16 @@ export function makeTab(context) {
     const answer = await ask("check.verdict", { ids: input.value }, { label: "Trying causes" });
     if (!answer) return;
     result.hidden = answer.count === 0;
-    const { difference } = answer;
+    const { difference, are_labels: areLabels } = answer;
+    const noun = areLabels ? "label" : "id";
     if (!difference) {
       const badge = element("span", { class: "badge good" }, "The same");
-      verdict.replaceChildren(badge, muted(`${counted(answer.count, "id")}, all as on this page.`));
+      verdict.replaceChildren(badge, muted(`${counted(answer.count, noun)}, all as on this page.`));
       return body.replaceChildren();
     }
     const badge = element("span", { class: "badge bad" }, "Different");
-    verdict.replaceChildren(badge, muted(whereTheyPart(difference)));
-    body.replaceChildren(inContext(difference), causes(difference));
+    verdict.replaceChildren(badge, muted(whereTheyPart(difference, noun)));
+    body.replaceChildren(inContext(difference), causes(difference, areLabels));
     const first = body.querySelector("th.first");
     const view = body.querySelector(".sides-view");
     if (first instanceof HTMLElement && view) {
@@ -67,10 +68,13 @@ export function makeTab(context) {
   };
 }
 
-/** @param {IdDifference} difference */
-function whereTheyPart({ line, wrong_lines: lines, index, here, pasted }) {
+/**
+ * @param {IdDifference} difference
+ * @param {string} noun
+ */
+function whereTheyPart({ line, wrong_lines: lines, index, here, pasted }, noun) {
   const where = line ? `On ${counted(lines, "line")}; first on line ${line}, at` : "First at";
-  return `${where} position ${grouped(index)}. This page has ${counted(here.count, "id")}, and you have ${grouped(pasted.count)}.`;
+  return `${where} position ${grouped(index)}. This page has ${counted(here.count, noun)}, and you have ${grouped(pasted.count)}.`;
 }
 
 /** @param {IdDifference} difference */
@@ -103,8 +107,12 @@ function inContext({ index, start, here, pasted, excerpt }) {
   return made;
 }
 
-/** @param {IdDifference} difference */
-function causes({ causes, alternatives, complete, same_text: sameText, unknown_ids: unknown }) {
+/**
+ * @param {IdDifference} difference
+ * @param {boolean} areLabels
+ */
+function causes(difference, areLabels) {
+  const { causes, alternatives, complete, same_text: sameText, unknown_ids: unknown } = difference;
   const made = element("div", { class: "panel causes" });
   if (causes.length === 0) {
     const notes = [
@@ -126,8 +134,9 @@ function causes({ causes, alternatives, complete, same_text: sameText, unknown_i
   made.append(
     element("h3", {}, "What the other runtime did"),
     element("ul", { class: "findings" }, ...items),
-    muted(`Confirmed: encoding again with ${these} gives exactly your ids.`),
   );
+  if (!areLabels)
+    made.append(muted(`Confirmed: encoding again with ${these} gives exactly your ids.`));
   if (alternatives.length > 0) {
     made.append(muted(`So would: ${alternatives.map((names) => names.join(" + ")).join("; ")}.`));
   }

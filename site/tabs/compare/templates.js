@@ -65,23 +65,26 @@ export function templatesSideBySide(context) {
     if (mode !== "chat") return;
     /** @type {Column[]} */
     const columns = [];
-    const add = (/** @type {Column} */ column) => columns.push(column);
     if (second.box.text.trim()) {
-      add({ slot: "main", template: second.box.text, title: "A, second template" });
+      columns.push({ slot: "main", template: second.box.text, title: "A, second template" });
     } else if (template !== null) {
-      add({ slot: "main", template: null, title: "A, its own template" });
+      columns.push({ slot: "main", template: null, title: "A, its own template" });
     }
     for (const [at, slot] of [...tokenizers.keys()].entries()) {
-      add({ slot, template: null, title: `${LETTERS[at + 1]}, its own template` });
+      columns.push({ slot, template: null, title: `${LETTERS[at + 1]}, its own template` });
     }
     others = columns.map(({ slot, template }) => ({ slot, template }));
+    if (others.length === 0) {
+      [result.hidden, problem.textContent] = [true, ""];
+      return;
+    }
     const answer = await ask("templates.verdicts", { others }, { label: "Rendering" });
     if (!answer) return;
-    result.hidden = columns.length === 0;
+    result.hidden = others.length === 0;
     const first = template === null ? "A, its own template" : "A, your template";
     const titles = [first, ...columns.map(({ title }) => title)];
     heads.replaceChildren(...answer.columns.map((each, at) => drawHead(titles[at] ?? "", each)));
-    await list.show(result.hidden ? 0 : answer.rows);
+    await list.show(answer.rows);
   }
 
   second.box.onEdit = use;

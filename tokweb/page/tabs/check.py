@@ -8,8 +8,11 @@ from tokweb.analysis.diff_ids import IdDiff, diff_ids
 from tokweb.analysis.result import counted
 from tokweb.display.pasted_ids import parse_rows
 from tokweb.display.pieces import Piece, Speller
+from tokweb.encoding import IGNORED_LABEL
 from tokweb.errors import DecodeError, EncodeError
 from tokweb.page.batch import batch_of, every_line
+from tokweb.page.chat_causes import mask_cause, rendering_causes
+from tokweb.page.chat_marks import labels_of
 from tokweb.page.session import Session
 
 _BEFORE = 4
@@ -51,6 +54,8 @@ class IdDifference(TypedDict):
 
 class CheckedIds(TypedDict):
     count: int
+    are_labels: bool
+    """In Chat mode, ids with a -100 among them are held against the labels."""
     difference: IdDifference | None
 
 
@@ -58,17 +63,22 @@ def verdict(session: Session, *, ids: str) -> CheckedIds:
     """In a batch, the first line that differs is looked into."""
     pasted, batch = parse_rows(ids), batch_of(session)
     if not pasted:
-        return CheckedIds(count=0, difference=None)
+        return CheckedIds(count=0, are_labels=False, difference=None)
     if len(pasted) != len(batch):
         advice = "Paste a bracketed row for each line"
-        if not session.settings.batch:
+        if session.chat:
+            advice = "Paste one"
+        elif not session.settings.batch:
             advice = "Paste one, or turn on “One text per line”"
         sizes = f"{counted(len(pasted), 'row')} of ids for {counted(len(batch), 'text')}"
         raise DecodeError(f"That is {sizes}. {advice}.")
+    if session.chat and IGNORED_LABEL in pasted[0]:
+        difference = _label_difference(session, pasted[0])
+        return CheckedIds(count=len(pasted[0]), are_labels=True, difference=difference)
     lines = enumerate(every_line(session, "Checking"))
     wrong = [row for row, line in lines if line.encoding.ids != pasted[row]]
     difference = _difference(session, wrong, pasted[wrong[0]]) if wrong else None
-    return CheckedIds(count=sum(map(len, pasted)), difference=difference)
+    return CheckedIds(count=sum(map(len, pasted)), are_labels=False, difference=difference)
 
 
 def _difference(session: Session, wrong_rows: list[int], given: list[int]) -> IdDifference:
@@ -87,6 +97,8 @@ def _difference(session: Session, wrong_rows: list[int], given: list[int]) -> Id
     causes: list[tuple[str, str]] = [(cause.name, cause.detail) for cause in diff.causes]
     if _is_as_the_file_says(session, diff, pair):
         diff, causes = replace(diff, alternatives=()), [_FILE_PIPELINE]
+    elif session.chat and (of_chat := rendering_causes(session, session.chat, given)):
+        diff, causes = replace(diff, alternatives=()), of_chat
     index, speller = diff.index or 0, Speller(tok)
     shown = slice(max(index - _BEFORE, 0), index + _AFTER)
     here, pasted = (
@@ -106,6 +118,38 @@ def _difference(session: Session, wrong_rows: list[int], given: list[int]) -> Id
         complete=diff.complete,
         same_text=diff.same_text,
         unknown_ids=diff.given_tokens.count(None),
+    )
+
+
+def _label_difference(session: Session, given: list[int]) -> IdDifference | None:
+    ids, labels = batch_of(session)[0].encoding.ids, labels_of(session)
+    if given == labels:
+        return None
+    cause = mask_cause(ids, labels, given)
+    index = next(at for at, label in enumerate(labels) if label != given[at])
+    shown, speller = slice(max(index - _BEFORE, 0), index + _AFTER), Speller(session.bare())
+
+    def around(side: list[int]) -> IdsAround:
+        # A token that is left out is drawn as faintly as padding, above its label.
+        pieces = [
+            speller.piece(id, None if label == id else "padding") | {"id": label}
+            for id, label in zip(ids[shown], side[shown], strict=True)
+        ]
+        return IdsAround(pieces=pieces, count=len(side))
+
+    return IdDifference(
+        line=None,
+        wrong_lines=1,
+        index=index,
+        start=shown.start,
+        here=around(labels),
+        pasted=around(given),
+        excerpt=None,
+        causes=[cause],
+        alternatives=[],
+        complete=True,
+        same_text=True,
+        unknown_ids=0,
     )
 
 

@@ -1,0 +1,64 @@
+"""Check my ids in Chat mode: the reasons that lie in the conversation, and not in the tokenizer."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from tokweb.analysis.result import counted
+from tokweb.chat import ChatError, RenderedChat, read_conversation
+from tokweb.encoding import IGNORED_LABEL
+from tokweb.errors import DecodeError, EncodeError
+from tokweb.page.batch import batch_of
+from tokweb.page.conversation import rendered
+from tokweb.page.session import Session
+
+Cause = tuple[str, str]
+"""A name, and what the other runtime did."""
+
+_OWN_TEMPLATE = ("another template", "It uses the tokenizer’s own chat template, and not yours.")
+
+
+def rendering_causes(session: Session, chat: RenderedChat, given: list[int]) -> list[Cause]:
+    """The changes to the rendering that give these ids; none if no such change does."""
+    conversation = read_conversation(session.inputs.conversation)
+    for causes, prompted, template in _renderings(chat, session.inputs.template):
+        changed = replace(conversation, add_generation_prompt=prompted).to_json()
+        with suppress(ChatError, EncodeError):
+            other = rendered(
+                session.bare(), replace(session.inputs, conversation=changed), template
+            )
+            if (
+                batch_of(session).tokenizer.encode(other.text, add_special_tokens=False).ids
+                == given
+            ):
+                return causes
+    return []
+
+
+def _renderings(
+    chat: RenderedChat, template: str | None
+) -> Iterator[tuple[list[Cause], bool, str | None]]:
+    prompted = chat.add_generation_prompt
+    does = "leaves out" if prompted else "adds"
+    prompt = ("generation prompt", f"It {does} the header of the assistant’s next turn.")
+    yield [prompt], not prompted, template
+    if template is not None:
+        yield [_OWN_TEMPLATE], prompted, None
+        yield [_OWN_TEMPLATE, prompt], not prompted, None
+
+
+def mask_cause(ids: list[int], labels: list[int], given: list[int]) -> Cause:
+    """How pasted labels differ from the page's. They must be labels of the same ids."""
+    pairs = zip(ids, given, strict=False)
+    if len(given) != len(ids) or any(label not in (id, IGNORED_LABEL) for id, label in pairs):
+        raise DecodeError(
+            "These labels do not line up with the ids on this page. They must not be shifted. "
+            "To see where the tokens part, paste their input_ids."
+        )
+    differing = [ours for ours, theirs in zip(labels, given, strict=True) if ours != theirs]
+    more = differing.count(IGNORED_LABEL)
+    return (
+        "another mask",
+        f"It trains on {counted(more, 'token')} that this page leaves out, and leaves out "
+        f"{counted(len(differing) - more, 'token')} that this page trains on.",
+    )
