@@ -202,10 +202,13 @@ def _function_names(items: Any) -> Iterator[str]:
 
 
 def _dropped_content(chat: "RenderedChat") -> Iterator[Fault]:
+    kept_when_last = None  # One try tells for all the turns.
     for turn, field, text, whole in chat.dropped:
         message = chat.messages[turn]
         is_reasoning = field == "reasoning" or "</think>" in str(message.get("content"))
-        if is_reasoning and _writes_reasoning_when_last(chat, turn, text):
+        if is_reasoning and kept_when_last is None:
+            kept_when_last = _writes_reasoning_when_last(chat, turn, text)
+        if is_reasoning and kept_when_last:
             advice = "To train on the reasoning of an earlier turn, end a conversation there."
         elif field == "content" and message["role"] == "system":
             advice = "Move it into the first user message, or use a template that writes it."
