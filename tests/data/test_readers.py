@@ -88,6 +88,12 @@ def test_a_row_has_the_number_of_its_line():
     assert read("a.txt", ' one \r\n\r\n{"two": 2}') == {1: " one ", 3: '{"two": 2}'}
 
 
+@pytest.mark.parametrize("start", ["{", '{"messages": [', '{"messages": [{', '{"te'])
+def test_a_first_line_that_is_cut_off_does_not_take_the_others_with_it(start):
+    first, *others = read("a.jsonl", f"{start}\n{lines()}").values()
+    assert (first[:19], others) == ("bad: it is not JSON", ROWS)
+
+
 def test_lines_that_are_lists_are_rows():
     assert read("a.jsonl", "[1, 2]\n[3]\n") == {1: [1, 2], 2: [3]}
 

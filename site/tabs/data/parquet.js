@@ -2,10 +2,16 @@
 
 const ROWS_IN_A_SLICE = 2000;
 const CHARACTERS_IN_A_SLICE = 2 ** 21;
+// hyparquet decodes a row group in one piece, and a larger one could end the browser's tab.
+const LARGEST_ROW_GROUP = 10 ** 9;
 
-/** @param {File} file */
-export function isParquet(file) {
-  return /\.parquet(\.gz)?$/i.test(file.name);
+/**
+ * Rejects if the file can no longer be read.
+ * @param {File} file
+ */
+export async function isParquet(file) {
+  const start = await file.slice(0, 5).text();
+  return start === "PAR1\x15" || /\.parquet(\.gz)?$/i.test(file.name);
 }
 
 /**
@@ -31,6 +37,14 @@ export async function openParquet(given) {
     const { compressors } = library;
     let done = 0;
     for (const group of metadata.row_groups) {
+      const sizes = group.columns.map(({ meta_data: column }) => {
+        const isRead = column && columns.includes(column.path_in_schema[0] ?? "");
+        return isRead ? Number(column.total_uncompressed_size) : 0;
+      });
+      if (sizes.reduce((sum, size) => sum + size, 0) > LARGEST_ROW_GROUP) {
+        const advice = "Save it with a smaller row_group_size, or use `tokweb audit`.";
+        throw new Error(`${given.name} has a row group over the page's limit of 1 GB. ${advice}`);
+      }
       const range = { rowStart: done, rowEnd: done + Number(group.num_rows) };
       const options = { file, metadata, columns, compressors, ...range };
       const rows = await library.parquetReadObjects(options).catch(refuse);

@@ -49,14 +49,14 @@ class Auditor:
         self.max_length = max_length
         self.chats = Chats(tok, template)
         self.reading = shapes.Reading(field, self.chats.has_template, template is not None)
-        self._tok = twin(backend(tok), truncation=None, padding=None)
-        self._reserved = self._tok.num_special_tokens_to_add(False)
-        self._unknowns = Unknowns(self._tok)
-        roles = {role: token.id for role, token in self._tok.special.items()}
+        self.tokenizer = twin(backend(tok), truncation=None, padding=None)
+        self._reserved = self.tokenizer.num_special_tokens_to_add(False)
+        self._unknowns = Unknowns(self.tokenizer)
+        roles = {role: token.id for role, token in self.tokenizer.special.items()}
         self._bos = roles.get("bos", roles.get("cls"))
         self._eos = roles.get("eos", roles.get("sep"))
         self._pad = roles.get("pad")
-        self._added = self._tok.pipeline.added.tokens
+        self._added = self.tokenizer.pipeline.added.tokens
         self._special_sizes = {
             id: len(token.content.encode())
             for id, token in self._added.items()
@@ -128,15 +128,15 @@ class Auditor:
 
     def _check_text(self, sample: Text, found: _Checked) -> None:
         text = sample.prompt + sample.text
-        ids = self._tok.encode(text).ids
-        own_ids = own_encoding(self._tok, text).ids if self._reserved else ids
+        ids = self.tokenizer.encode(text).ids
+        own_ids = own_encoding(self.tokenizer, text).ids if self._reserved else ids
         self._check_ids(ids, found)
         self._check_spelling(text, own_ids, found)
         in_prompt = 0
         found.trained += len(ids)
         if sample.prompt:
-            found.trained -= shared_ends(self._tok.encode(sample.prompt).ids, ids)[0]
-            in_prompt = shared_ends(own_encoding(self._tok, sample.prompt).ids, own_ids)[0]
+            found.trained -= shared_ends(self.tokenizer.encode(sample.prompt).ids, ids)[0]
+            in_prompt = shared_ends(own_encoding(self.tokenizer, sample.prompt).ids, own_ids)[0]
         # Truncation cuts the text and keeps the template, so a template's eos is never lost.
         first = in_prompt + self._reserved if in_prompt < len(own_ids) else None
         self._check_training(first, found)
@@ -211,7 +211,7 @@ class Auditor:
         if id == self._pad:
             # Where the eos pads too, the first of a run is the real one.
             return id != self._eos or before == id
-        return id in self._spelled_ids and not self._tok.decode([id], False).strip()
+        return id in self._spelled_ids and not self.tokenizer.decode([id], False).strip()
 
     def _is_left_padded(self, ids: list[int]) -> bool:
         """Where the bos pads too, a run of more than two of it is padding."""
@@ -221,17 +221,17 @@ class Auditor:
         return self.max_length is not None and length > self.max_length
 
     def _name(self, id: int) -> str:
-        return quoted(self._tok.id_to_token(id) or "")
+        return quoted(self.tokenizer.id_to_token(id) or "")
 
     @cached_property
     def _spelled_ids(self) -> frozenset[int]:
-        return frozenset(self._tok.get_vocab().values()) - {self._unknowns.id}
+        return frozenset(self.tokenizer.get_vocab().values()) - {self._unknowns.id}
 
     @cached_property
     def _typed_special(self) -> re.Pattern[str] | None:
         """Finds the special tokens that typed text can produce."""
         tokens = [token for token in self._added.values() if token.special and token.matches_text]
-        if not tokens or self._tok.encode_special_tokens:
+        if not tokens or self.tokenizer.encode_special_tokens:
             return None
         contents = sorted((token.content for token in tokens), key=len, reverse=True)
         return re.compile("|".join(map(re.escape, contents)))

@@ -1,6 +1,6 @@
 """The work on one part of a data set, which is the same in this process and in any other."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from itertools import chain
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ from tokweb.tokenizer import AnyTokenizer
 # In characters. A row is counted as longer than it is, so that empty ones fill a part too.
 PART_SIZE = 2**18
 _ROW_COST = 100
-_OPENING_SIZE = 2**20
+_OPENING_SIZE = 2**18
 
 
 class Part(NamedTuple):
@@ -44,7 +44,7 @@ class Job:
             max_length = arguments.count("max_length", max_length)
             if max_length < 1:
                 raise SettingError("max_length must be at least 1")
-        self._max_length, self._field = max_length, field
+        self._max_length, self.field = max_length, field
         self.auditors = {
             name: Auditor(tok, max_length, field, template) for name, tok in tokenizers.items()
         }
@@ -72,7 +72,7 @@ class Job:
         self, file: str | None, records: Iterator[Record], size: int = PART_SIZE
     ) -> Iterator[Part]:
         """The records in parts, once the first of them show that the audit can work at all."""
-        opening = next(_grouped(records, _OPENING_SIZE), [])
+        opening = list(_first(records, _OPENING_SIZE))
         self._check_opening(file or "the data", opening)
         return in_parts(file, chain(opening, records), size)
 
@@ -82,7 +82,7 @@ class Job:
         for record in records:
             try:
                 row = record.row()
-                if isinstance(row, Mapping) and not shapes.can_read(row, self._field):
+                if isinstance(row, Mapping) and not shapes.can_read(row, self.field):
                     fields |= dict.fromkeys(map(str, row))
                 else:
                     self._check_templates(name, row)
@@ -90,7 +90,7 @@ class Job:
             except BadRow:
                 continue
         if fields:
-            lacks = "no known field" if self._field is None else f"no field {quoted(self._field)}"
+            lacks = "no known field" if self.field is None else f"no field {quoted(self.field)}"
             message = f"{name} has {lacks}: choose the one to read among {shapes.listed(fields)}"
             raise FieldError(f"{message} (field=)", list(fields))
 
@@ -107,19 +107,16 @@ class Job:
                 auditor.chats.prepare()
 
 
-def in_parts(file: str | None, records: Iterable[Record], size: int) -> Iterator[Part]:
+def in_parts(file: str | None, records: Iterator[Record], size: int) -> Iterator[Part]:
     """The records in parts of about `size` characters."""
-    return (Part(file, group) for group in _grouped(records, size))
+    while group := list(_first(records, size)):
+        yield Part(file, group)
 
 
-def _grouped(records: Iterable[Record], size: int) -> Iterator[list[Record]]:
-    group: list[Record] = []
-    room = size
+def _first(records: Iterator[Record], size: int) -> Iterator[Record]:
+    """The next records, up to the one that reaches `size` characters."""
     for record in records:
-        group.append(record)
-        room -= record.size + _ROW_COST
-        if room <= 0:
-            yield group
-            group, room = [], size
-    if group:
-        yield group
+        yield record
+        size -= record.size + _ROW_COST
+        if size <= 0:
+            return

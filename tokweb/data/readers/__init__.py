@@ -97,16 +97,20 @@ def _read_text(
 
 def _is_json_lines(head: str) -> bool:
     """People give both layouts both endings, so the first line decides."""
-    first, *others = re.split("[\r\n]", head.strip(), maxsplit=1)
-    if first.rstrip().endswith("[") or first.strip() == "{":
-        return False
-    if not first.startswith("["):
-        return True
+    first, second, *_ = [*re.split(r"[\r\n]+", head.strip(), maxsplit=2), ""]
+    if first.startswith("["):
+        return bool(second) and _is_json(first)
+    # A first row that was cut off after a bracket is followed by a whole one, with no indent.
+    is_open = first.rstrip().endswith(("[", "{"))
+    return not is_open or (second.startswith("{") and _is_json(second))
+
+
+def _is_json(line: str) -> bool:
     try:
-        json.loads(first)
+        json.loads(line)
     except (ValueError, RecursionError):
         return False
-    return bool(others)
+    return True
 
 
 def _as_text(data: IO[bytes], encoding: str | None) -> TextIO:
