@@ -52,7 +52,7 @@
  *   "file.entries": {args: {query: string, type: string, start: number, end: number}, result: VocabularyEntry[]},
  *   "file.convert": {args: {format: "json" | "gguf", lossy?: boolean}, result: Conversion},
  *   "file.converted": {args: {format: "json" | "gguf", lossy?: boolean}, result: Blob},
- *   "data.begin": {args: {slots: [string, string][], max_length: number | null, field: string | null}, result: boolean},
+ *   "data.begin": {args: {slots: [string, string][], max_length: number | null, field: string | null, template: string | null}, result: boolean},
  *   "data.forget": {args: Record<string, never>, result: null},
  *   "data.read_file": {args: {encoding: string | null}, result: DataOpened},
  *   "data.columns": {args: {names: string[]}, result: string[]},
@@ -191,9 +191,8 @@
 
 /**
  * @typedef {object} DataSample
- * @property {string} text
- * @property {boolean} has_special_tokens
- * @property {string | null} chat
+ * @property {"text" | "decoded" | "chat"} kind
+ * @property {string} content
  */
 
 /**

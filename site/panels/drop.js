@@ -32,18 +32,21 @@ export function mountDrop(bench, openData) {
     if (event.defaultPrevented || !dataTransfer || !hasFiles(event)) return;
     event.preventDefault();
     const box = target instanceof Node && byId("pair-field").contains(target) ? "pair" : "text";
-    routed = bench.track(route(droppedFiles(dataTransfer), box));
+    const onData = target instanceof Element && target.closest("#panel-data") !== null;
+    routed = bench.track(route(droppedFiles(dataTransfer), box, onData));
   });
 
   /**
    * @param {Promise<File[]>} dropping
    * @param {"text" | "pair"} box
+   * @param {boolean} onData On the Data tab, plain text is a data set too.
    */
-  async function route(dropping, box) {
+  async function route(dropping, box, onData) {
     // A folder is slow to list, and must not overtake the drop after it.
     const [files] = await Promise.all([dropping, routed]);
     if (files[0] && files.length === 1 && (await openChatFile(bench, files[0]))) return;
-    const kinds = await Promise.all(files.map(kindOf));
+    const found = await Promise.all(files.map(kindOf));
+    const kinds = found.map((kind) => (onData && kind === "text" ? "data" : kind));
     const data = files.filter((_, at) => kinds[at] === "data");
     // Among other files, only a lone .txt is the text: a README is not.
     const [only, ...more] = files.filter((_, at) => kinds[at] === "text");

@@ -6,6 +6,9 @@ import { decoded } from "./text-file.js";
 const HEAD_BYTES = 1024;
 const LARGEST_SNIFFED = 4 * 2 ** 20;
 const DATA_NAME = /\.(jsonl|ndjson|csv|tsv|parquet)(\.gz)?$|\.txt\.gz$/i;
+// An array, or JSON Lines, which `datasets` and pandas also save as .json.
+const JSON_ROWS = /^\s*(\[\s*[[{"\]]|\{.*\}\s*\n\{|\{"(text|messages|conversations)": ?["[])/;
+const LONG_HEAD_BYTES = 2 ** 16;
 // Browsers and file managers name a second copy "vocab (1).txt" or "vocab copy.txt".
 const VOCABULARY_NAME = /(^|[-_.])(vocab|merges)( ?\(\d+\)| copy( \d+)?| \d+)?\.(txt|bpe)(\.gz)?$/i;
 const TOKENIZER_NAME = /\.(json|jinja|gguf|model|spm|tiktoken|zip|gz)$|tokenizer\.json/i;
@@ -26,7 +29,7 @@ export async function kindOf(file) {
   if (LFS_POINTER.test(start)) return "tokenizer";
   if (file.type.startsWith("image/") || SVG_START.test(start)) return "picture";
   if (DATA_NAME.test(file.name)) return "data";
-  if (/\.json$/i.test(file.name) && /^\s*\[/.test(start)) return "data";
+  if (/\.(json|gz)$/i.test(file.name) && JSON_ROWS.test(await longStartOf(file))) return "data";
   if (TOKENIZER_NAME.test(file.name) || TOKENIZER_START.test(start)) return "tokenizer";
   return file.type.startsWith("text/") || looksLikeText(start) ? "text" : "tokenizer";
 }
@@ -66,6 +69,18 @@ export async function mayBeText(file) {
 /** @param {File} file */
 function startOf(file) {
   return decoded(file.slice(0, HEAD_BYTES));
+}
+
+/**
+ * Room for a whole row, unzipped. Empty if the gzip is damaged.
+ * @param {File} file
+ */
+async function longStartOf(file) {
+  if (!/\.gz$/i.test(file.name)) return decoded(file.slice(0, LONG_HEAD_BYTES));
+  const reader = file.stream().pipeThrough(new DecompressionStream("gzip")).getReader();
+  const { value } = await reader.read().catch(() => ({ value: undefined }));
+  reader.cancel().catch(() => {});
+  return new TextDecoder().decode(value?.subarray(0, LONG_HEAD_BYTES));
 }
 
 /** @param {string} start */

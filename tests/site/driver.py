@@ -102,10 +102,11 @@ class Page:
         self.hook("tokenizer-file").set_input_files(paths)
         self.settle(state)
 
-    def drop(self, *paths, state="ready"):
-        """A real drag from the desktop, onto the text box."""
-        self.hook("text").scroll_into_view_if_needed()
-        box = self.hook("text").bounding_box()
+    def drop(self, *paths, state="ready", onto=None):
+        """A real drag from the desktop, onto the text box unless `onto` is given."""
+        target = onto or self.hook("text")
+        target.scroll_into_view_if_needed()
+        box = target.bounding_box()
         data = {"items": [], "files": [str(path) for path in paths], "dragOperationsMask": 1}
         where = {"x": box["x"] + 30, "y": box["y"] + box["height"] / 2, "data": data}
         self.browser_page.evaluate(

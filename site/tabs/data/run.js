@@ -89,7 +89,9 @@ export class Run {
       const asParquet = await isParquet(file).catch(() => {
         throw new Error(`${file.name} has changed or gone since it was opened. Open it again.`);
       });
-      const steps = asParquet ? this.#parquetSteps(file, onFields) : this.#textSteps(file, onFields);
+      const steps = asParquet
+        ? this.#parquetSteps(file, onFields)
+        : this.#textSteps(file, onFields);
       for await (const fraction of steps) yield (done + fraction * file.size) / total;
       done += file.size;
     }
