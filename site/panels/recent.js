@@ -11,7 +11,10 @@ import { counted } from "../widgets/counts.js";
 import { button, byId, element } from "../widgets/dom.js";
 import { clearNotice, showNotice } from "./messages.js";
 
-/** What was replaced, and what took its place. @typedef {{own: Inputs, shown: Inputs}} Offer */
+/**
+ * What was replaced, what took its place, and the settings that it changed, as they were.
+ * @typedef {{own: Inputs, shown: Inputs, settings: Partial<Inputs["settings"]>}} Offer
+ */
 
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
@@ -30,20 +33,17 @@ export function mountUndoOfText(bench) {
   });
   bench.replaced.on(({ before, by }) => {
     // After one file upon another, Undo still gives what the user wrote.
-    const own = (offer ?? ended)?.own ?? before;
+    const earlier = offer ?? ended;
+    const own = earlier?.own ?? before;
     const lost = lostContent(own, bench.inputs);
     if (lost === "") return;
     const shown = bench.inputs;
-    offer = { own, shown };
-    const undo = () => {
-      const changed = Object.entries(before.settings).filter(([name, value]) => {
-        return Reflect.get(shown.settings, name) !== value;
-      });
-      bench.edit({
-        ...own,
-        settings: { ...bench.inputs.settings, ...Object.fromEntries(changed) },
-      });
-    };
+    const changed = Object.entries(before.settings).filter(([name, value]) => {
+      return Reflect.get(shown.settings, name) !== value;
+    });
+    const settings = { ...Object.fromEntries(changed), ...earlier?.settings };
+    offer = { own, shown, settings };
+    const undo = () => bench.edit({ ...own, settings: { ...bench.inputs.settings, ...settings } });
     showNotice("replaced", `${by} has replaced your ${lost}.`, { actions: { Undo: undo } });
   });
 }

@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 
 from tests.site.driver import PATIENCE, new_page
 from tests.site.references import EXAMPLE, reference
+from tests.site.test_inspect import assert_accessible
 from tests.support import documents, texts
 from tests.support.browser import serve
 from tests.support.chat_templates import conversation
@@ -200,6 +201,10 @@ def test_compare_s_tokenizers_are_shown_side_by_side(page, tmp_path):
     assert cells("Tokens") == [sum(sizes_of(TEXTS)), len("".join(TEXTS)) - dropped]
     assert cells("Unknown tokens") == [0, dropped]
     expect(page.find("#data-report .note")).to_contain_text("lossy.json loses text")
+    page.control("Maximum length to try").fill("20")
+    page.click("Check again")
+    page.find("[data-finding='too long'] summary").click()
+    assert_accessible(page)
 
 
 def test_stop_keeps_the_rows_so_far_and_the_page_works_meanwhile(page, tmp_path):

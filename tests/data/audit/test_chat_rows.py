@@ -148,6 +148,12 @@ def test_each_fault_of_a_conversation_is_found_in_its_row():
     assert found(rows[:1], template="{{ bos_token }}" + TURNS) == {"doubled bos": [1]}
 
 
+def test_a_row_that_is_nested_too_deeply_does_not_end_the_run():
+    nested = json.loads("[" * 700 + "]" * 700)
+    rows = [[{"role": "assistant", "content": "Hi", "tool_calls": nested}], ASKED]
+    assert found(rows) == {"unreadable row": [1]}
+
+
 def test_a_template_that_cannot_compile_is_one_error():
     with pytest.raises(TemplateError, match="line 1"):
         tokweb.audit(smol(), [ASKED], template="{% for %}")

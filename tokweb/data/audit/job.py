@@ -12,7 +12,7 @@ from tokweb.data.audit.checks import Auditor
 from tokweb.data.audit.findings import Example
 from tokweb.data.audit.report import Report
 from tokweb.data.errors import BadRow, DataError, FieldError
-from tokweb.data.readers.records import Record
+from tokweb.data.readers.records import TOO_DEEP, Record
 from tokweb.errors import SettingError
 from tokweb.tokenizer import AnyTokenizer
 
@@ -61,8 +61,9 @@ class Job:
                 for auditor, report in zip(self.auditors.values(), reports, strict=True):
                     try:
                         auditor.add_row(report, record.row(), part.file, record.number)
-                    except BadRow as error:
-                        example = Example(part.file, record.number, str(error))
+                    except (BadRow, RecursionError) as error:
+                        detail = str(error) if isinstance(error, BadRow) else TOO_DEEP
+                        example = Example(part.file, record.number, detail)
                         report.add_finding("unreadable row", example)
         for report in reports:
             report.rows_in_no_file = len(part.records) if part.file is None else 0
@@ -87,7 +88,7 @@ class Job:
                 else:
                     self._check_templates(name, row)
                     return
-            except BadRow:
+            except (BadRow, RecursionError):
                 continue
         if fields:
             lacks = "no known field" if self.field is None else f"no field {quoted(self.field)}"

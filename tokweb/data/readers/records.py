@@ -8,6 +8,7 @@ from tokweb.data.errors import BadRow
 
 MAX_ROW_SIZE = 64 * 2**20
 TOO_LARGE = "it is over the limit of 64 MB for one row"
+TOO_DEEP = "it is nested too deeply"
 # The readers decode with "surrogateescape", which turns each byte that it cannot read into these.
 _UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
 
@@ -42,7 +43,7 @@ def parse_json(source: str) -> Any:
         problem = error.msg.removesuffix(" at")
         raise BadRow(f"it is not JSON: {problem} at character {error.pos + 1}") from None
     except RecursionError:
-        raise BadRow("it is nested too deeply") from None
+        raise BadRow(TOO_DEEP) from None
     except ValueError:
         raise BadRow("it holds a number with too many digits") from None
 
