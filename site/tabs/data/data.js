@@ -71,7 +71,7 @@ export function makeTab(context, show) {
     /** @type {[string, Loaded][]} */
     const all = main ? [["main", main], ...(settings.values().withOthers ? others : [])] : [];
     const { template, settings: shared } = context.inputs();
-    const now = [template, shared.lowercase, ...all.map(([, { source }]) => source)];
+    const now = [template, shared.lowercase, shared.reader, ...all.map(([, { source }]) => source)];
     return { all, template, now };
   }
 
