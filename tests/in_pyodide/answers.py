@@ -31,3 +31,11 @@ def answers(tokenizer_class, path, texts):
     tok.enable_padding(pad_id=0, pad_token=tok.id_to_token(0), length=64)
     encodings.append(tok.encode(texts[0][:300], "Sécond téxt"))
     return json.dumps([describe(tok, encoding) for encoding in encodings])
+
+
+def auto_answers(auto_class, folder, texts, scratch):
+    """A call of an AutoTokenizer that has been saved and loaded again, and its texts decoded."""
+    auto_class.from_pretrained(folder).save_pretrained(scratch)
+    tok = auto_class.from_pretrained(scratch)
+    batch = tok(texts, padding=True, truncation=True, max_length=24, return_offsets_mapping=True)
+    return json.dumps({**batch, "decoded": tok.batch_decode(batch["input_ids"], True)})

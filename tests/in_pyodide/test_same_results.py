@@ -7,9 +7,10 @@ from pathlib import Path
 
 import pytest
 import tokenizers
+import transformers
 
-from tests.in_pyodide.answers import answers
-from tests.support import real_files, texts
+from tests.in_pyodide.answers import answers, auto_answers
+from tests.support import checkpoints, real_files, texts
 from tokweb.sitebuild import downloads
 
 # Byte-level BPE, BPE with byte fallback, WordPiece and Unigram. No real file is WordLevel.
@@ -36,12 +37,13 @@ await pyodide.runPythonAsync(`
 import json, pathlib, sys, micropip
 await micropip.install("emfs:/job/tokweb-0-py3-none-any.whl")
 sys.path.append("/job")
-from answers import answers
-from tokweb import Tokenizer
+from answers import answers, auto_answers
+from tokweb import AutoTokenizer, Tokenizer
 job = pathlib.Path("/job")
 texts = json.loads((job / "texts").read_text())
 for path in job.glob("*.json"):
     path.with_suffix(".out").write_text(answers(Tokenizer, path, texts))
+(job / "auto.out").write_text(auto_answers(AutoTokenizer, job / "folder", texts, "/tmp/saved"))
 (job / "python").write_text(json.dumps([sys.platform, *sys.version_info[:2]]))
 `);
 """
@@ -96,6 +98,7 @@ def finished_job(request, tmp_path_factory, built_site, files, cases):
     shutil.copy(Path(__file__).with_name("answers.py"), job)
     for name, path in files.items():
         shutil.copy(path, job / f"{name}.json")
+    checkpoints.write(job / "folder", checkpoints.real_files_of("bert-base-cased"))
     (job / "texts").write_text(json.dumps(cases))
     command = ["node", "--input-type=module", "-e", RUNNER, job, micropip]
     done = subprocess.run(command, cwd=project, capture_output=True, text=True, timeout=600)
@@ -109,3 +112,8 @@ def test_every_field_equals_the_reference(finished_job, expected, cases, name):
     found = json.loads((finished_job / f"{name}.out").read_text())
     for text, ours, theirs in zip([*cases, "the pair"], found, expected[name], strict=True):
         assert ours == theirs, text
+
+
+def test_auto_tokenizer_equals_transformers(finished_job, cases, tmp_path):
+    theirs = auto_answers(transformers.AutoTokenizer, finished_job / "folder", cases, tmp_path)
+    assert json.loads((finished_job / "auto.out").read_text()) == json.loads(theirs)
