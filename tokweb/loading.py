@@ -4,12 +4,11 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from tokweb import arguments
 from tokweb.collector import collector_paused
 from tokweb.formats import Source, atomic, read_spec
 from tokweb.formats.sources.files import File
 from tokweb.spec import Spec
-from tokweb.tokenizer import Tokenizer
+from tokweb.tokenizer import AnyTokenizer, Tokenizer, backend
 
 
 def load(
@@ -39,14 +38,14 @@ def _spec_by_class(files: Mapping[str, File]) -> Spec | None:
     return spec_by_class(files)
 
 
-def write_gguf(tok: Tokenizer, path: str | os.PathLike[str], *, lossy: bool = False) -> None:
+def write_gguf(tok: AnyTokenizer, path: str | os.PathLike[str], *, lossy: bool = False) -> None:
     """Write a GGUF file that holds only the tokenizer.
 
     A pipeline that GGUF cannot express is refused, unless `lossy` allows the nearest thing.
     """
     from tokweb.formats import gguf
 
-    arguments.tokenizer("tok", tok, Tokenizer)
+    tok = backend(tok)
     # GGUF readers infer nothing, so the roles that tokweb inferred are written too.
     roles = {role: token.content for role, token in tok.special.items()}
     with collector_paused():

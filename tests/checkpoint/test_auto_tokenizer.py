@@ -242,6 +242,14 @@ def test_saving_keeps_chat_templates(bert, templates, tmp_path):
     assert [tok.chat_template for tok in both(tmp_path / "saved")] == [templates] * 2
 
 
+def test_gguf_takes_the_classs_pipeline_and_the_chat_template(tmp_path):
+    ours, theirs = both(small(tmp_path, "GPT2Tokenizer", "bytes", chat_template="{{ 1 }}"))
+    tokweb.write_gguf(ours, tmp_path / "written.gguf")
+    written = tokweb.load(tmp_path / "written.gguf")
+    assert written.encode(PAIR).ids == theirs.encode(PAIR)
+    assert written.spec.chat_templates == {"default": "{{ 1 }}"}
+
+
 def test_saving_keeps_a_template_that_the_class_would_undo(tmp_path):
     tok = AutoTokenizer.from_pretrained(small(tmp_path, "GPTNeoXTokenizer", "bytes"))
     tok.add_eos_token = True

@@ -9,6 +9,7 @@ from tokweb.checkpoint.batch_encoding import BatchEncoding
 from tokweb.checkpoint.options import Options
 from tokweb.checkpoint.templates import Marker
 from tokweb.collector import collector_paused
+from tokweb.encoding import Encoding
 from tokweb.errors import SettingError
 from tokweb.tokenizer import Tokenizer
 
@@ -32,19 +33,10 @@ def call(
         windows = [[row, *row.overflowing] for row in rows]
         rows = [window for of_text in windows for window in of_text]
 
-    wanted = {
-        "input_ids": ("ids", True),
-        "token_type_ids": ("type_ids", options.return_token_type_ids),
-        "attention_mask": ("attention_mask", options.return_attention_mask),
-        "special_tokens_mask": ("special_tokens_mask", options.return_special_tokens_mask),
-        "offset_mapping": ("offsets", options.return_offsets_mapping),
-    }
+    # Without pairs, padding or overflow, rows of one length have the same masks.
+    is_uniform = not (pad or options.return_overflowing_tokens) and set(map(type, items)) == {str}
     with collector_paused():
-        columns: dict[str, Any] = {
-            name: [getattr(row, detail) for row in rows]
-            for name, (detail, is_wanted) in wanted.items()
-            if is_wanted
-        }
+        columns = _columns(rows, options, is_uniform)
     if not (is_batch or options.return_tensors or options.return_overflowing_tokens):
         columns = {name: column[0] for name, column in columns.items()}
     if options.return_length:
@@ -54,6 +46,29 @@ def call(
             at for at, of_text in enumerate(windows) for _ in of_text
         ]
     return BatchEncoding(columns, rows)
+
+
+def _columns(rows: list[Encoding], options: Options, is_uniform: bool) -> dict[str, Any]:
+    ids = [row.ids for row in rows]
+
+    def masks(detail: str) -> list[list[int]]:
+        if not is_uniform:
+            return [getattr(row, detail) for row in rows]
+        sizes = list(map(len, ids))
+        examples = dict(zip(sizes, rows, strict=True))
+        by_size = {size: getattr(row, detail) for size, row in examples.items()}
+        return [by_size[size].copy() for size in sizes]
+
+    columns: dict[str, Any] = {"input_ids": ids}
+    if options.return_token_type_ids:
+        columns["token_type_ids"] = masks("type_ids")
+    if options.return_attention_mask:
+        columns["attention_mask"] = masks("attention_mask")
+    if options.return_special_tokens_mask:
+        columns["special_tokens_mask"] = masks("special_tokens_mask")
+    if options.return_offsets_mapping:
+        columns["offset_mapping"] = [row.offsets for row in rows]
+    return columns
 
 
 def holds_batch(text: Any, is_split_into_words: bool) -> bool:

@@ -29,6 +29,8 @@ class TokenizerClass:
     """The post-processor, for a class that does not keep the one in tokenizer.json."""
     keeps_tokenizer_json: bool = False
     """Whether a tokenizer.json is used as it is, and `stages` only for other files."""
+    is_unigram: bool = False
+    """Whether `stages` builds a Unigram model, from scores as Python reads them."""
     adjust: Callable[[Config], Config] | None = None
     """A change that the class makes to the special tokens that it is given."""
     finish: Callable[[Any], object] | None = None
@@ -151,12 +153,14 @@ CLASSES = {
         ("sentencepiece.bpe.model",),
         _ROBERTA_ROLES | {"add_prefix_space": True},
         _xlm_roberta_template,
+        is_unigram=True,
     ),
     "T5Tokenizer": TokenizerClass(
         stages.t5,
         ("spiece.model",),
         _roles(eos="</s>", unk="<unk>", pad="<pad>") | {"extra_ids": 100},
         _t5_template,
+        is_unigram=True,
         adjust=_with_sentinels,
     ),
     "AlbertTokenizer": TokenizerClass(
@@ -165,6 +169,7 @@ CLASSES = {
         _CLS_AS_BOS
         | _roles(unk="<unk>", pad="<pad>")
         | {"do_lower_case": True, "keep_accents": False, "add_prefix_space": True},
+        is_unigram=True,
     ),
     "DebertaV2Tokenizer": TokenizerClass(
         stages.deberta_v2,
@@ -173,6 +178,7 @@ CLASSES = {
         | {"do_lower_case": False, "split_by_punct": False, "add_prefix_space": True, "unk_id": 1}
         | {"model_input_names": ["input_ids", "attention_mask", "token_type_ids"]},
         _bert_template,
+        is_unigram=True,
     ),
     "LlamaTokenizer": TokenizerClass(
         stages.llama,

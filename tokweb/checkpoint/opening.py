@@ -112,7 +112,8 @@ def _from_files(
     files: Mapping[str, File], overrides: dict[str, Any], name: str | None = None
 ) -> AutoTokenizer:
     configs = detect.configs_in(files)
-    vocabulary = vocabulary_files.read_tokenizer_json(files, configs)
+    likely = CLASSES.get(name or _class_name(configs, None, dict(overrides)))
+    vocabulary = vocabulary_files.read_tokenizer_json(files, configs, likely)
     name = name or _class_name(configs, vocabulary, overrides)
     row = _row(name)
     if not row.interface.is_fast:

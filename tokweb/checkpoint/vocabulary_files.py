@@ -27,8 +27,13 @@ class MissingVocabularyError(LoadError):
     """Their usual names."""
 
 
-def read_tokenizer_json(files: Mapping[str, File], configs: Configs) -> Vocabulary | None:
-    """The folder's tokenizer.json, whatever it has been renamed to, or None if it has none."""
+def read_tokenizer_json(
+    files: Mapping[str, File], configs: Configs, row: TokenizerClass | None
+) -> Vocabulary | None:
+    """The folder's tokenizer.json, whatever it has been renamed to, or None if it has none.
+
+    `row` is the class that the configs alone point to.
+    """
     if versions := configs.settings.optional("fast_tokenizer_files"):
         raise versions.error("is not supported: rename the right one to tokenizer.json")
     file = files.get("tokenizer.json")
@@ -40,7 +45,8 @@ def read_tokenizer_json(files: Mapping[str, File], configs: Configs) -> Vocabula
             return None
         if merges or detect.by_content(file.head()) is not Form.TOKENIZER_JSON:
             return None
-    found = Vocabulary(reading.read_file(file))
+    options = reading.ReadOptions(nearest_scores=bool(row and row.is_unigram))
+    found = Vocabulary(reading.read_file(file, options))
     return found if found.is_tokenizer_json else None
 
 

@@ -32,6 +32,8 @@ class ReadOptions:
     split: str | Sequence[str] | None = None
     special_tokens: Mapping[str, int] | None = None
     by_class: ByClass | None = None
+    nearest_scores: bool = False
+    """As in `tokenizer_json.read_file`."""
 
 
 _NO_OPTIONS = ReadOptions()
@@ -161,7 +163,7 @@ def _read_as(form: Form | None, file: File, options: ReadOptions, configs: Confi
         from tokweb.formats import vocab_files
 
         return vocab_files.read_wordpiece(file, configs)
-    return tokenizer_json.read_file(file)
+    return tokenizer_json.read_file(file, nearest_scores=options.nearest_scores)
 
 
 def _read_gguf(file: File) -> spec.Spec:

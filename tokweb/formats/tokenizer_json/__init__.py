@@ -15,8 +15,12 @@ from tokweb.spec import Spec
 _HEAD_SIZE = 8
 
 
-def read_file(file: files.File, *, hint: str = "") -> Spec:
-    """A file that is no archive. `hint` ends the error for one that is not JSON."""
+def read_file(file: files.File, *, hint: str = "", nearest_scores: bool = False) -> Spec:
+    """A file that is no archive. `hint` ends the error for one that is not JSON.
+
+    `nearest_scores` is for a caller that goes by `Unigram.written_scores` where there are any. It
+    allows those to be parsed at once, which saves parsing each score in two ways.
+    """
     name, head = file.name, file.head(_HEAD_SIZE)
     is_plain_utf8 = text.to_utf8(head, name, partial=True) == head
     if not (is_plain_utf8 and file.seeks_cheaply()):
@@ -24,7 +28,7 @@ def read_file(file: files.File, *, hint: str = "") -> Spec:
     with collector_paused():
         # The plain way finds the same fault, and knows its line or its rank.
         with suppress(LoadError), file.open() as stream:
-            if (found := in_blocks.read(stream, name)) is not None:
+            if (found := in_blocks.read(stream, name, nearest_scores=nearest_scores)) is not None:
                 return found
         data = file.read()
         text.refuse_impostor(data[: files.HEAD_SIZE], name)

@@ -13,15 +13,16 @@ from tokweb.formats.tokenizer_json import models
 from tokweb.formats.tokenizer_json.reader import read_document
 
 
-def read(stream: BinaryIO, name: str) -> spec.Spec | None:
+def read(stream: BinaryIO, name: str, *, nearest_scores: bool = False) -> spec.Spec | None:
     """None if the file is laid out in another way. A LoadError here may name the wrong place."""
     parse = partial(json_text.parse, name=name)
     lifted = row_blocks.parse_around(stream, files.SIZE_LIMIT, parse, json_text.parse_rows)
     if lifted is None:
         return None
     document, rows = lifted
-    read_model = _bpe if document["model"]["type"] == "BPE" else _unigram
-    return read_document(document, name, partial(read_model, rows=rows))
+    if document["model"]["type"] == "BPE":
+        return read_document(document, name, partial(_bpe, rows=rows))
+    return read_document(document, name, partial(_unigram, rows=rows, nearest=nearest_scores))
 
 
 def _bpe(node: Node, rows: row_blocks.Rows) -> spec.Bpe:
@@ -40,12 +41,14 @@ def _bpe(node: Node, rows: row_blocks.Rows) -> spec.Bpe:
     return replace(model, merges=spec.Merges(lefts, rights, results))
 
 
-def _unigram(node: Node, rows: row_blocks.Rows) -> spec.Unigram:
+def _unigram(node: Node, rows: row_blocks.Rows, nearest: bool) -> spec.Unigram:
     pieces: list[str] = []
     scores: list[float] = []
     written: list[bytes] = []
     for block in rows.blocks():
-        more_pieces, more_scores, spelled = models.read_scored_pieces(replace(node, value=block))
+        more_pieces, more_scores, spelled = models.read_scored_pieces(
+            replace(node, value=block), nearest=nearest
+        )
         pieces += more_pieces
         scores += more_scores
         written.append(spelled)

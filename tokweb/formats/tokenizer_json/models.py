@@ -138,8 +138,14 @@ def _wordpiece(node: Node) -> spec.WordPiece:
     )
 
 
-def read_scored_pieces(node: Node) -> tuple[list[str], list[float], bytes]:
-    """The two columns of a Unigram vocabulary, and the scores as they are spelled."""
+def read_scored_pieces(
+    node: Node, *, nearest: bool = False
+) -> tuple[list[str], list[float], bytes]:
+    """The two columns of a Unigram vocabulary, and the scores as they are spelled.
+
+    `nearest` asks for the nearest floats, and not the reference's. The spelling is kept only to
+    get those later, so it is then left empty.
+    """
     columns = _columns(node.elements())
     if columns and _joined(columns[0]) is not None:
         pieces, numbers = columns
@@ -148,12 +154,14 @@ def read_scored_pieces(node: Node) -> tuple[list[str], list[float], bytes]:
             if int in kinds:
                 numbers = [b"%d.0" % n if type(n) is int and abs(n) < 1e9 else n for n in numbers]
             if int not in kinds or int not in map(type, numbers):
-                values = scores.parse_all(numbers)
+                values = list(map(float, numbers)) if nearest else scores.parse_all(numbers)
                 if all(map(math.isfinite, values)):
-                    return pieces, values, b" ".join(numbers)
+                    return pieces, values, b"" if nearest else b" ".join(numbers)
     pairs = [item.pair("a piece and its score") for item in node.items()]
     pieces, values = [piece.text() for piece, _ in pairs], [_number(score) for _, score in pairs]
-    written = (n.value if isinstance(n.value, bytes) else b"%d" % n.value for _, n in pairs)
+    written = [n.value if isinstance(n.value, bytes) else b"%d" % n.value for _, n in pairs]
+    if nearest:
+        return pieces, list(map(float, written)), b""
     return pieces, values, b" ".join(written)
 
 
