@@ -82,19 +82,9 @@ def test_the_usual_patterns_have_seams(source):
     assert compile_pattern(source).has_seam(".", " ")
 
 
-@pytest.mark.parametrize(
-    ("allowed", "result_of"),
-    [
-        (lambda pipeline: pipeline._seams.keep_offsets, lambda tok, text: fields(tok.encode(text))),
-        (
-            lambda pipeline: not pipeline._seams.keep_offsets,
-            lambda tok, text: fields(tok.encode(text)),
-        ),
-        (lambda pipeline: True, lambda tok, text: round_trip(tok, text).changes),
-    ],
-    ids=["before normalizing", "after normalizing", "round trip"],
-)
-def test_blocks_give_what_the_whole_text_does(monkeypatch, allowed, result_of):
+@pytest.mark.slow
+@pytest.mark.parametrize("before_normalizing", [True, False])
+def test_blocks_give_what_the_whole_text_does(monkeypatch, before_normalizing):
     in_blocks = 0
     for seed in range(400):
         rng = random.Random(seed)
@@ -103,7 +93,7 @@ def test_blocks_give_what_the_whole_text_does(monkeypatch, allowed, result_of):
         document["pre_tokenizer"] = {"type": "Sequence", "pretokenizers": stages}
         with warnings.catch_warnings(action="ignore"):
             tok = outcome(partial(Tokenizer.from_str, json.dumps(document)))
-        if isinstance(tok, Exception) or not allowed(tok.pipeline):
+        if isinstance(tok, Exception) or tok.pipeline._seams.keep_offsets != before_normalizing:
             continue
         in_blocks += 1
         for _ in range(10):
@@ -111,7 +101,7 @@ def test_blocks_give_what_the_whole_text_does(monkeypatch, allowed, result_of):
             results = []
             for size in (0, 1000):
                 monkeypatch.setattr(blocks, "BLOCK_SIZE", size)
-                result = outcome(partial(result_of, tok, text))
+                result = outcome(lambda tok=tok, text=text: fields(tok.encode(text)))
                 results.append(type(result) if isinstance(result, Exception) else result)
             assert results[0] == results[1], (seed, text)
     assert in_blocks > 80

@@ -21,7 +21,14 @@ from tokweb.sitebuild.presets import Preset
 from tokweb.sitebuild.server import SiteServer
 from tokweb.sitebuild.site import build_site
 
-CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+# The headless shell comes first: the whole browser takes seconds to open a window for each test.
+CHROMIUM_NAMES = (
+    "chromium-headless-shell",
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+)
 QUIET_FLAGS = (
     "--disable-background-networking",
     "--disable-component-update",
