@@ -17,7 +17,7 @@ const JSON_HINT =
 /** @param {Workbench} bench */
 export function mountConversation(bench) {
   const editor = new MessagesEditor();
-  const json = codeBox("conversation", "The conversation as JSON", '[{"role": "user", …}]');
+  const json = codeBox("conversation", "The conversation as JSON");
   const hint = element("p", { class: "muted" });
   const prompt = element("input", { type: "checkbox", autocomplete: "off" });
   const asJson = element("input", { type: "checkbox", autocomplete: "off" });

@@ -9,7 +9,7 @@ const FAULTY_LINE = /^chat template, line (\d+)/;
 
 /** @param {Workbench} bench */
 export function mountTemplate(bench) {
-  const { view, box } = codeBox("template", "Chat template", "Write or drop a Jinja template");
+  const { view, box } = codeBox("template", "Chat template");
   const origin = element("span", { id: "template-origin", class: "muted" });
   const named = element("select", { "aria-label": "The tokenizer’s templates", hidden: "" });
   const back = button("Use the tokenizer’s own", () => {
@@ -42,7 +42,9 @@ export function mountTemplate(bench) {
     if (name) origin.textContent = "The tokenizer’s own";
     else if (template !== null) origin.textContent = "Yours";
     else if (ownOf !== bench.loaded) origin.textContent = "";
-    else origin.textContent = own.size > 0 ? "Choose one" : "This tokenizer has none";
+    else
+      origin.textContent =
+        own.size > 0 ? "Choose one" : "This tokenizer has none: write or drop one";
     named.value = name ?? "";
     back.hidden = template === null || usual === null;
   }

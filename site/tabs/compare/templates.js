@@ -17,7 +17,7 @@ import { LETTERS } from "./lined-up.js";
 /** @param {Context} context */
 export function templatesSideBySide(context) {
   const state = context.stateOf("second template");
-  const second = codeBox("second-template", "Second template", "Paste or drop a second template");
+  const second = codeBox("second-template", "Second template");
   /** @type {Map<string, Loaded>} */
   let tokenizers = new Map();
   /** @type {TemplateChoice[]} */
@@ -39,7 +39,9 @@ export function templatesSideBySide(context) {
     "div",
     { id: "compare-templates", class: "panel chat-only" },
     element("div", { class: "card-head" }, element("h3", {}, "Templates"), open),
-    muted("A second template is tried on A. Each tokenizer that you add brings its own."),
+    muted(
+      "Paste or drop a second template here to try it on A. Each tokenizer that you add brings its own.",
+    ),
     second.view,
     problem,
     result,
