@@ -147,6 +147,14 @@ def test_long_views_hold_only_what_is_in_view_and_reach_the_end(page, long_text)
     assert page.ids() == ids[2000:4000]
 
 
+def test_typing_leaves_the_ids_on_their_page(page, long_text):
+    page.click("Later ids")
+    for key in ("Control+End", "Q"):
+        page.hook("text").press(key)
+    page.settle()
+    assert page.ids() == reference().encode(f"{long_text}Q").ids[2000:4000]
+
+
 @pytest.mark.parametrize("view", ["#tokens", "#decoded", "#grid"])
 def test_a_view_scrolled_away_and_straight_back_shows_where_it_is(page, long_text, view):
     def shown_after(places):

@@ -85,10 +85,19 @@ def test_without_node_a_copy_of_pyodide_gives_a_site_with_micropip_and_a_textare
     with browser.serve(tmp_path / "site") as url, new_page(chromium, url) as page:
         page.visit()
         page.drop(tmp_path / "lines.txt")
-        for key in ("Control+End", "s"):
-            page.find("textarea[data-testid=text]").press(key)
-        page.settle()
-        assert page.ids() == reference().encode("one\r\ntwos").ids
+        page.browser_page.evaluate("() => navigator.clipboard.writeText('a\\r\\nb\\n')")
+        for keys, edited in (
+            ("Control+End s", "one\r\ntwos"),
+            ("Home Backspace", "onetwos"),
+            ("Control+z", "one\r\ntwos"),
+            ("Control+Shift+z", "onetwos"),
+            ("Control+z Control+End Enter", "one\r\ntwos\r\n"),
+            ("Control+v", "one\r\ntwos\r\na\r\nb\n"),
+        ):
+            for key in keys.split():
+                page.find("textarea[data-testid=text]").press(key)
+            page.settle()
+            assert (page.decoded(), page.ids()) == (edited, reference().encode(edited).ids)
         parquet = "() => import('./libraries/parquet.js').catch((error) => error.message)"
         assert "cannot read Parquet files" in page.browser_page.evaluate(parquet)
 
