@@ -32,6 +32,12 @@ def test_npms_own_reason_is_quoted(programs):
         downloads.pyodide_runtime()
 
 
+def test_npm_is_kept_out_of_the_home_folder_which_may_be_read_only(programs):
+    stand_in_npm(programs, 'echo "npm error $1" >&2; exit 1')
+    with pytest.raises(BuildError, match=f"--cache={cache_folder()}/"):
+        downloads.pyodide_runtime()
+
+
 def test_an_archive_with_another_hash_is_refused_and_not_cached(programs):
     stand_in_npm(programs, f"echo other > pyodide-{downloads.PYODIDE_VERSION}.tgz")
     with pytest.raises(BuildError, match="not the pinned"):

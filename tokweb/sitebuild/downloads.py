@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tokweb.sitebuild import wheel
 from tokweb.sitebuild.cache import cached, sha256
-from tokweb.sitebuild.tools import BuildError, run
+from tokweb.sitebuild.tools import BuildError, run, run_npm
 
 PYODIDE_VERSION = "314.0.8"
 PYODIDE_SHA256 = "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb"
@@ -93,7 +93,7 @@ def _unpack_pyodide(folder: Path) -> None:
             f"{PYODIDE_VERSION} another way and run `tokweb site DIR --pyodide FOLDER`"
         )
     package = f"pyodide@{PYODIDE_VERSION}"
-    run(f"download {package} with npm", [npm, "pack", "--loglevel=error", package], folder)
+    run_npm(f"download {package} with npm", npm, ["pack", package], folder)
     archive = folder / f"pyodide-{PYODIDE_VERSION}.tgz"
     _check_hash(archive, PYODIDE_SHA256)
     with tarfile.open(archive) as tar:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from tokweb.display.page_files import page_folder
 from tokweb.sitebuild.cache import cached_by_content
-from tokweb.sitebuild.tools import BuildError, Note, run
+from tokweb.sitebuild.tools import BuildError, Note, run_npm
 
 _WHAT_EACH_DOES = {"codemirror.js": "show the editor", "parquet.js": "read Parquet files"}
 
@@ -43,10 +43,10 @@ def _bundle(sources: list[Path], folder: Path) -> None:
     project.mkdir()
     for source in sources:
         shutil.copyfile(source, project / source.name)
-    quietly = ["--no-audit", "--no-fund", "--no-package-lock", "--loglevel=error"]
-    run("download libraries with npm", [npm, "install", "--ignore-scripts", *quietly], project)
-    esbuild = [npm, "exec", "--no", "--", "esbuild", "--bundle", "--format=esm", "--minify"]
-    run("bundle libraries", [*esbuild, "--outdir=..", *_WHAT_EACH_DOES], project)
+    quietly = ["--no-audit", "--no-fund", "--no-package-lock"]
+    run_npm("download libraries with npm", npm, ["install", "--ignore-scripts", *quietly], project)
+    esbuild = ["exec", "--no", "--", "esbuild", "--bundle", "--format=esm", "--minify"]
+    run_npm("bundle libraries", npm, [*esbuild, "--outdir=..", *_WHAT_EACH_DOES], project)
     (folder / "LICENSES.txt").write_bytes(_licences(project / "node_modules"))
     shutil.rmtree(project)
 

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tokweb.errors import LoadError
-from tokweb.formats import read_spec
 from tokweb.formats.sources import http, hub
 from tokweb.formats.sources.files import TEMPLATE_FOLDER
+from tokweb.loading import load
 from tokweb.sitebuild.tools import BuildError
 
 DEFAULT_REPOS = (
@@ -47,7 +47,7 @@ def find_preset(source: str) -> Preset:
             raise LoadError("there is no such file or folder")
         else:
             preset = Preset(source.rpartition("/")[2], source, _flattened(hub.download(source)))
-        read_spec(preset.files)
+        load(preset.files)
     except LoadError as error:
         raise BuildError(f"preset {source}: {error}") from None
     return preset

@@ -2,6 +2,7 @@
 
 import errno
 import subprocess
+import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -55,3 +56,9 @@ def run(purpose: str, command: Sequence[str | Path], folder: Path) -> None:
         if any("No space left on device" in line or "ENOSPC" in line for line in lines):
             raise BuildError(f"cannot {purpose} in {folder}: a disk is full; free some space")
         raise BuildError(f"cannot {purpose}: {' '.join(cause) or f'exit code {done.returncode}'}")
+
+
+def run_npm(purpose: str, npm: str, arguments: Sequence[str], folder: Path) -> None:
+    """npm gets a cache of its own for the while, since the home folder may be read-only."""
+    with tempfile.TemporaryDirectory(dir=folder) as cache:
+        run(purpose, [npm, f"--cache={cache}", "--loglevel=error", *arguments], folder)
