@@ -20,6 +20,7 @@ import { mountTokens } from "./panels/tokens.js";
 import { fetchOwn } from "./sources/download.js";
 import { Autosave } from "./state/autosave.js";
 import { Pointer } from "./state/pointer.js";
+import { keepQuickCopy } from "./state/quick-copy.js";
 import { recoverFromHalts } from "./state/recovery.js";
 import { Visit } from "./state/visit.js";
 import { Workbench } from "./state/workbench.js";
@@ -32,6 +33,7 @@ const pointer = new Pointer(bench);
 const autosave = new Autosave(bench);
 const visit = new Visit(bench, autosave, site);
 recoverFromHalts(bench);
+keepQuickCopy(bench, autosave);
 
 // Panels ask Python in this order.
 mountStatus(bench);

@@ -32,6 +32,8 @@
  *   "readers.verdict": {args: Record<string, never>, result: Readers},
  *   "export.ids": {args: Record<string, never>, result: Blob},
  *   "export.result": {args: {tokenizer?: string | null}, result: Blob},
+ *   "pickles.dump": {args: {slot: string}, result: Blob},
+ *   "pickles.load": {args: {slot: string}, result: null},
  *   "chat.own_templates": {args: Record<string, never>, result: Record<string, string>},
  *   "chat.usual_template": {args: Record<string, never>, result: UsualTemplate},
  *   "chat.in_plain_form": {args: Record<string, never>, result: string},

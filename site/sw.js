@@ -24,6 +24,8 @@ const POLL_MS = 100;
 
 /** Tabs that are pinned but do not exist yet. @type {Set<string>} */
 const opening = new Set();
+/** A pin never changes, and a page asks for a hundred files. @type {Map<string, Build>} */
+const pins = new Map();
 
 worker.addEventListener("install", (event) => {
   event.waitUntil(installPublished().then(() => worker.skipWaiting()));
@@ -115,8 +117,11 @@ async function answer(event, path) {
 
 /** @param {FetchEvent} event */
 async function buildFor(event) {
-  const pinned = await readBuild(`client=${event.clientId}`);
-  if (pinned) return pinned;
+  const pinned = pins.get(event.clientId) ?? (await readBuild(`client=${event.clientId}`));
+  if (pinned) {
+    pins.set(event.clientId, pinned);
+    return pinned;
+  }
   // Nothing ties a worker to its tab, so the page names its build in the worker's first import.
   const named = new URL(event.request.url).searchParams.get("build");
   const build = await readBuild(named ? `build=${named}` : "current");

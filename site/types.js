@@ -17,6 +17,11 @@
 /** @typedef {{source: Source, info: TokenizerInfo}} Loaded */
 
 /**
+ * A loaded tokenizer, as the request `pickles.dump` gives it.
+ * @typedef {{identity: string, info: TokenizerInfo, blob: Blob}} QuickCopy
+ */
+
+/**
  * A file that is too large for some hosts comes in parts.
  * @typedef {{name: string, size: number} & ({url: string} | {parts: string[]})} PresetFile
  */

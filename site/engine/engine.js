@@ -1,6 +1,6 @@
 /** @import { Args, Inputs, RequestName, Result } from "../requests.js" */
-/** @import { Loaded, RequestOptions, Source } from "../types.js" */
-/** @import { Call } from "./messages.js" */
+/** @import { Loaded, QuickCopy, RequestOptions, Source } from "../types.js" */
+/** @import { Call, Reply } from "./messages.js" */
 import { Halt, RequestError } from "./errors.js";
 import { firstThread } from "./first-thread.js";
 import { Thread } from "./thread.js";
@@ -32,6 +32,8 @@ export class Engine {
   onProgress = () => {};
   /** @type {(halt: Halt, job: Job) => void} */
   onHalt = () => {};
+  /** A way round reading the files. @type {(source: Source) => Promise<QuickCopy | null>} */
+  quickCopyOf = async () => null;
   /** @type {Job | null} */
   running = null;
   /** False once Python has failed to start. */
@@ -207,9 +209,22 @@ export class Engine {
    * @param {string} slot
    * @param {Source} source
    * @param {boolean} keepFiles
+   * @returns {Promise<Pick<Reply, "result" | "files">>}
    */
-  #fill(thread, slot, { files, split }, keepFiles) {
+  async #fill(thread, slot, source, keepFiles) {
     thread.holds.slots.delete(slot);
+    const copy = await this.quickCopyOf(source);
+    if (copy) {
+      const request = { name: "pickles.load", args: { slot } };
+      try {
+        await this.#call(thread, { request, files: [{ name: "copy", blob: copy.blob }] });
+        return { result: copy.info };
+      } catch (error) {
+        // A copy that is damaged, or that another tab has just replaced, gives way to the files.
+        if (!(error instanceof RequestError)) throw error;
+      }
+    }
+    const { files, split } = source;
     const request = { name: "load", args: { slot, split } };
     return this.#call(thread, { request, files, keepFiles });
   }

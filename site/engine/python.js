@@ -1,39 +1,20 @@
 // Starts Python in the worker: from the site's snapshot of its memory, or else afresh.
 
+/** @import { CreateModule, Snapshot } from "./snapshot.js" */
+import { bytesOf, counted, fetched, MissingFile, plainFetch, ROOT } from "./site-files.js";
+import { restoring } from "./snapshot.js";
+
 /**
  * The part of site.json that tokweb/sitebuild/python.py writes.
  * @typedef {object} PythonFiles
  * @property {{path: string, stdlib: string, files: Record<string, number>}} pyodide
  * @property {string} micropip
  * @property {string} wheel
- * @property {{url: string, size: number, wheelPath: string} | null} snapshot
+ * @property {Snapshot | null} snapshot
  * @property {Record<string, string[]>} extras The wheels of each package that is installed late.
  */
 
 /** @typedef {(label: string, fraction: number | null) => void} Progress */
-
-const ROOT = new URL("../", import.meta.url);
-const plainFetch = self.fetch.bind(self);
-
-/** A file of the site is not to be had, which no other way of starting would mend. */
-class MissingFile extends Error {}
-
-/** @param {string} address */
-async function fetched(address) {
-  const url = new URL(address, ROOT);
-  const path = url.href.slice(ROOT.href.length);
-  const response = await plainFetch(url).catch(() => {
-    throw new MissingFile(`${path} could not be fetched. Are you offline?`);
-  });
-  if (response.ok) return response;
-  const advice = response.status === 404 ? " The site was uploaded without it." : "";
-  throw new MissingFile(`${path} could not be fetched (HTTP ${response.status}).${advice}`);
-}
-
-/** @param {string} path */
-async function bytesOf(path) {
-  return new Uint8Array(await (await fetched(path)).arrayBuffer());
-}
 
 /** Pyodide with tokweb in it. */
 export class Python {
@@ -43,6 +24,9 @@ export class Python {
   #progress;
   /** @type {any} */
   #micropip = null;
+  /** Settles when Python can import. Null if the last download failed. @type {Promise<void> | null} */
+  #modules = Promise.resolve();
+  #isWaitingForModules = false;
 
   /** @param {Progress} progress */
   static async start(progress) {
@@ -60,6 +44,17 @@ export class Python {
     this.#progress = progress;
   }
 
+  /** Wait until Python can import what its snapshot does not hold. */
+  async whenImportable() {
+    this.#modules ??= this.#addModules(this.#fetchModules());
+    this.#isWaitingForModules = true;
+    try {
+      await this.#modules;
+    } finally {
+      this.#isWaitingForModules = false;
+    }
+  }
+
   /**
    * Install the package that a `MissingExtraError` asks for. False if there is none to install.
    * @param {string} message
@@ -70,6 +65,7 @@ export class Python {
     if (!name) return false;
     const wheels = extras[name];
     if (!wheels?.length) throw new Error(`This site was built without ${name}.`);
+    await this.whenImportable();
     await this.#install(name, wheels.map(wheelOf));
     delete extras[name];
     return true;
@@ -77,61 +73,118 @@ export class Python {
 
   /** Whether the snapshot worked. */
   async #restore() {
-    const { snapshot, wheel } = this.#site;
+    const { snapshot, pyodide } = this.#site;
     if (!snapshot) return false;
+    // The first ids need no further module, so those get the line once the snapshot has come.
+    /** @type {Promise<[Response, Response]> | undefined} */
+    let modules;
+    const download = fetched(snapshot.url).then((response) =>
+      counted(response, snapshot.size, (fraction) => {
+        this.#reportDownload(fraction);
+        if (fraction === 1) modules = this.#fetchModules();
+        modules?.catch(() => {});
+      }),
+    );
+    download.catch(() => {});
     try {
-      const [pyodide, tokweb] = await Promise.all([this.#load(snapshot), bytesOf(wheel)]);
-      // A snapshot holds no files, and what it has not imported yet is still to come from this one.
-      pyodide.FS.writeFile(snapshot.wheelPath, tokweb, { canOwn: true });
-      this.pyodide = pyodide;
-      return true;
+      this.pyodide = await this.#load(
+        (create) => restoring(snapshot, download, create),
+        async () => new Response(),
+      );
     } catch (error) {
-      if (error instanceof MissingFile && !error.message.startsWith(snapshot.url)) throw error;
+      if (error instanceof MissingFile && error.message.startsWith(pyodide.path)) throw error;
       console.warn("Starting Python afresh, because its snapshot could not be restored:", error);
       return false;
+    }
+    // Only their headers are waited for, so that a missing file is named at once.
+    modules ??= this.#fetchModules();
+    await modules;
+    this.#modules = this.#addModules(modules);
+    this.#modules.catch(() => {});
+    return true;
+  }
+
+  #fetchModules() {
+    return Promise.all([fetched(this.#site.pyodide.stdlib), fetched(this.#site.wheel)]);
+  }
+
+  /**
+   * A snapshot holds no files, so the archives that it imports from are written again.
+   * @param {Promise<[Response, Response]>} responses
+   */
+  async #addModules(responses) {
+    const { snapshot } = this.#site;
+    /** @param {number} fraction */
+    const report = (fraction) => {
+      if (this.#isWaitingForModules) this.#progress("Downloading Python's modules", fraction);
+    };
+    try {
+      const [stdlib, wheel] = await responses;
+      const archives = [counted(stdlib, this.#stdlibSize, report), wheel];
+      const [stdlibBytes, wheelBytes] = await Promise.all(archives.map(bytesOf));
+      this.pyodide.FS.writeFile(snapshot?.stdlibPath, stdlibBytes, { canOwn: true });
+      this.pyodide.FS.writeFile(snapshot?.wheelPath, wheelBytes, { canOwn: true });
+      this.pyodide.pyimport("tokweb.page.worker").allow_imports();
+    } catch (error) {
+      this.#modules = null;
+      if (error instanceof MissingFile) throw error;
+      throw new Error("The download of Python's modules broke off. Are you offline?");
     }
   }
 
   async #startAfresh() {
     const tokweb = wheelOf(this.#site.wheel);
-    const micropip = bytesOf(this.#site.micropip);
-    [this.pyodide] = await Promise.all([this.#load(null), tokweb, micropip]);
+    const micropip = bytesOf(fetched(this.#site.micropip));
+    const loading = this.#load(
+      (create) => ({ createPyodideModule: create }),
+      async (url) => counted(await fetched(url), this.#stdlibSize, (f) => this.#reportDownload(f)),
+    );
+    [this.pyodide] = await Promise.all([loading, tokweb, micropip]);
     await this.#install("tokweb", [tokweb], micropip);
   }
 
-  /** @param {PythonFiles["snapshot"]} snapshot */
-  async #load(snapshot) {
+  get #stdlibSize() {
     const { path, stdlib, files } = this.#site.pyodide;
-    const indexURL = new URL(path, ROOT).href;
-    const sizes = Object.entries(files).filter(([name]) => /\.(wasm|zip)$/.test(name));
-    const total = sizes.reduce((sum, [, size]) => sum + size, snapshot?.size ?? 0);
-    const count = downloadCounter(total, this.#progress);
+    return files[stdlib.slice(path.length)] ?? 0;
+  }
+
+  /**
+   * One large file stands for all, as they share the line.
+   * @param {number} fraction
+   */
+  #reportDownload(fraction) {
+    if (fraction < 1) this.#progress("Downloading Python", fraction);
+    else this.#progress("Starting Python", null);
+  }
+
+  /**
+   * @param {(create: CreateModule) => object} options More for `loadPyodide`.
+   * @param {(url: string) => Promise<Response>} fetchStdlib
+   */
+  async #load(options, fetchStdlib) {
+    const indexURL = new URL(this.#site.pyodide.path, ROOT).href;
+    const stdLibURL = new URL(this.#site.pyodide.stdlib, ROOT).href;
     const { promise: failure, reject } = Promise.withResolvers();
-    // Pyodide reports no progress, and waits for ever for a file that is missing.
-    self.fetch = async (resource) => {
-      const response = await fetched(String(resource)).catch((error) => {
-        reject(error);
-        throw error;
-      });
-      return /\.(wasm|zip)$/.test(String(resource)) ? count(response) : response;
+    // Pyodide would wait for ever for a file that is missing.
+    self.fetch = (resource) => {
+      const url = String(resource);
+      const response = url === stdLibURL ? fetchStdlib(url) : fetched(url);
+      response.catch(reject);
+      return response;
     };
     /** @param {string} name */
     const script = (name) =>
       import(indexURL + name).catch(async (error) => {
-        await fetched(path + name);
+        await fetched(indexURL + name);
         throw error;
       });
     try {
-      const memory = snapshot && fetched(snapshot.url).then(count).then(gunzipped);
-      memory?.catch(reject);
-      const started = Promise.all([script("pyodide.mjs"), script("pyodide.asm.mjs")]).then(
-        ([{ loadPyodide }, { default: create }]) =>
-          loadPyodide({
-            indexURL,
-            stdLibURL: new URL(stdlib, ROOT).href,
-            createPyodideModule: memory ? withRoomForSnapshot(create) : create,
-            _loadSnapshot: memory,
-          }),
+      // Pyodide asks for its WebAssembly at once, and needs the larger script only later.
+      const larger = script("pyodide.asm.mjs");
+      larger.catch(reject);
+      const more = options(async (settings) => (await larger).default(settings));
+      const started = script("pyodide.mjs").then(({ loadPyodide }) =>
+        loadPyodide({ indexURL, stdLibURL, ...more }),
       );
       return await Promise.race([started, failure]);
     } finally {
@@ -149,7 +202,7 @@ export class Python {
     this.#progress(`Installing ${name}`, null);
     const files = await Promise.all(wheels);
     if (!this.#micropip) {
-      const archive = await (micropip ?? bytesOf(this.#site.micropip));
+      const archive = await (micropip ?? bytesOf(fetched(this.#site.micropip)));
       const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
       pyodide.unpackArchive(archive, "wheel", { extractDir });
       pyodide.runPython("import importlib; importlib.invalidate_caches()");
@@ -167,46 +220,5 @@ export class Python {
  * @param {string} url
  */
 async function wheelOf(url) {
-  return { path: `/tmp/${url.split("/").pop()}`, bytes: await bytesOf(url) };
-}
-
-/** @param {Response} response */
-function gunzipped(response) {
-  return new Response(response.body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
-}
-
-/**
- * Pyodide copies a snapshot into its starting heap, and fails if that is too small.
- * @param {(settings: any) => Promise<any>} create
- */
-function withRoomForSnapshot(create) {
-  return async (/** @type {any} */ settings) => {
-    const wanted = settings.INITIAL_MEMORY;
-    const module = await create(settings);
-    while (module.HEAPU8.length < wanted - 2 ** 16) module._sbrk(2 ** 20);
-    return module;
-  };
-}
-
-/**
- * A function that counts a response's bytes towards `total`, from the side.
- * @param {number} total
- * @param {Progress} progress
- */
-function downloadCounter(total, progress) {
-  let received = 0;
-  /** @param {Uint8Array} chunk */
-  const write = (chunk) => {
-    received += chunk.length;
-    if (received < total) progress("Downloading Python", received / total);
-    else progress("Starting Python", null);
-  };
-  return (/** @type {Response} */ response) => {
-    // Whoever reads the response itself reports a download that breaks off.
-    response
-      .clone()
-      .body?.pipeTo(new WritableStream({ write }))
-      .catch(() => {});
-    return response;
-  };
+  return { path: `/tmp/${url.split("/").pop()}`, bytes: await bytesOf(fetched(url)) };
 }

@@ -3,7 +3,8 @@
 import { Halt } from "./errors.js";
 
 // Naming the build lets the service worker serve this page's files even after a redeploy.
-const BUILD = document.querySelector("meta[name=tokweb-build]")?.getAttribute("content") ?? "";
+export const BUILD =
+  document.querySelector("meta[name=tokweb-build]")?.getAttribute("content") ?? "";
 const SCRIPT = new URL(`worker.js?build=${BUILD}`, import.meta.url);
 // A worker loaded by URL would escape the page's Content-Security-Policy; a blob inherits it.
 // The import is dynamic because Firefox takes a blob's static import past the service worker.

@@ -68,23 +68,27 @@ function ask(answer, call) {
 }
 
 /**
- * Packages that few visits need, such as Jinja2 for chat templates, are installed on first use.
- * A handler calls `tokweb.extras.require("jinja2", …)` and lets its `MissingExtraError` escape;
- * the wheels that site.json lists under `extras` are then installed, and the request runs again.
- * So the page need not know what a worker holds, not even after Stop has replaced it.
+ * A request may need what has not come yet. That is then waited for, and the request runs again,
+ * so the page need not know what a worker holds, not even after Stop has replaced it.
+ *
+ * Modules that are not in the snapshot are downloaded after it. Packages that few visits need, such
+ * as Jinja2, are installed on first use: a handler calls `tokweb.extras.require("jinja2", …)` and
+ * lets its `MissingExtraError` escape, and site.json lists the wheels under `extras`.
  * @param {Python} python
  * @param {Answer} answer
  * @param {Call} call
  */
-async function askWithExtras(python, answer, call) {
-  const reply = ask(answer, call);
-  if (reply.error?.kind !== "MissingExtraError") return reply;
-  try {
-    if (!(await python.installExtra(reply.error.message))) return reply;
-  } catch (error) {
-    return { error: { ...reply.error, message: messageOf(error) } };
+async function askWithDownloads(python, answer, call) {
+  for (;;) {
+    const reply = ask(answer, call);
+    const { kind, message = "" } = reply.error ?? {};
+    try {
+      if (kind === "ModulesNeeded") await python.whenImportable();
+      else if (kind !== "MissingExtraError" || !(await python.installExtra(message))) return reply;
+    } catch (error) {
+      return { error: { kind: "DownloadError", message: messageOf(error) } };
+    }
   }
-  return ask(answer, call);
 }
 
 /** @param {unknown} error */
@@ -97,7 +101,7 @@ try {
   const answer = python.pyodide.pyimport("tokweb.page.worker").connect(progress);
   self.addEventListener("message", async (/** @type {MessageEvent<Call>} */ { data }) => {
     try {
-      const reply = await askWithExtras(python, answer, data);
+      const reply = await askWithDownloads(python, answer, data);
       post({ type: "reply", heap: python.pyodide._module.HEAPU8.length, ...reply });
     } catch (error) {
       post({ type: "crash", message: String(error) });

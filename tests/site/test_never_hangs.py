@@ -19,7 +19,14 @@ def backtracking(tmp_path):
     return tmp_path / "endless.json"
 
 
+def assert_restarted_from_the_snapshot(page, earlier):
+    fetched = " ".join(request.url for request in page.requests[earlier:])
+    assert "/snapshot/" in fetched
+    assert "micropip" not in fetched
+
+
 def test_stop_ends_the_work_and_the_next_text_is_encoded(page, backtracking):
+    earlier = len(page.requests)
     page.open(backtracking)
     page.hook("text").fill(ENDLESS)
     expect(page.find("#progress")).to_be_visible()
@@ -29,15 +36,18 @@ def test_stop_ends_the_work_and_the_next_text_is_encoded(page, backtracking):
     page.type("hello")
     assert (page.name(), page.ids()) == ("endless.json", reference().encode("hello").ids)
     expect(page.hook("error")).to_be_hidden()
+    assert_restarted_from_the_snapshot(page, earlier)
 
 
 def test_the_watchdog_sets_the_file_aside_for_good(page, backtracking):
     expected = reference("gpt2").encode(ENDLESS).ids
+    earlier = len(page.requests)
     page.click("gpt2")
     page.open(backtracking)
     page.type(ENDLESS, state="error")
     expect(page.hook("error")).to_contain_text("endless.json was set aside")
     assert (page.name(), page.ids()) == ("gpt2", expected)
+    assert_restarted_from_the_snapshot(page, earlier)
     page.reload()
     expect_text(page.hook("text"), ENDLESS)
     assert (page.name(), page.ids()) == ("gpt2", expected)

@@ -4,12 +4,15 @@ import gzip
 import json
 import os
 import shutil
+import threading
+from http.server import SimpleHTTPRequestHandler
 
 import pytest
 import tokenizers
 from playwright.sync_api import expect
 
 from tests.site.driver import new_page
+from tests.support import real_files
 from tests.support.browser import serve
 from tokweb.sitebuild.cache import cache_folder
 
@@ -23,6 +26,7 @@ tokweb.render_chat(tok, messages, template="{{ messages[0].content | e }}").text
 WITH_JINJA = """async ([root, code]) => {
     const { Python } = await import(`${root}engine/python.js`);
     const python = await Python.start(() => {});
+    await python.whenImportable();
     try {
         return `Jinja2 was there from the start: ${python.pyodide.runPython(code)}`;
     } catch (error) {
@@ -30,6 +34,22 @@ WITH_JINJA = """async ([root, code]) => {
         await python.installExtra(error.message);
         return python.pyodide.runPython(code);
     }
+}"""
+
+NOTE_REQUESTS = """
+const post = Worker.prototype.postMessage;
+window.asked = [];
+Worker.prototype.postMessage = function (call) {
+    asked.push(call.request.name);
+    post.call(this, call);
+};"""
+DAMAGE_COPY = """async () => {
+    const { read, write } = await import("./state/storage/database.js");
+    const copy = await read("quick-copy");
+    if (!copy) return false;
+    const blob = new Blob([await copy.blob.slice(0, 9000).arrayBuffer()]);
+    await write((records) => records.put({ ...copy, blob }, "quick-copy"));
+    return true;
 }"""
 
 
@@ -53,17 +73,63 @@ def assert_encodes(page, site):
     assert page.ids() == reference.encode(TEXT).ids
 
 
-def test_the_page_starts_from_the_snapshot(chromium, built_site):
+def test_the_snapshot_gives_ids_before_the_other_modules_have_come(
+    chromium, built_site, tmp_path, monkeypatch
+):
+    line_is_back, line_breaks = threading.Event(), threading.Event()
+
+    def send(handler, source, output):
+        if handler.path.endswith((".zip", ".whl")) and not line_is_back.is_set():
+            line_breaks.wait(300)
+        else:
+            shutil.copyfileobj(source, output)
+
+    monkeypatch.setattr(SimpleHTTPRequestHandler, "copyfile", send)
+    # Python's gzip module is not in the snapshot.
+    vocab = tmp_path / "vocab.txt.gz"
+    vocab.write_bytes(gzip.compress(b"[UNK]\n[CLS]\n[SEP]\nhello\n"))
     with serve(built_site) as url, new_page(chromium, url) as page:
-        page.visit()
-        assert_encodes(page, built_site)
+        try:
+            page.visit()
+            assert_encodes(page, built_site)
+            page.type("hello")
+            page.hook("tokenizer-file").set_input_files(vocab)
+            expect(page.find("#progress")).to_be_visible()
+        finally:
+            line_breaks.set()
+        expect(page.hook("error")).to_contain_text("broke off")
+        line_is_back.set()
+        page.open(vocab)
+        assert page.ids() == [1, 3, 2]
         assert not used_micropip(page)
+
+
+def test_a_large_tokenizer_comes_back_from_its_quick_copy(chromium, built_site):
+    path = real_files.tokenizer_json("ModernBERT-base")
+    expected = tokenizers.Tokenizer.from_file(str(path)).encode(TEXT).ids
+
+    def loads_after_a_reload():
+        page.reload()
+        assert (page.ids(), page.find("#tokenizer-facts").text_content()) == (expected, facts)
+        return [name for name in page.browser_page.evaluate("() => asked") if "load" in name]
+
+    with serve(built_site) as url, new_page(chromium, url) as page:
+        page.browser_page.add_init_script(NOTE_REQUESTS)
+        page.visit()
+        page.type(TEXT)
+        page.open(path)
+        facts = page.find("#tokenizer-facts").text_content()
+        assert loads_after_a_reload() == ["pickles.load"]
+        assert page.browser_page.evaluate(DAMAGE_COPY)
+        assert loads_after_a_reload() == ["pickles.load", "load"]
+        page.reset()
+        assert not page.browser_page.evaluate(DAMAGE_COPY)
 
 
 def test_a_snapshot_that_cannot_be_restored_gives_way_to_micropip(chromium, site):
     snapshot = site / settings(site)["snapshot"]["url"]
     snapshot.unlink()
-    snapshot.write_bytes(gzip.compress(bytes(64)))
+    snapshot.write_bytes(gzip.compress(bytes(settings(site)["snapshot"]["length"])))
     with serve(site) as url, new_page(chromium, url) as page:
         page.visit()
         assert_encodes(page, site)

@@ -23,7 +23,7 @@ _FIRST_SCREEN: dict[str, Request] = {
 _ON_DEMAND = {
     **{
         name: f"tokweb.page.{name}"
-        for name in ("round_trip", "readers", "export", "chat", "templates")
+        for name in ("round_trip", "readers", "export", "pickles", "chat", "templates")
     },
     **{name: f"tokweb.page.tabs.{name}" for name in TABS},
 }

@@ -28,10 +28,12 @@ class NodePython:
         *,
         files: dict[str, Path] | None = None,
         snapshot: Path | None = None,
+        static_bytes: int = 0,
     ) -> None:
         """Run `code`, which sees `folder` as /job, and each of `files` at the path that is its key.
 
-        Python's memory is then saved in the file `snapshot`, if one is named.
+        Python's memory is then saved in the file `snapshot`, if one is named. Its first
+        `static_bytes` are saved as their XOR with what they were before any code ran.
         """
         node = shutil.which("node")
         if node is None:
@@ -43,5 +45,6 @@ class NodePython:
             "code": code,
             "files": files or {},
             "snapshot": snapshot,
+            "staticBytes": static_bytes,
         }
         run("run Pyodide under Node.js", [node, RUNNER, json.dumps(job, default=str)], folder)

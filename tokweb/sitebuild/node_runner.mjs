@@ -5,7 +5,15 @@ import { pathToFileURL } from "node:url";
 try {
   const job = JSON.parse(process.argv[2]);
   const { loadPyodide } = await import(pathToFileURL(`${job.runtime}/pyodide.mjs`));
+  const { default: create } = await import(pathToFileURL(`${job.runtime}/pyodide.asm.mjs`));
+  let initial;
   const pyodide = await loadPyodide({
+    createPyodideModule(settings) {
+      settings.preRun.push(({ HEAPU8 }) => {
+        initial = HEAPU8.slice(0, job.staticBytes);
+      });
+      return create(settings);
+    },
     indexURL: `${job.runtime}/`,
     stdLibURL: job.stdlib,
     _loadSnapshot: job.start ? readFileSync(job.start) : undefined,
@@ -18,7 +26,12 @@ try {
     pyodide.FS.writeFile(inside, readFileSync(outside));
   }
   pyodide.runPython(job.code);
-  if (job.snapshot) writeFileSync(job.snapshot, pyodide.makeMemorySnapshot());
+  if (job.snapshot) {
+    const saved = pyodide.makeMemorySnapshot();
+    const memory = saved.subarray(saved.length - pyodide._module.HEAPU8.length);
+    for (let at = 0; at < initial.length; at++) memory[at] ^= initial[at];
+    writeFileSync(job.snapshot, saved);
+  }
 } catch (error) {
   // Node's own report would end on its version, where the builder looks for the cause.
   console.error(error.message);

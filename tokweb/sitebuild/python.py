@@ -26,8 +26,8 @@ def add_python(build: Path, runtime: Path, scratch: Path, note: Note) -> dict[st
         python = bytecode.compiled_python(runtime, wheels[0])
         wheels, stdlib = bytecode.compiled_wheels(python, wheels), _COMPILED_STDLIB
         files[f"pyodide/{stdlib}"] = python.stdlib
-        files[_SNAPSHOT] = memory = snapshot.make_snapshot(python, wheels[1])
-        saved = {"url": _SNAPSHOT, "size": memory.stat().st_size, "wheelPath": snapshot.WHEEL_PATH}
+        files[_SNAPSHOT] = memory = snapshot.make_snapshot(python, wheels[1], build / "example")
+        saved = {"url": _SNAPSHOT, **snapshot.describe(memory)}
     except (BuildError, BadZipFile) as error:
         note(f"The page will start more slowly, with no snapshot of Python's memory: {error}")
 

@@ -3,9 +3,10 @@
 //   catalogue    {version, entries}: one entry for each record below, newest first
 //   record:ID    {version, inputs, tokenizer, slots, tabs}: a workspace; a text has only `inputs`
 //   record:HASH  {version, files}: a tokenizer's files, once however many workspaces use them
+//   quick-copy   {identity, info, blob}: one large tokenizer, as one build of the site loaded it
 
 /** @import { Description, NamedFile, Source } from "../../sources/source.js" */
-/** @import { Inputs, Settings } from "../../types.js" */
+/** @import { Inputs, QuickCopy, Settings } from "../../types.js" */
 /** @import { Workspace } from "../workspace.js" */
 /** @import { Entry, TextEntry, TokenizerEntry } from "./catalogue.js" */
 import { described } from "../../sources/source.js";
@@ -16,6 +17,7 @@ import { read, resultOf, write } from "./database.js";
 
 const VERSION = 2;
 const CATALOGUE = "catalogue";
+const QUICK_COPY = "quick-copy";
 export const LARGEST_FILE = 300 * 2 ** 20;
 
 /** Something to store: its line in the catalogue, and its record. @typedef {{entry: Entry, record: object}} Item */
@@ -130,6 +132,27 @@ export async function store(items, obsolete = []) {
     }
     for (const key of obsolete) records.delete(key);
     records.put({ version: VERSION, entries: kept }, CATALOGUE);
+  });
+}
+
+/** @param {string} hash A tokenizer's. */
+export async function isStored(hash) {
+  return (await catalogue()).tokenizers.some(({ id }) => id === hash);
+}
+
+/** @returns {Promise<QuickCopy | undefined>} */
+export function storedQuickCopy() {
+  return read(QUICK_COPY);
+}
+
+/**
+ * Nothing is written if the tokenizer has been forgotten meanwhile.
+ * @param {string} hash
+ * @param {QuickCopy} copy
+ */
+export function storeQuickCopy(hash, copy) {
+  return write(async (records) => {
+    if (await resultOf(records.getKey(recordKey(hash)))) records.put(copy, QUICK_COPY);
   });
 }
 
