@@ -205,6 +205,13 @@ def test_a_stage_that_is_assigned_to_the_backend_is_followed_and_saved(stage, ma
         assert again.decode(again.encode(TEXT)) == theirs.decode(theirs.encode(TEXT))
 
 
+def test_saving_warns_of_a_role_that_loading_would_make_special(bert, tmp_path):
+    bert.pad_token = "a"
+    with pytest.warns(UserWarning, match="'a' has a role but is not an added token"):
+        bert.save_pretrained(tmp_path / "saved")
+    assert both(tmp_path / "saved")[1].encode(TEXT) != bert.encode(TEXT)
+
+
 def test_saving_keeps_the_backends_lowercase(tmp_path):
     tok = AutoTokenizer.from_pretrained(small(tmp_path, "GPT2Tokenizer", "bytes"))
     expected = tok.encode(TEXT.lower())

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Self
 from tokweb.encoding import Encoding
 from tokweb.errors import SettingError
 from tokweb.extras import require
+from tokweb.spec import Side
 
 
 class CharSpan(NamedTuple):
@@ -23,6 +24,16 @@ class TokenSpan(NamedTuple):
     end: int
 
 
+class RowPadding(NamedTuple):
+    """The arguments of `Encoding.pad`."""
+
+    length: int
+    direction: Side
+    pad_id: int
+    pad_type_id: int
+    pad_token: str
+
+
 class BatchEncoding(UserDict[str, Any]):
     """The model's inputs by name, which also knows where each token came from.
 
@@ -31,10 +42,15 @@ class BatchEncoding(UserDict[str, Any]):
     """
 
     def __init__(
-        self, data: Mapping[str, Any] | None = None, encodings: Sequence[Encoding] | None = None
+        self,
+        data: Mapping[str, Any] | None = None,
+        encodings: Sequence[Encoding] | None = None,
+        padding: RowPadding | None = None,
     ) -> None:
         self.data = dict(data or {})
         self._encodings = encodings
+        # Most callers read only the columns, so the encodings are padded when first asked for.
+        self._pending_padding = padding
 
     def __getitem__(self, key: Any) -> Any:
         """A column by its name, or the `Encoding` of a row by its index."""
@@ -53,7 +69,7 @@ class BatchEncoding(UserDict[str, Any]):
     @property
     def encodings(self) -> list[Encoding] | None:
         """An `Encoding` for each row, if the tokenizer makes them."""
-        return None if self._encodings is None else list(self._encodings)
+        return None if self._encodings is None else list(self._rows())
 
     @property
     def is_fast(self) -> bool:
@@ -162,6 +178,10 @@ class BatchEncoding(UserDict[str, Any]):
                 "this result has only its columns, because it is from `pad` or from a class that "
                 "transformers runs in Python: for positions, use backend_tokenizer.encode"
             )
+        if padding := self._pending_padding:
+            for encoding in self._encodings:
+                encoding.pad(*padding)
+            self._pending_padding = None
         return self._encodings
 
     def _place(self, first: int, second: int | None) -> tuple[Encoding, int]:

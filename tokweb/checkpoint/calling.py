@@ -5,8 +5,9 @@ from copy import copy
 from typing import Any
 
 from tokweb import arguments
-from tokweb.checkpoint.batch_encoding import BatchEncoding
+from tokweb.checkpoint.batch_encoding import BatchEncoding, RowPadding
 from tokweb.checkpoint.options import Options
+from tokweb.checkpoint.padding import filled, padded_length
 from tokweb.checkpoint.templates import Marker
 from tokweb.collector import collector_paused
 from tokweb.encoding import Encoding
@@ -23,29 +24,39 @@ def call(
         items = text if text_pair is None else paired(text, text_pair)
     else:
         items = [(text, text_pair)] if text_pair else [text]
-    tok = _configured(tok, options, pad)
+    tok = _configured(tok, options)
     try:
         rows = tok.encode_batch(items, options.is_split_into_words, options.add_special_tokens)
     except TypeError:
         _name_the_wrong_item(items, options.is_split_into_words)
         raise
+    padding = _padding(rows, options, pad) if pad else None
     if options.return_overflowing_tokens:
         windows = [[row, *row.overflowing] for row in rows]
         rows = [window for of_text in windows for window in of_text]
 
-    # Without pairs, padding or overflow, rows of one length have the same masks.
-    is_uniform = not (pad or options.return_overflowing_tokens) and set(map(type, items)) == {str}
+    # Without pairs or overflow, rows of one length have the same masks.
+    is_uniform = not options.return_overflowing_tokens and set(map(type, items)) == {str}
     with collector_paused():
         columns = _columns(rows, options, is_uniform)
-    if not (is_batch or options.return_tensors or options.return_overflowing_tokens):
-        columns = {name: column[0] for name, column in columns.items()}
+        if padding:
+            fillers = {"input_ids": padding.pad_id, "attention_mask": 0, "offset_mapping": (0, 0)}
+            columns = filled(columns, "input_ids", padding.length, padding.direction, fillers)
     if options.return_length:
-        columns["length"] = list(map(len, rows))
+        columns["length"] = list(map(len, columns["input_ids"]))
     if options.return_overflowing_tokens:
         columns["overflow_to_sample_mapping"] = [
             at for at, of_text in enumerate(windows) for _ in of_text
         ]
-    return BatchEncoding(columns, rows)
+    elif not (is_batch or options.return_tensors):
+        # As in transformers, one text's length stays in a list.
+        columns |= {name: column[0] for name, column in columns.items() if name != "length"}
+    return BatchEncoding(columns, rows, padding)
+
+
+def _padding(rows: list[Encoding], options: Options, pad: Marker) -> RowPadding:
+    length = padded_length(options.lengths, map(len, rows))
+    return RowPadding(length, options.padding_side, pad[1], 0, pad[0])
 
 
 def _columns(rows: list[Encoding], options: Options, is_uniform: bool) -> dict[str, Any]:
@@ -105,7 +116,7 @@ def _name_the_wrong_item(items: Any, is_split_into_words: bool) -> None:
             ) from None
 
 
-def _configured(tok: Tokenizer, options: Options, pad: Marker | None) -> Tokenizer:
+def _configured(tok: Tokenizer, options: Options) -> Tokenizer:
     """A copy with this call's settings, so that threads can share the original."""
     tok, lengths = copy(tok), options.lengths
     tok.encode_special_tokens = options.split_special_tokens
@@ -115,14 +126,6 @@ def _configured(tok: Tokenizer, options: Options, pad: Marker | None) -> Tokeniz
         )
     elif tok.spec.truncation:
         tok.no_truncation()
-    if pad:
-        tok.enable_padding(
-            options.padding_side,
-            pad_id=pad[1],
-            pad_token=pad[0],
-            length=lengths.max_length if lengths.padding == "max_length" else None,
-            pad_to_multiple_of=lengths.pad_to_multiple_of,
-        )
-    elif tok.spec.padding:
+    if tok.spec.padding:
         tok.no_padding()
     return tok

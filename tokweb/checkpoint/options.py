@@ -71,6 +71,8 @@ def lengths(
                 stacklevel=3,
             )
             cut, pad_to = None, None if pad_to == "max_length" else pad_to
+    if pad_to_multiple_of:
+        pad_to_multiple_of = arguments.count("pad_to_multiple_of", pad_to_multiple_of)
     if cut and pad_to and pad_to_multiple_of and max_length and max_length % pad_to_multiple_of:
         raise SettingError(
             f"max_length ({max_length}) must be a multiple of pad_to_multiple_of "

@@ -1,8 +1,9 @@
-"""`pad`: filling rows that are already encoded, as a data collator does."""
+"""Filling rows that are already encoded: those of a call, or those that `pad` is given."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from tokweb import arguments
 from tokweb.checkpoint.batch_encoding import as_lists
 from tokweb.checkpoint.options import Lengths
 from tokweb.errors import SettingError
@@ -46,17 +47,34 @@ def pad_columns(
         if len(column) != len(sizes):
             raise SettingError(f"{name} has {len(column)} rows, but {ids_name} has {len(sizes)}")
 
-    fillers = {ids_name: pad_id, "token_type_ids": 0, "special_tokens_mask": 1}
+    fillers = {ids_name: pad_id}
     if with_mask:
         masks = batch.setdefault(_MASK, [[1] * size for size in sizes])
         # A mask with more dimensions is the model's own, and has been given its size already.
         if not (masks[0] and isinstance(masks[0][0], list)):
             fillers[_MASK] = 0
     if lengths.padding:
-        length = max(sizes) if lengths.padding == "longest" else lengths.max_length or 0
-        length += -length % (lengths.pad_to_multiple_of or 1)
-        for name in fillers.keys() & batch.keys():
-            gaps = ([fillers[name]] * (length - size) for size in sizes)
-            rows = zip(batch[name], gaps, strict=True)
-            batch[name] = [row + gap if side == "right" else gap + row for row, gap in rows]
+        batch = filled(batch, ids_name, padded_length(lengths, sizes), side, fillers)
     return batch if is_batch else {name: column[0] for name, column in batch.items()}
+
+
+def padded_length(lengths: Lengths, sizes: Iterable[int]) -> int:
+    """The length that rows of these sizes are filled up to."""
+    length = max(sizes, default=0) if lengths.padding == "longest" else lengths.max_length or 0
+    length += -length % (lengths.pad_to_multiple_of or 1)
+    return arguments.count("the length to pad to", length)
+
+
+def filled(
+    batch: dict[str, Any], ids_name: str, length: int, side: Side, fillers: Mapping[str, Any]
+) -> dict[str, Any]:
+    """`batch` with its rows filled up to `length`, in each column that has a filler."""
+    fillers = {"token_type_ids": 0, "special_tokens_mask": 1, **fillers}
+    missing = [length - len(row) for row in batch[ids_name]]
+    padded = {}
+    for name in fillers.keys() & batch.keys():
+        filler, rows = [fillers[name]], zip(batch[name], missing, strict=True)
+        padded[name] = [
+            row + filler * n if side == "right" else filler * n + row for row, n in rows
+        ]
+    return batch | padded

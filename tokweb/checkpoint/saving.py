@@ -2,6 +2,7 @@
 
 import json
 import os
+import warnings
 from collections.abc import Mapping
 from dataclasses import asdict, replace
 from typing import Any
@@ -35,6 +36,14 @@ _STAGES = ("lowercase", "normalizers", "pre_tokenizers", "model", "post_processo
 def save(tok: AutoTokenizer, folder: str, prefix: str | None) -> tuple[str, ...]:
     if os.path.isfile(folder):
         raise SaveError(f"{folder} is a file: save_pretrained takes a folder")
+    added = tok.get_added_vocab()
+    if plain := [token for token in tok.all_special_tokens if token not in added]:
+        warnings.warn(
+            f"{plain[0]!r} has a role but is not an added token. Loading makes it one, so a text "
+            "that holds it will get other ids: give the role to a special token, or call "
+            "add_special_tokens",
+            stacklevel=3,
+        )
     settings = _settings(tok)
     if isinstance(tok, PythonTokenizer):
         files = dict(tok.vocabulary_files)
