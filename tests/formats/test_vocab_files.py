@@ -130,3 +130,8 @@ def test_mpnet_has_robertas_markers_around_wordpieces():
     vocab = b"<s>\n<pad>\n</s>\n<unk>\n[UNK]\nthe\n"
     tok = load({"vocab.txt": vocab, "config.json": b'{"model_type": "mpnet"}'})
     assert tok.encode("the <unk>", "cat").ids == [0, 5, 3, 2, 2, 4, 2]
+
+
+def test_stray_spaces_in_merges_change_nothing():
+    files = {"vocab.json": '{"a": 0, "b": 1, "ab": 2}', "merges.txt": "#version: 0.2\na b \n  \n"}
+    assert load(files).encode("ab").ids == [2]

@@ -67,7 +67,9 @@ def read_bpe_model(vocab_file: File, merges_file: File, **bpe_options: Any) -> s
 
 def read_merge_lines(file: File) -> list[str]:
     """The lines of a merges.txt, without its header."""
-    return [row for row in text.lines(text.read(file), file.name) if not row.startswith("#version")]
+    # A space parts the two tokens, so none at the end of a line can belong to one.
+    rows = (row.rstrip(" ") for row in text.lines(text.read(file), file.name))
+    return [row for row in rows if row and not row.startswith("#version")]
 
 
 def _linked(vocab: dict[str, int], lines: list[str], file: File) -> spec.Merges:
