@@ -1,3 +1,5 @@
+from contextlib import ExitStack
+
 import pytest
 
 from tests.site.driver import new_page
@@ -11,20 +13,32 @@ def site_url(built_site):
 
 
 @pytest.fixture(scope="session")
-def started_page(chromium, site_url):
-    with new_page(chromium, site_url) as page:
-        page.visit()
-        yield page
+def started_page(request, chromium, site_url):
+    """Gives the one page that tests share. A test that fails may leave it in any state, so the
+    next test gets a new one."""
+    pages = {}
+    with ExitStack() as opened:
+
+        def current():
+            failures = request.session.testsfailed
+            if failures not in pages:
+                opened.close()
+                pages[failures] = opened.enter_context(new_page(chromium, site_url))
+                pages[failures].visit()
+            return pages[failures]
+
+        yield current
 
 
 @pytest.fixture
 def page(started_page):
     """The shared page, back on the example. No test may make it crash or call another origin."""
-    started_page.reset()
-    yield started_page
-    crashes, started_page.crashes = started_page.crashes, []
-    assert crashes == []
-    assert started_page.outside_requests() == []
+    page = started_page()
+    page.reset()
+    yield page
+    outside, page.requests = page.outside_requests(), []
+    crashes, page.crashes = page.crashes, []
+    assert (crashes, outside) == ([], [])
 
 
 @pytest.fixture

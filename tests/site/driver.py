@@ -1,6 +1,7 @@
 """The page as a user works it."""
 
 import re
+import time
 from contextlib import contextmanager
 
 from playwright.sync_api import expect
@@ -61,6 +62,21 @@ class Page:
             link,
         )
         self.settle()
+
+    def hold(self, pattern):
+        """Delay the next download that matches. The function returned waits for it, and gives
+        its route, to go on with or to leave hanging."""
+        held = []
+        self.browser_page.context.route(pattern, lambda route: held.append(route), times=1)
+
+        def route():
+            deadline = time.monotonic() + PATIENCE / 1000
+            while not held:
+                assert time.monotonic() < deadline, f"nothing asked for {pattern}"
+                self.browser_page.wait_for_timeout(20)
+            return held[0]
+
+        return route
 
     def share(self):
         self.click("Share link")
@@ -160,11 +176,13 @@ class Page:
         return [url for url in urls if not url.startswith(origin)]
 
     def reset(self):
+        """Back to a first visit's page, which is much quicker than starting Python again."""
         self.browser_page.evaluate("() => document.getElementById('forget').click()")
         self.settle()
         self.browser_page.evaluate(
             """() => {
                 for (const close of document.querySelectorAll(".message .close")) close.click();
+                document.querySelector(".tab-bar > button:not([hidden])")?.click();
                 for (const well of document.querySelectorAll(".well")) well.scrollTo(0, 0);
                 scrollTo(0, 0);
             }"""

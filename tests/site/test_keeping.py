@@ -43,17 +43,15 @@ def ids_of_the_samples(tokenizer):
 
 
 def test_what_is_given_while_python_starts_is_kept(fresh_page):
-    page, held = fresh_page, []
-    page.browser_page.context.route("**/*.wasm", lambda route: held.append(route))
+    page = fresh_page
+    python = page.hold("**/*.wasm")
     page.browser_page.goto(page.url)
     page.hook("text").fill(MIXED)
     page.hook("tokenizer-file").set_input_files(real_files.tokenizer_json(BERT))
     page.hook("max-length").fill("8")
     expect(page.hook("status")).to_have_attribute("data-state", "loading")
     expect(page.find("#progress")).to_be_visible()
-    while not held:
-        page.browser_page.wait_for_timeout(20)
-    held[0].continue_()
+    python().continue_()
     page.settle()
     bert = reference(BERT)
     bert.enable_truncation(8)
@@ -126,13 +124,10 @@ def test_a_preset_that_came_by_a_link_of_version_1_works_offline(chromium, site_
 
 def test_typing_before_any_script_has_run_loses_neither_text(page):
     page.type("stored words")
-    held = []
-    page.browser_page.route("**/main.js", lambda route: held.append(route), times=1)
+    script = page.hold("**/main.js")
     page.browser_page.reload(wait_until="commit")
     page.hook("text").press_sequentially("early")
-    while not held:
-        page.browser_page.wait_for_timeout(20)
-    held[0].continue_()
+    script().continue_()
     page.settle()
     page.browser_page.keyboard.type(" bird")
     page.settle()

@@ -20,19 +20,6 @@ SLOW_FILES = """() => {
 }"""
 
 
-def hold(page, pattern):
-    """Delay a download until the function that is returned is called."""
-    held = []
-    page.browser_page.context.route(pattern, lambda route: held.append(route), times=1)
-
-    def release():
-        while not held:
-            page.browser_page.wait_for_timeout(20)
-        held[0].continue_()
-
-    return release
-
-
 def test_the_later_of_two_text_files_wins(page, tmp_path):
     page.browser_page.evaluate(SLOW_FILES)
     for name in ("slow", "quick"):
@@ -112,7 +99,7 @@ def test_stored_padding_that_is_turned_off_stays_off_after_a_reload(page, tmp_pa
 
 def test_while_python_starts_typing_is_undisturbed_and_a_file_sets_the_lengths(fresh_page):
     page = fresh_page
-    start_python = hold(page, "**/*.wasm")
+    python = page.hold("**/*.wasm")
     page.browser_page.add_init_script(
         "addEventListener('DOMContentLoaded', () => document.getElementById('text').focus())"
     )
@@ -121,7 +108,7 @@ def test_while_python_starts_typing_is_undisturbed_and_a_file_sets_the_lengths(f
     page.browser_page.keyboard.type("mine")
     page.hook("max-length").fill("2")
     page.hook("tokenizer-file").set_input_files(real_files.tokenizer_json(BERT))
-    start_python()
+    python().continue_()
     page.settle()
     assert (page.text(), page.hook("max-length").input_value()) == ("mine", "")
     assert page.ids() == reference(BERT).encode("mine").ids

@@ -54,9 +54,9 @@ def test_reloads_while_a_stored_tokenizer_loads_remove_nothing(page, tmp_path):
     path, tokenizer = small_tokenizer(tmp_path, 1, "mine.json")
     page.open(path)
     page.type("red")
-    held = []
-    page.browser_page.context.route("**/*.wasm", lambda route: held.append(route), times=1)
+    python = page.hold("**/*.wasm")
     page.browser_page.reload()
+    python()
     expect(page.hook("text")).to_have_text("red")
     page.hook("text").fill("red green")
     page.hook("max-length").fill("1")
