@@ -26,9 +26,7 @@ export function mountStatus(bench) {
       text = `${news?.label ?? (starting ? "Starting Python" : (engine.running?.options.label ?? "Working"))}…`;
     }
     if (label.textContent !== text) label.textContent = text;
-    // Results of earlier inputs must not pass for those of the inputs beside them.
-    if (working && slow && !bench.hasResult) document.body.classList.add("outdated");
-    if (working && slow && !bench.caughtUp) document.body.classList.add("catching-up");
+    greyOut(slow);
     status.classList.toggle("slow", working && slow);
     bar.hidden = !(working && slow);
     stop.hidden = bar.hidden || starting;
@@ -36,8 +34,21 @@ export function mountStatus(bench) {
     else bar.removeAttribute("value");
   }
 
+  /**
+   * Results of earlier inputs must not pass for those of the inputs beside them.
+   * @param {boolean} due False while the new ones may yet come quickly.
+   */
+  function greyOut(due) {
+    const upToDate = bench.hasResult ? bench.upToDate : "nothing";
+    const lags = { outdated: upToDate === "nothing", "catching-up": upToDate !== "all" };
+    for (const [name, lagging] of Object.entries(lags)) {
+      if (due || !lagging) document.body.classList.toggle(name, lagging);
+    }
+  }
+
   function rest() {
     if (bench.busy) return;
+    greyOut(true);
     status.dataset.state = bench.failed || !bench.hasResult ? "error" : "ready";
     status.dataset.heap = String(engine.heap);
     if (engine.running) return;
@@ -54,6 +65,7 @@ export function mountStatus(bench) {
       draw();
     }, SLOW_MILLISECONDS);
     if (slow) draw();
+    else greyOut(false);
     // One answer often leads to another request, and `ready` must not show in between.
     clearTimeout(restTimer);
     restTimer = setTimeout(rest);

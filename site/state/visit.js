@@ -1,30 +1,19 @@
-// Which workspace is on the page, and where its changes are saved.
+// Puts a workspace on the page when the address changes, and has its changes saved in its place.
 
-/** @import { Source } from "../sources/source.js" */
 /** @import { Site } from "../types.js" */
+/** @import { Arrival } from "./arrival.js" */
 /** @import { Autosave, Place } from "./autosave.js" */
 /** @import { Workbench } from "./workbench.js" */
-/** @import { Workspace } from "./workspace.js" */
 import { clearNotice, clearNotices, showNotice } from "../panels/messages.js";
-import { randomId, reserveNames } from "../sources/source.js";
-import { pushPlainAddress, readAddress, showAddress } from "./address.js";
+import { reserveNames } from "../sources/source.js";
+import { pushPlainAddress, showAddress } from "./address.js";
+import { firstArrival, linkArrival, ownArrival, readStorage } from "./arrival.js";
 import { ownContent, SAMPLE } from "./inputs.js";
 import { StandIn } from "./stand-in.js";
 import * as tab from "./storage/browser-tab.js";
 import * as shelf from "./storage/shelf.js";
-import { migrate } from "./storage/version-1.js";
 import { markSlowWork } from "./unfinished.js";
-import { FIRST_WORKSPACE, workspaceOn } from "./workspace.js";
-
-/**
- * @typedef {object} Arrival
- * @property {Workspace} workspace
- * @property {Place} place Where changes to it go.
- * @property {boolean} [linked] It is a link's, changed or not.
- * @property {number} [copiedAt] It was copied from another tab's, which last changed at this time.
- * @property {boolean} [unfinished]
- * @property {Source} [source] Its tokenizer, if that is not in storage.
- */
+import { workspaceOn } from "./workspace.js";
 
 export class Visit {
   #bench;
@@ -76,13 +65,13 @@ export class Visit {
   /** @param {boolean} here Whether Forget was clicked in this tab. */
   async #startAfresh(here) {
     this.#turn++;
-    const place = await newPlace("workspace");
+    const arrival = await firstArrival();
     this.#bench.forgetting.emit();
     const discarded = this.#autosave.discard();
     clearNotices();
     reserveNames([]);
     showAddress(null);
-    const entered = this.#enter({ workspace: FIRST_WORKSPACE, place });
+    const entered = this.#enter(arrival);
     [this.#own, this.#left] = [false, null];
     // What another tab was writing when it was told may have landed after the clearing.
     if ((await discarded) || here) await shelf.forget();
@@ -95,43 +84,16 @@ export class Visit {
    * @returns {Promise<Arrival | null>}
    */
   async #find() {
-    const unmigrated = await migrate();
-    const { texts, tokenizers } = await shelf.catalogue();
-    reserveNames(tokenizers.map((entry) => entry.description));
-    const latest = texts.find(({ kind }) => kind === "workspace");
+    const stored = await readStorage();
     clearNotice("address");
     try {
-      const { link, copy } = readAddress();
-      if (link) {
-        // For someone with no work of their own, a link that they change becomes it.
-        const beside = tab.FRAMED || latest || unmigrated || this.#own || this.#left;
-        return {
-          workspace: link,
-          place: await newPlace(beside ? "copy" : "workspace"),
-          linked: true,
-        };
-      }
-      if (copy) {
-        const entry = texts.find(({ id }) => id === copy);
-        if (entry) return { ...(await resume(entry, "copy", true)), linked: true };
-        throw new Error(
-          "This address names work that is not stored in this browser. To pass work on, use Share link.",
-        );
-      }
+      const link = await linkArrival(stored, this.#own || this.#left !== null);
+      if (link) return link;
     } catch (error) {
       showNotice("address", /** @type {Error} */ (error).message, { warn: true });
       if (this.#place) return null;
     }
-
-    if (this.#own) return null;
-    if (this.#left) return this.#left;
-    const ownId = tab.ownId();
-    const own = texts.find(({ id }) => id === ownId);
-    if (own) return resume(own, "workspace", true);
-    if (unmigrated) return { ...unmigrated, place: await newPlace("workspace") };
-    // A tab that has an id but no record was never changed, and stays that way.
-    if (latest && ownId === null) return resume(latest, "workspace", false);
-    return { workspace: FIRST_WORKSPACE, place: await newPlace("workspace") };
+    return this.#own ? null : (this.#left ?? ownArrival(stored));
   }
 
   /** @param {Arrival} arrival */
@@ -149,18 +111,7 @@ export class Visit {
       inputs.text = "";
     }
 
-    const returning = this.#left?.place === place;
-    if (this.#own && this.#place) {
-      this.#left = {
-        workspace: workspaceOn(bench),
-        place: this.#place,
-        source: bench.loaded?.source,
-      };
-    } else if (returning) {
-      this.#left = null;
-    }
-    this.#own = returning;
-    this.#place = place;
+    this.#moveTo(place);
     if (!linked) tab.setOwnId(place.id);
     if (unfinished) tab.markUnfinished(place.id, true);
     bench.restore({ ...workspace, inputs });
@@ -174,6 +125,20 @@ export class Visit {
     }
     await this.#standIn.open(workspace.tokenizer, { linked, unfinished, atHand });
     await bench.tokenizer.whenOpened();
+  }
+
+  /** @param {Place} place */
+  #moveTo(place) {
+    const bench = this.#bench;
+    const returning = this.#left?.place === place;
+    if (this.#own && this.#place) {
+      const source = bench.loaded?.source;
+      this.#left = { workspace: workspaceOn(bench), place: this.#place, source };
+    } else if (returning) {
+      this.#left = null;
+    }
+    this.#own = returning;
+    this.#place = place;
   }
 
   /** @param {boolean} offered */
@@ -198,28 +163,4 @@ export class Visit {
     showAddress(place.kind === "copy" ? place.id : null);
     this.#autosave.save(place, at);
   }
-}
-
-/**
- * @param {Place["kind"]} kind
- * @returns {Promise<Place>}
- */
-async function newPlace(kind) {
-  const id = randomId();
-  await tab.claim(id);
-  return { kind, id };
-}
-
-/**
- * Go on with a stored workspace, or with a copy of it if it is another tab's.
- * @param {{id: string, at: number}} entry
- * @param {Place["kind"]} kind
- * @param {boolean} mayBeOurs
- * @returns {Promise<Arrival>}
- */
-async function resume({ id, at }, kind, mayBeOurs) {
-  const workspace = (await shelf.storedWorkspace(id)) ?? FIRST_WORKSPACE;
-  const unfinished = tab.wasUnfinished(id);
-  if (mayBeOurs && (await tab.claim(id))) return { workspace, unfinished, place: { kind, id } };
-  return { workspace, unfinished, place: await newPlace(kind), copiedAt: at };
 }

@@ -2,12 +2,13 @@
 /** @import { Args, RequestName, Result } from "../requests.js" */
 /** @import { Engine } from "../engine/engine.js" */
 /** @import { Workspace } from "./workspace.js" */
-import { clearError, clearNotice, showError, showNotice } from "../panels/messages.js";
+import { clearError, showError } from "../panels/messages.js";
 import { inputsFrom } from "./inputs.js";
 import { MainTokenizer } from "./main-tokenizer.js";
 import { Signal } from "./signal.js";
 import { Slots } from "./slots.js";
 import { TabStates } from "./tab-states.js";
+import { wellFormed } from "./well-formed.js";
 
 /** A hidden tab paints nothing, so the wait has an end of its own. */
 function nextPaint() {
@@ -36,10 +37,10 @@ export class Workbench {
   failed = false;
   /** Python has encoded the current inputs, so the panels may ask for parts of the result. */
   hasResult = false;
-  /** The panels that follow the tokens have drawn the current inputs too. */
-  caughtUp = false;
   /** Why Python would not encode the current inputs; empty if it has not said so. */
   refusal = "";
+  /** How much of the screen shows the current inputs. @type {"nothing" | "tokens" | "all"} */
+  upToDate = "nothing";
 
   /** @type {Signal<Inputs>} */
   inputsChanged = new Signal();
@@ -174,6 +175,7 @@ export class Workbench {
   invalidate() {
     this.#turn++;
     this.hasResult = false;
+    this.upToDate = "nothing";
   }
 
   /** @param {number} row */
@@ -194,7 +196,7 @@ export class Workbench {
         this.hasResult = true;
         clearError("inputs");
         await this.encoded.emit(summary);
-        if (this.hasResult) document.body.classList.remove("outdated");
+        if (turn === this.#turn) this.#haveDrawn("tokens");
         await nextPaint();
         if (turn === this.#turn && this.hasResult) await this.painted.emit(summary);
       } catch (error) {
@@ -202,9 +204,7 @@ export class Workbench {
         this.fail(error, { topic: "inputs" });
       }
       if (turn !== this.#turn) return;
-      this.caughtUp = true;
-      document.body.classList.toggle("outdated", !this.hasResult);
-      document.body.classList.remove("catching-up");
+      this.#haveDrawn("all");
       if (announce) await this.settled.emit(this.hasResult);
     };
     // A tokenizer that Python is taking on encodes the newest inputs when it is ready.
@@ -218,7 +218,6 @@ export class Workbench {
    */
   async pause(message) {
     this.invalidate();
-    document.body.classList.add("outdated");
     this.paused.emit();
     if (await this.fail(message, { topic: "inputs", choices: ["Run again"] })) this.edit({});
   }
@@ -260,6 +259,12 @@ export class Workbench {
     this.#download = new AbortController();
   }
 
+  /** @param {"tokens" | "all"} part */
+  #haveDrawn(part) {
+    if (this.hasResult) this.upToDate = part;
+    this.activity.emit();
+  }
+
   /**
    * @param {Partial<Settings>} settings
    * @returns {Settings}
@@ -272,28 +277,10 @@ export class Workbench {
 
   /** @param {Partial<Inputs>} changes */
   #setInputs(changes) {
-    const mended = { ...changes };
-    if (changes.text) mended.text = changes.text.toWellFormed();
-    if (changes.pair) mended.pair = changes.pair.toWellFormed();
-    if (changes.settings) {
-      mended.settings = {
-        ...changes.settings,
-        pad_token: changes.settings.pad_token.toWellFormed(),
-      };
-    }
-    if (mended.text !== changes.text || mended.pair !== changes.pair) {
-      const reason = "It is not a character, and no tokenizer can encode it.";
-      showNotice(
-        "surrogates",
-        `A lone surrogate in the text was replaced with U+FFFD (�). ${reason}`,
-      );
-    } else if (changes.text !== undefined && !changes.text.includes("\ufffd")) {
-      clearNotice("surrogates");
-    }
-    this.inputs = { ...this.inputs, ...mended };
+    this.inputs = { ...this.inputs, ...wellFormed(changes) };
     this.hasResult = false;
-    this.caughtUp = false;
     this.refusal = "";
+    this.upToDate = "nothing";
     this.engine.setInputs(this.inputs);
     this.inputsChanged.emit(this.inputs);
   }
