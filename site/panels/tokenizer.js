@@ -56,17 +56,33 @@ async function attachConfigs(bench, configs) {
     const untouched = bench.inputs.settings.pad_token === owner?.info.settings.pad_token;
     return untouched && info.settings.pad_token ? { pad_token: info.settings.pad_token } : {};
   };
-  const name = bench.loaded?.source.name;
   const loaded = await bench.tokenizer.open(fetcher, { settings });
   if (!loaded) return;
-  const { misfits } = loaded.info;
+  const { source } = owner ?? loaded;
   const names = configs.map((file) => file.name).join(" and ");
-  const attached = `Attached ${names} to ${name ?? loaded.source.name}. Your settings were kept.`;
-  const doubt = `It may be another tokenizer’s: this vocabulary has no ${misfits.join(" or ")}.`;
-  showNotice("attached", misfits.length ? `${attached} ${doubt}` : attached, {
-    warn: misfits.length > 0,
+  const attached = `Attached ${names} to ${source.name}. Your settings were kept.`;
+  const doubt = doubtAbout(configs, source, loaded);
+  showNotice("attached", `${attached} ${doubt}`.trim(), {
+    warn: doubt !== "",
     actions: { Undo: () => bench.tokenizer.undo() },
   });
+}
+
+/**
+ * Why configs may not belong to the tokenizer that they were attached to. Empty if nothing says so.
+ * @param {File[]} configs
+ * @param {Source} before
+ * @param {Loaded} after
+ */
+function doubtAbout(configs, before, { source, info }) {
+  const doubt = "It may be another tokenizer’s:";
+  if (info.misfits.length > 0) {
+    return `${doubt} this vocabulary has no ${info.misfits.join(" or ")}.`;
+  }
+  // Some configs, such as GPT-2's, name no token that could be checked.
+  const replaced = source.files.length < before.files.length + configs.length;
+  if (!replaced || source.hash === before.hash) return "";
+  return `${doubt} it differs from the one that this tokenizer had, and takes its place.`;
 }
 
 /** @param {Workbench} bench */

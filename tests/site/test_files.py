@@ -103,6 +103,7 @@ def test_a_config_dropped_later_applies_to_the_open_tokenizer(page, tmp_path):
     assert page.name() == "Example"
     page.drop(shutil.copy(real_files.tokenizer_json("gpt2"), tmp_path / "gpt2.json"))
     page.drop(config)
+    expect(page.notice("attached")).not_to_contain_text("another tokenizer")
     page.type("Hello")
     page.set(pad_to=2)
     assert (page.name(), page.ids()) == ("gpt2.json", [15496, 50256])
@@ -132,6 +133,7 @@ def test_siglip_as_trained_is_offered_and_never_applied_unasked(page):
 
     page.drop(real_files.hub_file("gpt2", "tokenizer_config.json"))
     expect(page.notice("attached")).to_contain_text("Attached tokenizer_config.json")
+    expect(page.notice("attached")).to_contain_text("may be another tokenizer’s")
     assert page.ids() == expected.encode(text.lower()).ids
     page.click(BERT)
     expect(page.control("Lowercase")).not_to_be_checked()
