@@ -55,7 +55,9 @@ class Page:
         return wait.until(lambda browser: browser.execute_script(f"return {script}"), script)
 
     def settle(self):
-        self.wait_for("document.querySelector('#status:is([data-state=ready], [data-state=error])')")
+        self.wait_for(
+            "document.querySelector('#status:is([data-state=ready], [data-state=error])')"
+        )
         assert self.find("#status").get_attribute("data-state") == "ready", self.find("#error").text
 
     def visit(self, url):

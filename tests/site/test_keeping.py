@@ -68,26 +68,35 @@ def test_a_failed_start_says_so_and_keeps_the_text(fresh_page):
     expect_text(fresh_page.hook("text"), "mine")
 
 
-def test_a_reload_offline_brings_everything_back_until_it_is_forgotten(chromium, site_url):
+def test_a_link_s_preset_and_one_s_own_work_come_back_offline_until_forgotten(chromium, site_url):
     with new_page(chromium, site_url, service_workers="allow") as page:
-        page.visit()
-        sample = page.text()
-        page.open(real_files.tokenizer_json(BERT))
+        page.visit(VERSION_1["preset_link"])
+        expected = (BERT, ids_of_the_samples(reference(BERT)))
+        assert (page.name(), page.ids()) == expected
+        page.browser_page.evaluate("() => navigator.serviceWorker.ready.then(() => null)")
+        page.browser_page.context.set_offline(True)
+        page.reload()
+        assert (page.name(), page.ids()) == expected
+        # With no other work to keep, the changed link becomes the user's own.
         page.type(MIXED)
+        assert page.browser_page.url == page.url
+
+        page.find("#paired").uncheck()
+        page.open(real_files.tokenizer_json(BERT))
         page.set(pad_to=50)
         # The address is now a link, which names the user's file but cannot carry it.
         page.click("Share link")
-        page.browser_page.evaluate("() => navigator.serviceWorker.ready.then(() => null)")
-        page.browser_page.context.set_offline(True)
         page.reload()
         bert = reference(BERT)
         bert.enable_padding(length=50)
         assert page.ids() == bert.encode(MIXED).ids
-        assert len(page.browser_page.evaluate(STORED_KEYS)) == 3  # catalogue, workspace, files
+        # They are the catalogue, the workspace, the preset and the user's file.
+        assert len(page.browser_page.evaluate(STORED_KEYS)) == 4
 
         page.click("Forget them")
         assert page.browser_page.evaluate(STORED_KEYS) == []
-        assert page.ids() == reference().encode(sample).ids
+        assert page.text().startswith("Tokenizers turn text into numbers")
+        assert page.ids() == reference().encode(page.text()).ids
         assert page.outside_requests() == []
 
 
@@ -106,20 +115,6 @@ def test_storage_and_links_of_version_1_still_open(fresh_page):
     assert page.name() == "Example"
     page.click("Use my tokenizer.json")
     assert page.ids() == ids
-
-
-def test_a_preset_that_came_by_a_link_of_version_1_works_offline(chromium, site_url):
-    with new_page(chromium, site_url, service_workers="allow") as page:
-        page.visit(VERSION_1["preset_link"])
-        expected = (BERT, ids_of_the_samples(reference(BERT)))
-        assert (page.name(), page.ids()) == expected
-        page.browser_page.evaluate("() => navigator.serviceWorker.ready.then(() => null)")
-        page.browser_page.context.set_offline(True)
-        page.reload()
-        assert (page.name(), page.ids()) == expected
-        # With no other work to keep, the changed link becomes the user's own.
-        page.type("edited")
-        assert page.browser_page.url == page.url
 
 
 def test_typing_before_any_script_has_run_loses_neither_text(page):

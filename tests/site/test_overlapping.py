@@ -9,13 +9,11 @@ from tests.support import real_files
 
 BERT = "bert-base-uncased"
 SLOW_FILES = """() => {
-    const read = Blob.prototype.arrayBuffer;
-    Blob.prototype.arrayBuffer = async function () {
-        if (this.name === "slow.txt") {
-            Blob.prototype.arrayBuffer = read;
-            await new Promise((done) => setTimeout(done, 500));
-        }
-        return read.call(this);
+    const read = FileReader.prototype.readAsText;
+    FileReader.prototype.readAsText = function (file) {
+        if (file.name !== "slow.txt") return read.call(this, file);
+        FileReader.prototype.readAsText = read;
+        setTimeout(() => read.call(this, file), 500);
     };
 }"""
 
@@ -85,16 +83,6 @@ def test_choosing_another_tokenizer_leaves_the_link(page):
     page.click("Share link")
     page.click("Example")
     assert page.browser_page.url == page.url
-
-
-def test_stored_padding_that_is_turned_off_stays_off_after_a_reload(page, tmp_path):
-    tokenizer = reference()
-    tokenizer.enable_padding(length=300, pad_token="<pad>", pad_id=tokenizer.token_to_id("<pad>"))
-    tokenizer.save(str(tmp_path / "padded.json"))
-    page.open(tmp_path / "padded.json")
-    page.set(pad_to=None)
-    page.reload()
-    assert (page.name(), page.hook("pad-to").input_value()) == ("padded.json", "")
 
 
 def test_while_python_starts_typing_is_undisturbed_and_a_file_sets_the_lengths(fresh_page):

@@ -1,5 +1,7 @@
 """One workspace for each browser tab, and the ways back to earlier work."""
 
+import json
+
 from playwright.sync_api import expect
 
 from tests.site.driver import Page
@@ -95,14 +97,40 @@ def test_recent_keeps_the_last_ten_tokenizers_and_texts(page, tmp_path):
     assert page.text() == texts[-1]
 
 
-def test_compare_s_tokenizers_survive_a_reload(page, tmp_path):
+def test_a_reload_keeps_compare_s_tokenizers_and_stored_padding_that_was_turned_off(page, tmp_path):
+    path, tokenizer = small_tokenizer(tmp_path, 1, "padded.json")
+    tokenizer.enable_padding(length=300, pad_id=1)
+    tokenizer.save(str(path))
+    page.open(path)
+    page.set(pad_to=None)
     page.find("#tab-compare").click()
-    page.find("#compare-file").set_input_files(small_tokenizer(tmp_path, 1, "other.json")[0])
+    page.find("#compare-file").set_input_files(small_tokenizer(tmp_path, 2, "other.json")[0])
     page.settle()
     page.reload()
+    assert (page.name(), page.setting("pad_to")) == ("padded.json", "")
     page.find("#tab-compare").click()
     page.click("Remove other.json")
-    page.click("Close")
+
+
+def test_recent_gives_back_a_conversation_and_the_switch_to_transformers(page, tmp_path):
+    path, _ = small_tokenizer(tmp_path, 1, "mine.json")
+    page.open(path)
+    page.follow(page.share() + "&reader=transformers")
+    page.set(max_length=3)
+    page.click("Example")
+    assert "reader" not in page.share()
+    page.take_recent("tokenizers", "mine.json")
+    assert "reader=transformers" in page.share()
+
+    page.click("Example")
+    conversations = [json.dumps([{"role": "user", "content": word}]) for word in ("red", "blue")]
+    for conversation in conversations:
+        (tmp_path / "chat.json").write_text(conversation)
+        page.drop(tmp_path / "chat.json")
+    page.click("Text")
+    page.take_recent("texts", conversations[0])
+    expect(page.control("Content of turn 0")).to_have_value("red")
+    expect(page.hook("rendered")).to_be_visible()
 
 
 def test_full_storage_is_said_for_as_long_as_it_is_true(page, tmp_path):
