@@ -1,19 +1,29 @@
 """The page in a sandboxed iframe of another site, with storage allowed and blocked."""
 
 import json
-import os
 import re
-import shutil
+from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
 from tests.site.driver import Page
 from tests.site.references import EXAMPLE, ROOT, reference
-from tests.support.browser import CHROMIUM_NAMES, QUIET_FLAGS, serve
+from tests.support.browser import launch_profile, serve
 
 SANDBOX = re.search("`(allow-scripts[^`]*)`", (ROOT / "docs/notebooks.md").read_text("utf-8"))[1]
 LINK = "#v=1&tokenizer=example&text=From+the+course"
 BLOCK_SITE_DATA = {"profile": {"default_content_setting_values": {"cookies": 2}}}
+
+
+@contextmanager
+def profile(chromium, site_url, folder, preferences):
+    """A page in an ordinary profile. In a private one, other sites' frames never get storage."""
+    (folder / "profile" / "Default").mkdir(parents=True)
+    (folder / "profile" / "Default" / "Preferences").write_text(json.dumps(preferences))
+    with launch_profile(chromium.browser_type, folder / "profile") as context:
+        page = Page(context.pages[0], site_url)
+        yield page
+        assert page.crashes == []
 
 
 def embed(page, folder, host):
@@ -27,32 +37,25 @@ def embed(page, folder, host):
     assert page.ids() == reference().encode("From the course").ids
 
 
-def test_an_embedded_link_leaves_the_visitor_s_work_alone(page, tmp_path):
-    page.type("my own")
-    with page.browser_page.context.new_page() as browser_page:
-        tab = Page(browser_page, page.url)
+def test_an_embedded_link_leaves_the_visitor_s_work_alone(chromium, site_url, tmp_path):
+    with profile(chromium, site_url, tmp_path, {}) as page:
+        page.visit()
+        page.type("my own")
         # A frame of the same site shares the visitor's storage; one of another site has its own.
         for host in ("localhost", "127.0.0.1"):
-            embed(tab, tmp_path, host)
-            tab.type("typed in the frame")
-            assert tab.notice("unsaved").count() == 0
-        tab.frame = browser_page.main_frame
-        tab.visit()
-        assert (tab.text(), tab.crashes) == ("my own", [])
+            embed(page, tmp_path, host)
+            page.type("typed in the frame")
+            assert page.notice("unsaved").count() == 0
+        page.frame = page.browser_page.main_frame
+        page.visit()
+        assert page.text() == "my own"
 
 
 def test_with_storage_blocked_the_frame_says_so_and_works(chromium, built_site, site_url, tmp_path):
-    (tmp_path / "profile" / "Default").mkdir(parents=True)
-    (tmp_path / "profile" / "Default" / "Preferences").write_text(json.dumps(BLOCK_SITE_DATA))
-    found = filter(None, map(shutil.which, CHROMIUM_NAMES))
-    executable = os.environ.get("TOKWEB_CHROMIUM") or next(found, None)
     site = json.loads((built_site / "site.json").read_bytes()) | {"notebook": "lite/"}
-    with chromium.browser_type.launch_persistent_context(
-        tmp_path / "profile", executable_path=executable, args=QUIET_FLAGS
-    ) as context:
-        context.route("**/site.json", lambda route: route.fulfill(json=site))
-        context.route(f"{site['hub']}/**", answer_as_the_hub)
-        page = Page(context.pages[0], site_url)
+    with profile(chromium, site_url, tmp_path, BLOCK_SITE_DATA) as page:
+        page.browser_page.context.route("**/site.json", lambda route: route.fulfill(json=site))
+        page.browser_page.context.route(f"{site['hub']}/**", answer_as_the_hub)
         embed(page, tmp_path, "localhost")
         page.type("hello")
         expect(page.notice("unsaved")).to_contain_text("storage is blocked")
@@ -63,7 +66,7 @@ def test_with_storage_blocked_the_frame_says_so_and_works(chromium, built_site, 
 
         page.find("#notebook").click()
         expect(page.control("The notebook’s address")).to_have_value(site_url + "lite/")
-        assert (page.text(), page.crashes) == ("hello", [])
+        assert page.text() == "hello"
 
 
 def answer_as_the_hub(route):

@@ -37,7 +37,7 @@ STORED_KEYS = """async () => {
 
 
 def ids_of_the_samples(tokenizer):
-    tokenizer.enable_padding(length=12, direction="left")
+    tokenizer.enable_padding(length=12, direction="left", pad_id=tokenizer.token_to_id("[PAD]"))
     tokenizer.enable_truncation(9, strategy="only_second")
     return tokenizer.encode("Café & tea", "red green blue pink gold teal grey").ids
 
@@ -78,11 +78,12 @@ def test_a_link_s_preset_and_one_s_own_work_come_back_offline_until_forgotten(ch
         page.reload()
         assert (page.name(), page.ids()) == expected
         # With no other work to keep, the changed link becomes the user's own.
-        page.type(MIXED)
+        page.type("edited")
         assert page.browser_page.url == page.url
 
-        page.find("#paired").uncheck()
         page.open(real_files.tokenizer_json(BERT))
+        page.find("#paired").uncheck()
+        page.type(MIXED)
         page.set(pad_to=50)
         # The address is now a link, which names the user's file but cannot carry it.
         page.click("Share link")

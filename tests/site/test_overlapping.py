@@ -88,10 +88,10 @@ def test_choosing_another_tokenizer_leaves_the_link(page):
 def test_while_python_starts_typing_is_undisturbed_and_a_file_sets_the_lengths(fresh_page):
     page = fresh_page
     python = page.hold("**/*.wasm")
-    page.browser_page.add_init_script(
-        "addEventListener('DOMContentLoaded', () => document.getElementById('text').focus())"
-    )
-    page.browser_page.goto(page.url)
+    script = page.hold("**/main.js")
+    page.browser_page.goto(page.url, wait_until="commit")
+    page.hook("text").focus()
+    script().continue_()
     expect(page.find("[data-setting=pad_token]")).to_have_value("<pad>")
     page.browser_page.keyboard.type("mine")
     page.hook("max-length").fill("2")

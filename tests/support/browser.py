@@ -41,11 +41,24 @@ QUIET_FLAGS = (
 
 def launch_chromium(playwright, *flags):
     """The browser that TOKWEB_CHROMIUM names, else the one on PATH, else Playwright's own."""
-    found = filter(None, map(shutil.which, CHROMIUM_NAMES))
-    path = os.environ.get("TOKWEB_CHROMIUM") or next(found, None)
-    if path is None and not Path(playwright.chromium.executable_path).exists():
-        subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
+    path = _executable(playwright.chromium, CHROMIUM_NAMES)
     return playwright.chromium.launch(executable_path=path, args=[*QUIET_FLAGS, *flags])
+
+
+def launch_profile(browser_type, folder):
+    """A browser on the profile in `folder`. The headless shell would ignore its preferences."""
+    path = _executable(browser_type, CHROMIUM_NAMES[1:]) or browser_type.executable_path
+    return browser_type.launch_persistent_context(
+        folder, executable_path=path, args=QUIET_FLAGS, service_workers="block"
+    )
+
+
+def _executable(browser_type, names):
+    """None stands for Playwright's own, which is installed if need be."""
+    path = os.environ.get("TOKWEB_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+    if path is None and not Path(browser_type.executable_path).exists():
+        subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
+    return path
 
 
 def preset(name):
