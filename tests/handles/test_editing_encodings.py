@@ -16,6 +16,7 @@ from tests.support import random_pipelines
 from tests.support.reference import fields, outcome
 
 SIDES = ("left", "right")
+WRAPS_WINDOWS_OF_WINDOWS = 335
 
 
 def edited(library, tok, seed):
@@ -72,7 +73,7 @@ def check(seed):
 @pytest.mark.slow
 def test_random_edits_equal_the_reference():
     with warnings.catch_warnings(action="ignore"):
-        endings = Counter(map(check, range(150)))
+        endings = Counter(map(check, [*range(150), WRAPS_WINDOWS_OF_WINDOWS]))
     assert endings["same"] > 100
 
 

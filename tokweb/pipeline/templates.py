@@ -92,7 +92,10 @@ def _wrap(before: tuple[Run, ...], after: tuple[Run, ...], sequence: int, row: R
         for run in row.runs
     )
     wrapped = Row(before + inner + after, ranges, row.overflow)
-    return wrapped.with_overflow(partial(_wrap, before, after, sequence))
+    # The reference drops the windows of a window, which only `post_process` can be given.
+    return wrapped.with_overflow(
+        lambda window: _wrap(before, after, sequence, window._replace(overflow=None))
+    )
 
 
 def _bert(options: spec.BertProcessing, rows: list[Row], add_special: bool) -> list[Row]:
