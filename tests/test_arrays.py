@@ -1,3 +1,5 @@
+import sys
+
 import numpy
 import pytest
 
@@ -60,3 +62,14 @@ def test_a_batch_may_be_an_array_of_texts_or_of_pairs(dtype):
     for batch in (["ab", "c", "ba"], [["ab", "c"], ["b", "ca"]]):
         found = ours.encode_batch(numpy.array(batch, dtype))
         assert list(map(fields, found)) == list(map(fields, theirs.encode_batch(batch)))
+
+
+@pytest.mark.parametrize(
+    ("platform", "advice"),
+    [("linux", '`pip install "numpy"`'), ("emscripten", "%pip install numpy")],
+)
+def test_without_numpy_the_advice_suits_the_platform(monkeypatch, platform, advice):
+    monkeypatch.setitem(sys.modules, "numpy", None)
+    monkeypatch.setattr(sys, "platform", platform)
+    with pytest.raises(ImportError, match=advice):
+        to_arrays([])

@@ -7,6 +7,7 @@ from typing import Any
 from tokweb import arguments
 from tokweb.encoding import Encoding
 from tokweb.errors import SettingError
+from tokweb.extras import require
 from tokweb.spec import ID_LIMIT
 
 _FIELDS = {"input_ids": "ids", "attention_mask": "attention_mask", "token_type_ids": "type_ids"}
@@ -36,11 +37,7 @@ def _whole(value: Any) -> int:
 
 def to_arrays(encodings: Encoding | Iterable[Encoding]) -> dict[str, Any]:
     """`input_ids`, `attention_mask` and `token_type_ids` as int64 NumPy arrays, a row each."""
-    try:
-        import numpy
-    except ImportError as error:
-        raise ImportError("to_arrays needs NumPy: install tokweb[numpy]") from error
-
+    numpy = require("numpy", "to_arrays")
     rows = [encodings] if isinstance(encodings, Encoding) else list(encodings)
     for row in rows:
         if not hasattr(row, "attention_mask"):

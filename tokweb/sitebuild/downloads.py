@@ -28,6 +28,10 @@ _JINJA = {
     "jinja2==3.1.6": "85ece4451f492d0c13c5dd7c13a64681a86afae63a5f347908daf103ce6d2f67",
     "markupsafe==3.0.4": "a8e9f292fcda89b324f2f5c91d13f1424a153e40fc2756f38ee23b15835ff300",
 }
+# The index has no earlier release for this Pyodide.
+_NUMPY = "numpy==2.6.0rc1"
+_NUMPY_SHA256 = "e716de8a724cf127b8a0accf200d13cc1f985021dfa99894085ea60c16755da8"
+_PYODIDE_PLATFORM = "pyemscripten_2026_0_wasm32"
 
 
 def pyodide_runtime(own_copy: Path | None = None) -> Path:
@@ -63,6 +67,16 @@ def jinja_wheels() -> list[Path]:
             wheel.make_pure(path)
 
     return _wheels_in(cached("-".join(_JINJA).replace("==", "-"), fill), len(_JINJA))
+
+
+def numpy_wheel() -> Path:
+    """NumPy, compiled for the pinned Pyodide."""
+
+    def fill(folder: Path) -> None:
+        _pip_download([_NUMPY], folder, platform=_PYODIDE_PLATFORM)
+        _check_hash(_wheels_in(folder, 1)[0], _NUMPY_SHA256)
+
+    return _wheels_in(cached(_NUMPY.replace("==", "-"), fill), 1)[0]
 
 
 def pure_wheels(requirements: Sequence[str]) -> list[Path]:

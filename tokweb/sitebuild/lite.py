@@ -1,4 +1,4 @@
-"""A self-hosted JupyterLite whose kernel, widgets and tokweb all come from the site itself."""
+"""A self-hosted JupyterLite with tokweb installed, whose packages all come from the site itself."""
 
 import importlib.util
 import json
@@ -6,17 +6,19 @@ import re
 import shutil
 import sys
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from importlib import metadata
 from pathlib import Path
 from typing import Any
 
 from tokweb.display.page_files import PACKAGE
+from tokweb.formats.sources.site_presets import SITE_VARIABLE
 from tokweb.sitebuild import downloads
 from tokweb.sitebuild.cache import sha256
 from tokweb.sitebuild.tools import SITE_EXTRA_ADVICE, BuildError, run
 
 TOUR = PACKAGE / "notebook" / "tour.ipynb"
+LESSON = PACKAGE / "notebook" / "build-a-tokenizer.ipynb"
 ADDRESS = "lite/lab/index.html?path=tour.ipynb"
 _BUILD_NEEDS = (
     "jupyterlite_core",
@@ -26,7 +28,9 @@ _BUILD_NEEDS = (
 )
 # The kernel loads these, and what they depend on, through Pyodide's lock file.
 _KERNEL_PACKAGES = ("micropip", "ipython", "jedi")
-_INSTALLABLE = ("comm==0.2.3", "ipywidgets==8.1.9")
+_WIDGETS = ("comm==0.2.3", "ipywidgets==8.1.9")
+# The way from `static/pyodide/` up to the site.
+_SITE_FROM_PYODIDE = "../../../"
 # Only these of the environment's extensions are published.
 _EXTENSIONS = ("@jupyterlite/pyodide-kernel-extension", "@jupyter-widgets/jupyterlab-manager")
 # JupyterLite takes any service worker that controls its tab for its own, so the page's would
@@ -44,19 +48,22 @@ def check_tools() -> None:
 
 
 def build_lite(output: Path, runtime: Path, tokweb: Path, contents: Mapping[str, Path]) -> None:
-    """Build JupyterLite in `output`, with the tour and `contents` in its file browser."""
+    """Build JupyterLite in `output`, with the notebooks and `contents` in its file browser."""
     check_tools()
     widgets = f"jupyterlab_widgets=={metadata.version('jupyterlab_widgets')}"
     with tempfile.TemporaryDirectory(prefix="tokweb-lite-") as scratch:
         source = Path(scratch)
-        _add_kernel_packages(source / "static" / "pyodide", runtime)
-        (source / "pypi").mkdir()
-        for wheel in (tokweb, *downloads.pure_wheels([*_INSTALLABLE, widgets])):
-            shutil.copyfile(wheel, source / "pypi" / wheel.name)
-        for name, path in {TOUR.name: TOUR, **contents}.items():
+        preinstalled = [
+            tokweb,
+            *downloads.pure_wheels([*_WIDGETS, widgets]),
+            *downloads.jinja_wheels(),
+            downloads.numpy_wheel(),
+        ]
+        _add_pyodide(source / "static" / "pyodide", runtime, preinstalled)
+        for name, path in {TOUR.name: TOUR, LESSON.name: LESSON, **contents}.items():
             (source / "files" / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, source / "files" / name)
-        (source / "jupyter-lite.json").write_text(json.dumps(_page_settings()))
+        (source / "jupyter-lite.json").write_text(json.dumps(_page_settings(preinstalled)))
         (source / "jupyter_lite_config.json").write_text(json.dumps(_build_settings()))
         command: list[str | Path] = [sys.executable, "-m", "jupyterlite_core", "build"]
         run("build JupyterLite", [*command, "--output-dir", output], source)
@@ -64,8 +71,15 @@ def build_lite(output: Path, runtime: Path, tokweb: Path, contents: Mapping[str,
         page.write_bytes(page.read_bytes().replace(b"<head>", f"<head>{_HIDE_CONTROLLER}".encode()))
 
 
-def _page_settings() -> dict[str, Any]:
-    kernel = {"@jupyterlite/pyodide-kernel-extension:kernel": {"disablePyPIFallback": True}}
+def _page_settings(preinstalled: Iterable[Path]) -> dict[str, Any]:
+    # The kernel fetches a package when a cell imports it, but not when tokweb does. So all that
+    # tokweb may need is loaded at the start.
+    pyodide = {
+        "packages": list(map(_package_name, preinstalled)),
+        "env": {SITE_VARIABLE: _SITE_FROM_PYODIDE},
+    }
+    settings = {"disablePyPIFallback": True, "loadPyodideOptions": pyodide}
+    kernel = {"@jupyterlite/pyodide-kernel-extension:kernel": settings}
     return {
         "jupyter-lite-schema-version": 0,
         "jupyter-config-data": {"exposeAppInBrowser": True, "litePluginSettings": kernel},
@@ -90,7 +104,7 @@ def _extension_folder(name: str) -> Path:
     raise BuildError(f"the JupyterLab extension {name} is missing: {SITE_EXTRA_ADVICE}")
 
 
-def _add_kernel_packages(folder: Path, runtime: Path) -> None:
+def _add_pyodide(folder: Path, runtime: Path, preinstalled: Iterable[Path]) -> None:
     """npm's Pyodide has no packages. The index's wheels stand in, so the lock is rewritten."""
     folder.mkdir(parents=True)
     for name in downloads.PYODIDE_FILES:
@@ -103,12 +117,30 @@ def _add_kernel_packages(folder: Path, runtime: Path) -> None:
             packages[name] = lock["packages"][name]
             pending += packages[name]["depends"]
     pins = [f"{name}=={package['version']}" for name, package in packages.items()]
-    for wheel in downloads.pure_wheels(pins):
+    for wheel in (*downloads.pure_wheels(pins), *preinstalled):
         shutil.copyfile(wheel, folder / wheel.name)
-        packages[_canonical(wheel.name.partition("-")[0])].update(
-            file_name=wheel.name, sha256=sha256(wheel), unvendored_tests=False
+        name = _package_name(wheel)
+        packages.setdefault(name, _new_entry(name)).update(
+            version=wheel.name.split("-")[1],
+            file_name=wheel.name,
+            sha256=sha256(wheel),
+            unvendored_tests=False,
         )
     (folder / "pyodide-lock.json").write_text(json.dumps(lock | {"packages": packages}))
+
+
+def _new_entry(name: str) -> dict[str, Any]:
+    return {
+        "name": name,
+        "imports": [name.replace("-", "_")],
+        "depends": [],
+        "install_dir": "site",
+        "package_type": "package",
+    }
+
+
+def _package_name(wheel: Path) -> str:
+    return _canonical(wheel.name.partition("-")[0])
 
 
 def _canonical(name: str) -> str:

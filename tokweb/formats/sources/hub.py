@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 
 from tokweb.errors import LoadError
 from tokweb.formats import file_names
-from tokweb.formats.sources import hub_address, hub_client
+from tokweb.formats.sources import hub_address, hub_client, site_presets
 from tokweb.formats.sources.files import TEMPLATE_FOLDER
 from tokweb.formats.sources.hub_client import BusyError, Client, UnreachableError
 
@@ -61,9 +61,14 @@ def download(
     """The files of the model's best form of tokenizer, for `read_spec`.
 
     `identifier` is a name or an address. `also` names further files to bring if they exist.
+    In a site's notebook, the site's own copy comes first.
     """
     endpoint = (os.environ.get("HF_ENDPOINT") or "https://huggingface.co").rstrip("/")
     address = hub_address.parse(identifier, revision or "main", subfolder, endpoint)
+    asks_for_more = also or (cache and cache.force_download)
+    is_plain = address == hub_address.Address(address.name, "main") and not asks_for_more
+    if is_plain and (bundled := site_presets.files_of(address.name)):
+        return bundled
     library = hub_client.installed_library()
     sent = hub_client.token_to_send(token, library)
     client = Client(
@@ -97,6 +102,8 @@ def _first_form(client: Client, root: str, named_file: str) -> tuple[str, bytes]
                 )
             return name, content
     for failure in unknown.values():
+        if bundled := site_presets.repos():
+            raise UnreachableError(f"{failure}. This site has its own copy of {', '.join(bundled)}")
         raise failure
     where = f"{client.name}/{root}" if root else client.name
     tried = ", ".join(_candidates(client, root, named_file))

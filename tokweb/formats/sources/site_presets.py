@@ -1,0 +1,62 @@
+"""The copies of Hub tokenizers that a tokweb site holds, for `from_pretrained` in its notebook."""
+
+import json
+import os
+from importlib import import_module
+from typing import Any
+from urllib.parse import urljoin
+
+from tokweb.errors import LoadError
+from tokweb.formats.sources import http
+
+SITE_VARIABLE = "TOKWEB_SITE"
+"""Holds a site's address. In Pyodide it may be relative to the folder that Pyodide came from."""
+
+# The Hub also knows these owners' models by their bare names, such as `gpt2`.
+_OWNERS_OF_BARE_NAMES = ("openai-community", "google-bert", "google-t5", "FacebookAI", "distilbert")
+
+
+def repos() -> list[str]:
+    """The Hub names of the site's presets. Away from a site there are none."""
+    return [preset["repo"] for preset in _presets()]
+
+
+def files_of(name: str) -> dict[str, bytes] | None:
+    """The files of the preset that came from the Hub repository `name`, if there is one."""
+    for preset in _presets():
+        if _short(preset["repo"]) == _short(name):
+            return {file["name"]: _content(file) for file in preset["files"]}
+    return None
+
+
+def _short(name: str) -> str:
+    owner, _, model = name.rpartition("/")
+    return (model if owner in _OWNERS_OF_BARE_NAMES else name).lower()
+
+
+def _presets() -> list[dict[str, Any]]:
+    if not os.environ.get(SITE_VARIABLE):
+        return []
+    try:
+        return [preset for preset in json.loads(_get("site.json"))["presets"] if preset["repo"]]
+    except (ValueError, LookupError, TypeError):
+        # The site has gone, or is not one. The Hub may still answer.
+        return []
+
+
+def _content(file: dict[str, Any]) -> bytes:
+    return b"".join(map(_get, file.get("parts") or [file["url"]]))
+
+
+def _get(path: str) -> bytes:
+    site = os.environ[SITE_VARIABLE].removesuffix("/") + "/"
+    if http.IN_BROWSER:
+        # A site is built without knowing where it will be served.
+        site = urljoin(getattr(import_module("pyodide_js"), "lockfileBaseUrl", ""), site)
+    try:
+        response = http.get(site + path, {})
+    except ConnectionError as error:
+        raise LoadError(f"{site + path} cannot be fetched: {error}") from None
+    if response.status != 200:
+        raise LoadError(f"{site + path} cannot be fetched: the site answers {response.status}")
+    return response.body
