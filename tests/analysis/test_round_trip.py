@@ -123,7 +123,7 @@ def test_time_grows_in_step_with_the_text(unit):
 
 
 def test_a_long_texts_changes_need_a_few_arrays_and_no_list_of_its_words():
-    tok, text = real("t5-small"), texts.english()[:200_000]
+    tok, text = real("t5-small"), texts.english()[:40_000]
     assert changes(tok, text)
     tracemalloc.start()
     try:

@@ -18,15 +18,13 @@ TOOLS = json.loads((ROOT / "scripts" / "js" / "package.json").read_bytes())
 
 @pytest.fixture
 def page(page):
-    """The shared page is left with no tab open and nothing to compare."""
+    """The shared page is left with no tab open."""
     yield page
     page.browser_page.emulate_media(color_scheme="light")
     page.browser_page.set_viewport_size({"width": 1280, "height": 1000})
     page.browser_page.evaluate(
         """() => {
-            document.querySelector("#check-ids").value = "";
             document.querySelector("#panel-file [type=search]").value = "";
-            for (const remove of document.querySelectorAll(".counts .close")) remove.click();
             document.querySelector(".tab-bar > .quiet").click();
         }"""
     )
@@ -112,6 +110,18 @@ def test_pasted_ids_get_their_causes(page):
     assert texts_of(page, ".causes strong") == ["Lowercased", "Special tokens doubled", "Padding"]
     assert texts_of(page, "td.first small") == [str(theirs.encode(TEXT).ids[1]), "0"]
     assert_accessible(page)
+
+
+def test_a_doubled_opener_is_not_called_padding(page):
+    start(page, BERT, "Check my ids", "one two")
+    page.control("Pair").check()
+    page.find("#pair").fill("three")
+    page.find("#check-ids").fill('{"tokens": [101, 101, 2028, 2048, 102, 2093, 102]}')
+    expect(page.find(".causes strong")).to_have_text(["Special tokens doubled"])
+    page.control("Pair").uncheck()
+    page.click("gpt2")
+    page.find("#check-ids").fill("prompt_token_ids=[50256, 50256, 505, 734]")
+    expect(page.find(".causes li")).to_contain_text(["'<|endoftext|>' (50256) twice"])
 
 
 def test_up_to_four_tokenizers_are_compared(page, tmp_path):

@@ -206,6 +206,21 @@ def test_a_rare_change_is_found_by_its_stage(page, bert):
     expect(page.find("#text .lit-box")).to_be_in_viewport()
 
 
+def test_the_focus_goes_to_the_pad_token_that_was_picked(page):
+    page.click("gpt2")
+    page.button("Pad with <|endoftext|>").press("Enter")
+    expect(page.find("#pad-token")).to_be_focused()
+    expect(page.find("#pad-token")).to_have_value("<|endoftext|>")
+
+
+def test_padding_to_the_longest_line_is_held_to_the_limit(page):
+    page.set(batch=True, pad_longest=True)
+    page.type("a\n" * 4000 + "b " * 6000, state="error")
+    expect(page.hook("error")).to_contain_text("limit of 20,000,000 padded positions")
+    page.set(pad_longest=False)
+    expect(page.hook("error")).to_be_hidden()
+
+
 def test_the_grid_follows_the_chosen_line_and_keeps_the_focus(page):
     page.set(batch=True)
     page.type("\n".join(map(str, range(40))))
