@@ -125,6 +125,11 @@ class Encoding:
         return len(self._row.ranges) or 1
 
     @property
+    def is_truncated(self) -> bool:
+        """Whether `overflowing` has any windows. Unlike reading that, this does not make them."""
+        return self._row.overflow is not None
+
+    @property
     def overflowing(self) -> "list[Encoding]":
         """The windows that hold what truncation cut."""
         return [Encoding(self._sources, row) for row in self._row.overflowing()]

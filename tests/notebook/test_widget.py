@@ -110,6 +110,15 @@ def test_truncated_ids_are_not_called_exact(playground):
     assert "leaves out 2 tokens of 5" in shown(playground)
 
 
+def test_padded_overflow_windows_are_not_made_just_to_be_counted(playground, monkeypatch):
+    monkeypatch.delattr(tokweb.Encoding, "overflowing")
+    playground.text = "word " * 300
+    control(playground, "Pad to").value = 100_000
+    control(playground, "Max length").value = 3
+    assert len(playground.encoding) == 100_000
+    assert "truncated" in shown(playground)
+
+
 def test_with_no_tokenizer_it_starts_on_the_example():
     playground = tokweb.widget()
     assert playground.tokenizer.decode(playground.encoding.ids) == playground.text

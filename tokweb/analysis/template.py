@@ -1,14 +1,12 @@
 """What a tokenizer's post-processors come to: the ids that stand around the texts."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from tokweb import spec
+from tokweb.pipeline.pipeline import lay_out
+from tokweb.pipeline.rows import TextRun
 from tokweb.tokenizer import Tokenizer
-
-# Ids that no real vocabulary reaches, to stand for the first text and the second.
-_STAND_INS = {"A": spec.ID_LIMIT - 1, "B": spec.ID_LIMIT - 2}
-_TEXT_OF = {id: text for text, id in enumerate(_STAND_INS.values())}
 
 Ids = tuple[int, ...]
 
@@ -44,14 +42,14 @@ class Template(NamedTuple):
 
 def template_of(tok: Tokenizer, *, pair: bool = False) -> Template:
     """Found by running the post-processors, so every way of writing one template gives the same."""
-    model = spec.WordLevel(_STAND_INS)
-    probe = Tokenizer(spec.Spec(model, post_processors=tok.spec.post_processors))
-    encoding = probe.encode("A", "B" if pair else None)
+    whole = replace(tok.spec, truncation=None, padding=None)
+    row = lay_out(whole, [1, 1] if pair else [1], add_special_tokens=True)
     gaps: list[Ids] = [()]
-    for id in encoding.ids:
-        if id in _TEXT_OF:
+    for run in row.runs:
+        if isinstance(run, TextRun):
             gaps.append(())
         else:
-            gaps[-1] += (id,)
-    texts = tuple(_TEXT_OF[id] for id in encoding.ids if id in _TEXT_OF)
-    return Template(tuple(gaps), texts, tuple(encoding.type_ids))
+            gaps[-1] += tuple(run.ids)
+    texts = tuple(run.source for run in row.runs if isinstance(run, TextRun))
+    type_ids = tuple(run.type_id for run in row.runs for _ in range(run.size))
+    return Template(tuple(gaps), texts, type_ids)

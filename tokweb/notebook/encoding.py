@@ -1,12 +1,15 @@
 """The view of an `Encoding`: its counts, and its tokens as a row of chips."""
 
 from collections.abc import Callable
+from math import prod
 
 from tokweb.analysis.result import counted
 from tokweb.encoding import Encoding
 from tokweb.notebook import markup as m
 from tokweb.notebook.chips import LONGEST_LABEL, MAX_TOKENS, chip, strip, token_label
 from tokweb.notebook.markup import Html
+
+_MOST_POSITIONS_COUNTED = 2_000_000
 
 
 def view(encoding: Encoding, label: Callable[[int], Html] | None = None) -> Html:
@@ -36,6 +39,9 @@ def _counts(encoding: Encoding) -> Html:
     ]
     if padding := encoding.attention_mask.count(0):
         facts.append(f"{padding:,} of the tokens are padding" if padding > 1 else "1 is padding")
-    if windows := len(encoding.overflowing):
-        facts.append(f"truncated, with {counted(windows, 'overflow window')}")
+    if encoding.is_truncated:
+        # A window may move on by as little as a byte, each is padded, and a pair's multiply.
+        most = prod(len(text.encode()) + 1 for text in texts) * len(encoding)
+        windows = len(encoding.overflowing) if most <= _MOST_POSITIONS_COUNTED else 0
+        facts.append("truncated" + f", with {counted(windows, 'overflow window')}" * bool(windows))
     return m.line(m.strong(counted(len(encoding), "token")), m.quiet(" · ", " · ".join(facts)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import product, takewhile
 from typing import NamedTuple, get_args
 
@@ -11,7 +12,8 @@ from tokweb.analysis.diff_ids.special_tokens import possible_templates, special_
 from tokweb.analysis.result import counted
 from tokweb.analysis.template import Template
 from tokweb.errors import EncodeError
-from tokweb.pipeline.truncation import truncate
+from tokweb.pipeline.pipeline import lay_out
+from tokweb.pipeline.rows import TextRun
 from tokweb.tokenizer import Tokenizer
 
 _IGNORED_LABEL = -100
@@ -65,10 +67,8 @@ class Framing:
         own = self._tok.spec.truncation
         # The other runtime may have changed the template before it cut, or after.
         for reserved in (sum(map(len, template.gaps)), self._reserved):
-            if own and self._tok.spec.truncates_below_template:
-                reserved = min(reserved, own.max_length)
             with suppress(EncodeError):
-                cuts[_truncated(whole, own, reserved)] = None
+                cuts[self._kept(whole, own, reserved)] = None
         missing = Cause("truncation missing", "The ids were not cut to the maximum length.")
         cuts.setdefault(whole, missing)
         return cuts
@@ -87,7 +87,7 @@ class Framing:
         for side, strategy in product(_SIDES, strategies):
             with suppress(EncodeError):
                 truncation = spec.Truncation(size, 0, strategy, side)
-                kept = _truncated(whole, truncation, sum(map(len, template.gaps)))
+                kept = self._kept(whole, truncation, sum(map(len, template.gaps)))
                 # A cut that leaves nothing of the text would fit any text.
                 if kept not in own and any(kept):
                     yield _parts(template, texts, kept), _cut_cause(size, side)
@@ -95,6 +95,21 @@ class Framing:
             parts = _sliced(uncut, size, side)
             if 0 < _size([part for part in parts if part.is_text]) < sum(map(len, texts)):
                 yield parts, _cut_cause(size, side, " The template's token was cut too.")
+
+    def _kept(self, whole: Kept, truncation: spec.Truncation | None, reserved: int) -> Kept:
+        """What the pipeline keeps of each text, beside a template of `reserved` tokens."""
+        if truncation is None:
+            return whole
+        template = spec.TokenSlot("", (0,) * reserved, ("",) * reserved)
+        slots = (template, *map(spec.TextSlot, range(len(whole))))
+        cutting = replace(
+            self._tok.spec,
+            truncation=truncation,
+            post_processors=(spec.Template(slots, slots),),
+            padding=None,
+        )
+        row = lay_out(cutting, list(map(len, whole)), add_special_tokens=True)
+        return tuple(range(run.start, run.stop) for run in row.runs if isinstance(run, TextRun))
 
     def _pad_run(self, ids: list[int]) -> int:
         """How many of the first ids could be padding."""
@@ -114,10 +129,9 @@ class Framing:
                     yield (0, size - width) if side == "right" else (width, size)
 
     def _pad_cause(self, start: int, stop: int) -> Cause | None:
-        given, own, wanted = self._given, self._tok.spec.padding, stop - start
-        if own:
-            wanted = wanted if own.length is None else own.length
-            wanted += -wanted % (own.pad_to_multiple_of or 1)
+        given, own = self._given, self._tok.spec.padding
+        only_padding = replace(self._tok.spec, truncation=None, post_processors=None)
+        wanted = lay_out(only_padding, [stop - start], add_special_tokens=False).size
         if stop - start == len(given):
             detail = f"The ids were not padded to {wanted:,}."
             return Cause("padding missing", detail) if wanted > len(given) else None
@@ -128,15 +142,6 @@ class Framing:
         return Cause(
             "padding", f"The ids were padded to {len(given):,} on the {side}, with {token}."
         )
-
-
-def _truncated(whole: Kept, truncation: spec.Truncation | None, reserved: int) -> Kept:
-    rows = truncate(list(map(len, whole)), truncation, reserved)
-    from_left = truncation is not None and truncation.direction == "left"
-    return tuple(
-        text[len(text) - row.size :] if from_left else text[: row.size]
-        for text, row in zip(whole, rows, strict=True)
-    )
 
 
 def _parts(template: Template, texts: list[list[int]], kept: Kept) -> list[_Part]:

@@ -28,12 +28,8 @@ def run(args: argparse.Namespace) -> None:
     text = _text(args)
     pair = args.pair and terminal.argument_text(args.pair)
     encoding = tok.encode(text, pair, add_special_tokens=not args.no_special_tokens)
-    if truncation := tok.truncation:
-        # Reading `overflowing` would tell too, but its size is the product of a pair's lengths.
-        tok.no_truncation()
-        whole = tok.encode(text, pair, add_special_tokens=not args.no_special_tokens)
-        if sum(whole.attention_mask) > sum(encoding.attention_mask):
-            terminal.warn(f"the file truncates to {truncation['max_length']} tokens")
+    if encoding.is_truncated and (truncation := tok.truncation):
+        terminal.warn(f"the file truncates to {truncation['max_length']} tokens")
     if args.json:
         terminal.print_json({field: getattr(encoding, field) for field in _JSON_FIELDS})
     elif args.tokens:
