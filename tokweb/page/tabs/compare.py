@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, product
 from typing import Literal, NamedTuple, TypedDict
 
 from tokweb.analysis.compare import Comparison, Entry, Group, entry_for
@@ -97,10 +97,20 @@ class ShownGroup(TypedDict):
 class _Place(NamedTuple):
     """A passage, and each tokenizer's own tokens for it."""
 
-    name: str
-    """Such as "line 3, second text"; empty while the page has one passage only."""
+    line: int | None
+    """Counted from 1; None outside a batch."""
+    sequence: int | None
+    """None while Pair is off."""
     start: int
     comparison: Comparison
+
+    @property
+    def name(self) -> str:
+        """Such as "line 3, second text"; empty while the page has one passage only."""
+        names = [] if self.line is None else [f"line {self.line:,}"]
+        if self.sequence is not None:
+            names.append("second text" if self.sequence else "first text")
+        return ", ".join(names)
 
 
 class _Template(NamedTuple):
@@ -150,12 +160,15 @@ class _Compared:
         shares = self.shares_vocabulary[number]
         verdict = TextVerdict(kind="same", places=0, passage="", index=0)
         for place in self.places:
-            both = _against_first(place.comparison, number)
-            if both.index is None:
+            entries = place.comparison.entries
+            if entries[0].ids == entries[number].ids:
                 continue
+            both = _against_first(place.comparison, number)
             if verdict["kind"] == "same":
                 kind: _Kind = "ids" if shares else "vocabulary"
-                verdict = TextVerdict(kind=kind, places=0, passage=place.name, index=both.index)
+                verdict = TextVerdict(
+                    kind=kind, places=0, passage=place.name, index=both.index or 0
+                )
             alike = (group.same_ids if shares else group.same_cuts for group in both.groups)
             verdict["places"] += sum(not same for same in alike)
         ours, theirs = self.templates[0], self.templates[number]
@@ -262,26 +275,19 @@ def _shown(compared: _Compared, differing: bool) -> list[tuple[_Place, Group]]:
 def _places(session: Session, tokenizers: list[Tokenizer]) -> Iterator[_Place]:
     """Every passage of every row. Those that read the same share one comparison."""
     texts = passages_of(session)
-    rows = len(texts[0].texts)
+    rows, is_batch, is_pair = len(texts[0].texts), session.settings.batch, len(texts) > 1
     comparisons: dict[str, Comparison] = {}
-    for row in range(rows):
-        for sequence, passages in enumerate(texts):
-            passage = passages.of_row(row)
-            if passage.text not in comparisons:
-                entries = []
-                for number, tok in enumerate(tokenizers):
-                    if len(comparisons) % _LINES_BETWEEN_REPORTS == 0:
-                        session.progress("Comparing", (row + number / len(tokenizers)) / rows)
-                    entries.append(_entry("ABCD"[number], tok, passage.text))
-                comparisons[passage.text] = Comparison(passage.text, tuple(entries))
-            yield _Place(_name(session, row, sequence), passage.start, comparisons[passage.text])
-
-
-def _name(session: Session, row: int, sequence: int) -> str:
-    names = [f"line {row + 1:,}"] if session.settings.batch else []
-    if len(session.texts) > 1:
-        names.append("second text" if sequence else "first text")
-    return ", ".join(names)
+    for row, (sequence, passages) in product(range(rows), enumerate(texts)):
+        passage = passages.of_row(row)
+        if passage.text not in comparisons:
+            entries = []
+            for number, tok in enumerate(tokenizers):
+                if len(comparisons) % _LINES_BETWEEN_REPORTS == 0:
+                    session.progress("Comparing", (row + number / len(tokenizers)) / rows)
+                entries.append(_entry("ABCD"[number], tok, passage.text))
+            comparisons[passage.text] = Comparison(passage.text, tuple(entries))
+        line = row + 1 if is_batch else None
+        yield _Place(line, sequence if is_pair else None, passage.start, comparisons[passage.text])
 
 
 def _entry(letter: str, tok: Tokenizer, text: str) -> Entry:
