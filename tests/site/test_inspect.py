@@ -115,7 +115,7 @@ def test_pasted_ids_get_their_causes(page):
 def test_a_doubled_opener_is_not_called_padding(page):
     start(page, BERT, "Check my ids", "one two")
     page.control("Pair").check()
-    page.find("#pair").fill("three")
+    page.control("Second text").fill("three")
     page.find("#check-ids").fill('{"tokens": [101, 101, 2028, 2048, 102, 2093, 102]}')
     expect(page.find(".causes strong")).to_have_text(["Special tokens doubled"])
     page.control("Pair").uncheck()

@@ -24,6 +24,13 @@ def bert(page):
     return reference(BERT)
 
 
+def open_text(page, folder, text, state="ready"):
+    """Chromium takes minutes to fill an editable element with thousands of lines."""
+    (folder / "text.txt").write_bytes(text.encode())
+    page.hook("text-file").set_input_files(folder / "text.txt")
+    page.settle(state)
+
+
 def test_it_opens_on_a_working_example(page):
     text = text_of(page.hook("text"))
     assert page.name() == "Example"
@@ -72,6 +79,10 @@ def test_nothing_is_padded_until_a_pad_token_is_picked(page):
     expect(page.find("#pad-note")).to_contain_text("no pad token, so nothing is padded")
     page.set(pad_token="nonesuch")
     expect(page.find("#pad-note")).to_contain_text("not in the vocabulary")
+    page.button("Pad with <|endoftext|>").press("Enter")
+    expect(page.find("#pad-token")).to_be_focused()
+    page.settle()
+    assert page.ids() == [15496, 50256, 50256, 50256]
     page.set(pad_token="!")
     assert page.ids() == [15496, 0, 0, 0]
 
@@ -192,9 +203,9 @@ def test_truncated_ids_are_not_called_exact(page, bert):
     expect(page.find("#verdict")).to_contain_text("Truncation cut 3 tokens.")
 
 
-def test_a_rare_change_is_found_by_its_stage(page, bert):
+def test_a_rare_change_is_found_by_its_stage(page, bert, tmp_path):
     page.set(batch=True)
-    page.type("Many words\n" * 2500 + "a 𓀀 b")
+    open_text(page, tmp_path, "Many words\n" * 2500 + "a 𓀀 b")
     page.find("#stage").select_option("unknown token")
     expect(page.find("#verdict")).to_have_text(
         "2,501 differences: lowercased (2,500), unknown token (1)."
@@ -206,16 +217,9 @@ def test_a_rare_change_is_found_by_its_stage(page, bert):
     expect(page.find("#text .lit-box")).to_be_in_viewport()
 
 
-def test_the_focus_goes_to_the_pad_token_that_was_picked(page):
-    page.click("gpt2")
-    page.button("Pad with <|endoftext|>").press("Enter")
-    expect(page.find("#pad-token")).to_be_focused()
-    expect(page.find("#pad-token")).to_have_value("<|endoftext|>")
-
-
-def test_padding_to_the_longest_line_is_held_to_the_limit(page):
+def test_padding_to_the_longest_line_is_held_to_the_limit(page, tmp_path):
     page.set(batch=True, pad_longest=True)
-    page.type("a\n" * 4000 + "b " * 6000, state="error")
+    open_text(page, tmp_path, "a\n" * 4000 + "b " * 6000, state="error")
     expect(page.hook("error")).to_contain_text("limit of 20,000,000 padded positions")
     page.set(pad_longest=False)
     expect(page.hook("error")).to_be_hidden()
