@@ -150,6 +150,17 @@ def test_as_transformers_and_lint_on_a_folder_where_that_matters(run, bert, tmp_
     assert run("lint", bert) == (0, "Lint: 0 findings\n", "")
 
 
+def test_as_transformers_follows_a_class_that_rewrites_the_text(run, tmp_path):
+    import transformers
+
+    (tmp_path / "tokenizer.json").write_bytes(real_files.tokenizer_json("llama2").read_bytes())
+    (tmp_path / "tokenizer_config.json").write_text('{"tokenizer_class": "CodeLlamaTokenizer"}')
+    command = ("encode", tmp_path, "a <FILL_ME> b", "--as", "transformers")
+    expected = transformers.AutoTokenizer.from_pretrained(tmp_path).encode(command[2])
+    assert list(map(int, run(*command)[1].split())) == expected
+    assert "only the ids are known" in run(*command, "--json")[2]
+
+
 def test_diff_applies_an_option_to_the_side_that_it_suits(run, tmp_path):
     ranks, converted = tmp_path / "ranks", tmp_path / "tokenizer.json"
     lines = (b"%s %d\n" % (base64.b64encode(bytes([byte])), byte) for byte in range(256))

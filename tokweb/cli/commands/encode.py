@@ -2,10 +2,14 @@
 
 import argparse
 import os
+from typing import TYPE_CHECKING, cast
 
 from tokweb.cli import options, terminal
 from tokweb.errors import SettingError
 from tokweb.tokenizer import backend
+
+if TYPE_CHECKING:
+    from tokweb.checkpoint import AutoTokenizer
 
 _JSON_FIELDS = ("ids", "tokens", "offsets", "type_ids", "attention_mask", "special_tokens_mask")
 
@@ -24,12 +28,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     """Encode the text, with a warning if the file's truncation cuts it."""
-    tok = backend(options.load_tokenizer(args))
+    loaded = options.load_tokenizer(args)
+    tok = backend(loaded)
     text = _text(args)
     pair = args.pair and terminal.argument_text(args.pair)
     encoding = tok.encode(text, pair, add_special_tokens=not args.no_special_tokens)
     if encoding.is_truncated and (truncation := tok.truncation):
         terminal.warn(f"the file truncates to {truncation['max_length']} tokens")
+    ids = encoding.ids
+    if args.reader == "transformers":
+        # A few classes work on the text in Python, as Code Llama does on <FILL_ME>.
+        auto = cast("AutoTokenizer", loaded)
+        ids = auto.encode(text, pair, add_special_tokens=not args.no_special_tokens)
+        if ids != encoding.ids and (args.json or args.tokens):
+            raise SettingError(
+                f"{auto.class_name} handles this text outside its pipeline, so only the ids are "
+                "known: leave out --json and --tokens"
+            )
     if args.json:
         terminal.print_json({field: getattr(encoding, field) for field in _JSON_FIELDS})
     elif args.tokens:
@@ -37,7 +52,7 @@ def run(args: argparse.Namespace) -> None:
         lines = (f"{id}\t{a}:{b}\t{terminal.one_line(token)}" for id, (a, b), token in rows)
         terminal.print_exact("\n".join(lines))
     else:
-        terminal.print_exact(" ".join(map(str, encoding.ids)))
+        terminal.print_exact(" ".join(map(str, ids)))
 
 
 def _text(args: argparse.Namespace) -> str:
