@@ -61,6 +61,7 @@ def test_a_gguf_equals_its_source():
     assert compare([tok, tokweb.load(gguf.write(tok.spec))], texts.code()[:3000]).same
 
 
+@pytest.mark.slow
 def test_groups_hold_the_whole_text_and_each_token_once_for_any_pipelines():
     compared = 0
     for (one, text), (other, _) in pairwise(random_cases(seed=5, pipelines=200, texts=1)):

@@ -48,6 +48,7 @@ def test_the_trace_ends_in_the_reference_s_ids(name):
         assert assert_ends_in_encode(real(name), text).ids == reference(name).encode(text).ids
 
 
+@pytest.mark.slow
 def test_the_trace_ends_in_the_ids_of_encode_for_any_pipeline():
     cases = random_cases(seed=2, pipelines=250)
     methods = {word.method for case in cases for word in assert_ends_in_encode(*case).words}

@@ -71,6 +71,7 @@ def test_decoded_is_the_reference_s_and_the_changes_lead_to_it(name):
         assert_changes_give_decoded(trip)
 
 
+@pytest.mark.slow
 def test_changes_lead_to_the_decoded_text_for_any_pipeline():
     trips = [round_trip(tok, text) for tok, text in random_cases(seed=1, pipelines=300)]
     assert sum(not trip.exact for trip in trips) > 500
@@ -123,7 +124,7 @@ def test_time_grows_in_step_with_the_text(unit):
 
 
 def test_a_long_texts_changes_need_a_few_arrays_and_no_list_of_its_words():
-    tok, text = real("t5-small"), texts.english()[:40_000]
+    tok, text = real("t5-small"), texts.english()[:200_000]
     assert changes(tok, text)
     tracemalloc.start()
     try:

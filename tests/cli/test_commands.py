@@ -161,6 +161,7 @@ def test_as_transformers_follows_a_class_that_rewrites_the_text(run, tmp_path):
     assert "only the ids are known" in run(*command, "--json")[2]
 
 
+@pytest.mark.slow
 def test_diff_applies_an_option_to_the_side_that_it_suits(run, tmp_path):
     ranks, converted = tmp_path / "ranks", tmp_path / "tokenizer.json"
     lines = (b"%s %d\n" % (base64.b64encode(bytes([byte])), byte) for byte in range(256))
