@@ -11,15 +11,20 @@ TOOLS = json.loads((ROOT / "scripts" / "js" / "package.json").read_bytes())["dev
 PHONE = {"width": 360, "height": 740}
 
 
-@pytest.fixture
-def full_page(page, tmp_path):
+@pytest.fixture(params=["text", "chat"])
+def full_page(page, tmp_path, request):
     """With every part of the first screen showing."""
     size = page.browser_page.viewport_size
-    page.click("bert-base-uncased")
-    page.type(MIXED)
-    page.control("Pair").check()
-    page.control("Decode ids").fill("7592 99999")
-    page.set(batch=True, max_length=8, pad_to=10)
+    if request.param == "chat":
+        page.follow("#v=2&mode=chat&generation_prompt=true&template=held")
+        page.control("Decode ids").fill("-100 300")
+        page.set(pad_token="<pad>", pad_to=64)
+    else:
+        page.click("bert-base-uncased")
+        page.type(MIXED)
+        page.control("Pair").check()
+        page.control("Decode ids").fill("7592 99999")
+        page.set(batch=True, max_length=8, pad_to=10)
     (tmp_path / "tokenizer.json").touch()
     page.open(tmp_path / "tokenizer.json", state="error")
     yield page
