@@ -33,9 +33,10 @@ export function mountUndoOfText(bench) {
   });
   bench.replaced.on(({ before, by }) => {
     // After one file upon another, Undo still gives what the user wrote.
-    const earlier = offer ?? ended;
+    const last = offer ?? ended;
+    const earlier = last && lostContent(last.own, before, bench.inputs) ? last : null;
     const own = earlier?.own ?? before;
-    const lost = lostContent(own, bench.inputs);
+    const lost = lostContent(own, before, bench.inputs);
     if (lost === "") return;
     const shown = bench.inputs;
     const changed = Object.entries(before.settings).filter(([name, value]) => {

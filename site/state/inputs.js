@@ -101,13 +101,15 @@ export function ownText(inputs) {
 }
 
 /**
- * What the user loses of their own from one to the other, such as "text"; empty if nothing.
+ * Which of the user's content in `own` a change takes the place of, such as "text"; empty if none.
+ * @param {Inputs} own
  * @param {Inputs} before
  * @param {Inputs} after
  */
-export function lostContent(before, after) {
-  const lost = Object.entries(ownContent(before)).flatMap(([name, value]) => {
-    return Reflect.get(after, name) === value ? [] : (CONTENT_FIELDS[name]?.noun ?? []);
+export function lostContent(own, before, after) {
+  const lost = Object.entries(ownContent(own)).flatMap(([name, value]) => {
+    const kept = [value, Reflect.get(before, name)].includes(Reflect.get(after, name));
+    return kept ? [] : (CONTENT_FIELDS[name]?.noun ?? []);
   });
   return [...new Set(lost)].join(" and ");
 }

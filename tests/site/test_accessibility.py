@@ -56,7 +56,7 @@ def test_nothing_sticks_out_at_phone_width(full_page):
 def test_the_main_job_needs_no_mouse(page):
     page.button("Share link").focus()
     reached = []
-    for _ in range(34):
+    while "decoded" not in reached and len(reached) < 40:
         page.browser_page.keyboard.press("Tab")
         reached.append(
             page.find(":focus").last.evaluate("(each) => each.dataset.testid ?? each.id")

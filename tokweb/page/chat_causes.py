@@ -57,8 +57,9 @@ def mask_cause(ids: list[int], labels: list[int], given: list[int]) -> Cause:
         )
     differing = [ours for ours, theirs in zip(labels, given, strict=True) if ours != theirs]
     more = differing.count(IGNORED_LABEL)
-    return (
-        "another mask",
-        f"It trains on {counted(more, 'token')} that this page leaves out, and leaves out "
-        f"{counted(len(differing) - more, 'token')} that this page trains on.",
-    )
+    ways = {
+        "trains on {} that this page leaves out": more,
+        "leaves out {} that this page trains on": len(differing) - more,
+    }
+    said = [way.format(counted(count, "token")) for way, count in ways.items() if count]
+    return "another mask", f"It {', and '.join(said)}."

@@ -131,10 +131,10 @@ def _label_difference(session: Session, given: list[int]) -> IdDifference | None
 
     def around(side: list[int]) -> IdsAround:
         # A token that is left out is drawn as faintly as padding, above its label.
-        pieces = [
-            speller.piece(id, None if label == id else "padding") | {"id": label}
-            for id, label in zip(ids[shown], side[shown], strict=True)
-        ]
+        pieces = list(map(speller.piece, ids[shown]))
+        for piece, label in zip(pieces, side[shown], strict=True):
+            if label == IGNORED_LABEL:
+                piece["id"], piece["kind"] = label, "padding"
         return IdsAround(pieces=pieces, count=len(side))
 
     return IdDifference(
