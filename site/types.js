@@ -47,6 +47,7 @@
  * @property {boolean} [keep] Answer even if the inputs or the tokenizer change meanwhile.
  * @property {boolean} [quiet] Leave the status at `ready`, unless it takes long.
  * @property {string} [label] What the status says if it takes long.
+ * @property {() => boolean} [stopGently] Stop calls this first, and spares Python if it gives true.
  * @property {NamedFile[]} [files] Python finds these in `session.files`.
  */
 

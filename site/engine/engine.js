@@ -105,6 +105,7 @@ export class Engine {
 
   /** Static hosts allow no interrupt, so the only way to stop Python is to end its worker. */
   stop() {
+    if (this.running?.options.stopGently?.()) return;
     if (this.running && this.started) this.#thread.end(new Halt("stopped", "Stopped."));
   }
 

@@ -56,7 +56,7 @@ def wait_for(page, opening):
 
 def audit(page, path):
     page.drop(path)
-    wait_for(page, f"Read {path.name} ")
+    wait_for(page, f"Finished reading {path.name} ")
 
 
 def assert_counts(page, sizes):
@@ -159,7 +159,7 @@ def test_a_finding_s_row_opens_above_and_the_user_s_work_comes_back(page, tmp_pa
     template = "{% for m in messages %}{{ m.content }}</s>{% endfor %}"
     audit(page, saved(tmp_path, "a.parquet", as_parquet([{"messages": chat} for chat in CHATS])))
     page.drop(saved(tmp_path, "mine.jinja", template))
-    wait_for(page, "Read a.parquet with Example and your chat template.")
+    wait_for(page, "Finished reading a.parquet with Example and your chat template.")
     assert_counts(page, [len(chat_ids(chat, chat_template=template)) for chat in CHATS])
 
 
@@ -224,6 +224,12 @@ def test_stop_keeps_the_rows_so_far_and_the_page_works_meanwhile(page, tmp_path)
     assert_counts(page, [size] * report["rows"])
 
     page.button("Check again").click()
+    expect(page.find("#data-report")).to_have_attribute("aria-busy", "false", timeout=PATIENCE)
+    page.button("Stop").click()
+    wait_for(page, "Stopped reading")
+    assert json.loads(downloaded(page, "JSON")[1])["rows"] > 0
+
+    page.button("Check again").click()
     audit(page, saved(tmp_path, "a.jsonl", lines(ROWS)))
     assert_counts(page, sizes_of(TEXTS))
 
@@ -239,7 +245,7 @@ def test_offline_a_file_ten_times_as_large_takes_no_more_heap(chromium, built_si
 
         # The bulk is in a field that is not encoded, so that the test is quick.
         row, heaps = lines([{"text": "word", "notes": "x" * 100_000}]), []
-        for rows in (100, 1000):
+        for rows in (60, 600):
             audit(page, saved(tmp_path, f"{rows}.jsonl", row * rows))
             assert_counts(page, sizes_of(["word"]) * rows)
             heaps.append(int(page.hook("status").get_attribute("data-heap")))

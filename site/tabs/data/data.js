@@ -12,7 +12,6 @@ import { statusBar } from "./status-bar.js";
 const FEW_TOKENS = 500_000;
 // These requests are about the file, so an edit of the text above does not make them stale.
 const KEEP = { keep: true };
-const QUIETLY = { keep: true, quiet: true };
 
 /**
  * Decides when the files are read, and joins the tab's parts.
@@ -106,7 +105,8 @@ export function makeTab(context, show) {
 
   /** @param {Run} own */
   async function drawReport(own) {
-    const found = await ask("data.report", { batch_size: settings.values().batchSize }, QUIETLY);
+    const args = { batch_size: settings.values().batchSize };
+    const found = await ask("data.report", args, own.options);
     if (!found || run !== own) return;
     const isNew = report.view.hidden;
     own.report = found;
@@ -120,7 +120,7 @@ export function makeTab(context, show) {
     report.mark(maxLength);
     if (!run?.report) return;
     const args = { max_length: maxLength, batch_size: batchSize };
-    const sentences = await ask("data.try_length", args, QUIETLY);
+    const sentences = await ask("data.try_length", args, run.options);
     if (sentences || problem.textContent) report.drawCost(sentences ?? [], maxLength);
   }
 
@@ -148,7 +148,7 @@ export function makeTab(context, show) {
 
   context.onDataFiles(open);
   context.onForget(() => {
-    if (run) context.request("data.forget", {}, QUIETLY);
+    if (run) context.request("data.forget", {}, KEEP);
     take([]);
   });
   take([]);

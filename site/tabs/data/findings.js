@@ -42,7 +42,7 @@ export function findingList(onOpen) {
  */
 function drawFinding({ name, advice }, withFiles, onOpen) {
   const count = element("span");
-  const list = element("ul");
+  const list = element("ul", { tabindex: "0", "aria-label": `Rows: ${name}` });
   const unlisted = muted("");
   const summary = element("summary", {}, element("strong", {}, capitalized(name)), " ", count);
 

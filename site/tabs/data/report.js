@@ -54,9 +54,9 @@ export function reportView({ onMove, onRelease, onRow, onDownload }) {
     if (!shown) return;
     const { maxLength: used, slots } = shown;
     const length = used === null ? "no maximum length" : `a maximum length of ${grouped(used)}`;
-    const opening = findings.view.childElementCount > 0 ? "For" : "None, for";
+    const opening = findings.view.childElementCount > 0 ? "With" : "None, with";
     const advice = used === tried ? "" : " Press Check again to use the new one.";
-    scope.textContent = `${opening} ${slots[0]?.[1]} with ${length}.${advice}`;
+    scope.textContent = `${opening} ${slots[0]?.[1]} and ${length}.${advice}`;
   }
 
   return {

@@ -44,9 +44,19 @@ export class Run {
     this.order = order;
   }
 
-  /** End after this step, with a report of the rows so far. */
+  /** End after this step, with a report of the rows so far. False if that was asked already. */
   stop() {
+    const isNews = !this.#stopping;
     this.#stopping = true;
+    return isNews;
+  }
+
+  /**
+   * For requests about this run. An edit of the text above does not make them stale, and the
+   * page's own Stop ends Python only at a second click, as the report would go with it.
+   */
+  get options() {
+    return { keep: true, quiet: true, label: "Checking the data", stopGently: () => this.stop() };
   }
 
   /** End without another word to Python or the listeners, which now serve another run. */
@@ -147,8 +157,7 @@ export class Run {
    */
   async #ask(name, args, files = []) {
     if (this.#stopping) throw new Error("Stopped.");
-    const options = { keep: true, quiet: true, label: "Checking the data", files };
-    const answer = await this.#context.request(name, args, options);
+    const answer = await this.#context.request(name, args, { ...this.options, files });
     if (answer !== null) return answer;
     this.#hasRows = false;
     throw new Error("Python was stopped. Press Check again to start over.");

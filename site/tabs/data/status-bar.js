@@ -60,7 +60,7 @@ function sentenceFor({ state, report, order: { files, slots, template } }) {
   const partial = report ? " The report covers only the rows read so far." : "";
   return {
     reading: `Reading ${what}…`,
-    complete: `Read ${what}.`,
+    complete: `Finished reading ${what}.`,
     stopped: `Stopped reading ${what}.${partial}`,
     failed: `Could not read ${report ? "all of " : ""}${what}.${partial}`,
   }[state];
