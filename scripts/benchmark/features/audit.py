@@ -14,7 +14,7 @@ import time
 from collections.abc import Callable, Iterator
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import tokweb
 from scripts.benchmark import corpus, markdown
@@ -113,7 +113,7 @@ def _work(checkpoint: str, path: str, how: str) -> Callable[[], int]:
         return lambda: tokweb.audit(tok, path, max_length=1024, jobs=int(how)).tokens
     import transformers
 
-    apply = transformers.AutoTokenizer.from_pretrained(checkpoint).apply_chat_template
+    apply: Any = transformers.AutoTokenizer.from_pretrained(checkpoint).apply_chat_template
 
     def loop() -> int:
         with open(path, "rb") as lines:
