@@ -12,6 +12,7 @@ from tests.support.browser import launch_profile, serve
 
 SANDBOX = re.search("`(allow-scripts[^`]*)`", (ROOT / "docs/notebooks.md").read_text("utf-8"))[1]
 LINK = "#v=1&tokenizer=example&text=From+the+course"
+ALLOW_THIRD_PARTIES = {"profile": {"cookie_controls_mode": 0}}
 BLOCK_SITE_DATA = {"profile": {"default_content_setting_values": {"cookies": 2}}}
 
 
@@ -38,7 +39,7 @@ def embed(page, folder, host):
 
 
 def test_an_embedded_link_leaves_the_visitor_s_work_alone(chromium, site_url, tmp_path):
-    with profile(chromium, site_url, tmp_path, {}) as page:
+    with profile(chromium, site_url, tmp_path, ALLOW_THIRD_PARTIES) as page:
         page.visit()
         page.type("my own")
         # A frame of the same site shares the visitor's storage; one of another site has its own.
