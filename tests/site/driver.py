@@ -52,7 +52,7 @@ class Page:
         self.browser_page.goto(self.url + fragment)
         self.settle(state)
 
-    def follow(self, link):
+    def follow(self, link, state="ready"):
         """Go to a link of this site, without loading the page again."""
         self.frame.evaluate(
             """(link) => new Promise((done) => {
@@ -61,7 +61,7 @@ class Page:
             })""",
             link,
         )
-        self.settle()
+        self.settle(state)
 
     def hold(self, pattern):
         """Delay the next download that matches. The function returned waits for it, and gives

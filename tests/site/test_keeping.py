@@ -91,8 +91,8 @@ def test_a_link_s_preset_and_one_s_own_work_come_back_offline_until_forgotten(ch
         bert = reference(BERT)
         bert.enable_padding(length=50)
         assert page.ids() == bert.encode(MIXED).ids
-        # They are the catalogue, the workspace, the preset and the user's file.
-        assert len(page.browser_page.evaluate(STORED_KEYS)) == 4
+        # They are the catalogue, the workspace, the preset, the user's file and the second text.
+        assert len(page.browser_page.evaluate(STORED_KEYS)) == 5
 
         page.click("Forget them")
         assert page.browser_page.evaluate(STORED_KEYS) == []
@@ -112,7 +112,8 @@ def test_storage_and_links_of_version_1_still_open(fresh_page):
         assert (page.name(), page.ids()) == ("tokenizer.json", ids)
         assert not {"inputs", "tokenizer"} & set(page.browser_page.evaluate(STORED_KEYS))
 
-    page.follow(VERSION_1["link"])
+    # The example needs more tokens for the first text than the link's Max length leaves it.
+    page.follow(VERSION_1["link"], state="error")
     assert page.name() == "Example"
     page.click("Use my tokenizer.json")
     assert page.ids() == ids
