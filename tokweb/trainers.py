@@ -291,7 +291,7 @@ _TRAINER_OF: dict[type[spec.Model], type[Trainer]] = {
 
 def trainer_for(model: spec.Model, **options: Any) -> Trainer:
     """The trainer of this kind of model, with its defaults for all but `options`."""
-    if type(model) not in _TRAINER_OF or getattr(model, "word_marker", ""):
+    if type(model) not in _TRAINER_OF or (isinstance(model, spec.WordLevel) and model.word_marker):
         raise SettingError(
             "this model is of a kind that only SentencePiece, tiktoken or GGUF files have, and "
             "cannot be trained: assign a new one first, as in tok.model = models.BPE()"

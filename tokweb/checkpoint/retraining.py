@@ -33,8 +33,8 @@ def train_new(
         raise TypeError(f"new_special_tokens is a list: pass [{str(new_special_tokens)!r}]")
     old = tok.backend_tokenizer.spec
     model = old.model
-    if isinstance(model, spec.Bpe | spec.WordPiece | spec.WordLevel) and model.unk_token in renamed:
-        model = replace(model, unk_token=renamed[model.unk_token])
+    if isinstance(model, spec.Bpe | spec.WordPiece | spec.WordLevel) and model.unk_token:
+        model = replace(model, unk_token=renamed.get(model.unk_token, model.unk_token))
     added = [replace(t, content=renamed.get(t.content, t.content)) for t in old.added_tokens]
     added = list({token.content: token for token in added}.values())
     # transformers gives the first ids to the special tokens, and with Unigram to every added one.

@@ -29,7 +29,7 @@ def lines_of(files: Iterable[str | os.PathLike[str]], report: Report) -> Iterato
     """Each line of each file, with its line end. A tokenizer has to learn line ends too."""
     if isinstance(files, str | os.PathLike):
         raise TypeError(f"train takes a list of files: pass [{files!r}]")
-    paths = list(map(os.fspath, files))
+    paths = [os.fspath(file) for file in files]
     done, total = 0, sum(map(os.path.getsize, paths))
     for path in paths:
         with open(path, "rb") as file:
