@@ -10,6 +10,8 @@ import pytest
 from tests.support import random_pipelines
 from tests.support.small_files import added, pretty, small, zipped
 from tokweb import LoadError, Tokenizer, TokwebError, load
+from tokweb.checkpoint import load_as_transformers
+from tokweb.checkpoint.classes import CLASSES
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*dropout", "ignore:.*normalized to nothing")
 
@@ -128,3 +130,29 @@ def test_damage_anywhere_in_a_folder(seed=2):
         return folder | {name: with_odd_bytes(rng, folder[name])}
 
     assert outcomes(load, (damaged() for _ in range(700))) == {"loaded", "refused"}
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore")
+def test_wrong_values_in_the_config_of_any_class(seed=3, count=400):
+    rng = random.Random(seed)
+    scored = small(model={"type": "Unigram", "vocab": [[c, -1.0] for c in "abcd"], "unk_id": 0})
+    folders = [*FOLDERS, {"tokenizer.json": pretty(scored)}]
+
+    def damaged():
+        name = rng.choice(list(CLASSES))
+        config = {
+            **CLASSES[name].defaults,
+            **CONFIG,
+            "model_max_length": 9,
+            "tokenizer_class": name,
+        }
+        return rng.choice(folders) | {"tokenizer_config.json": with_odd_value(rng, config).encode()}
+
+    def opener(files):
+        tok = load_as_transformers(files)
+        with suppress(TokwebError):
+            tok.decode(tok("ab", "b", padding=True, truncation=True)["input_ids"])
+        return tok.backend_tokenizer
+
+    assert outcomes(opener, (damaged() for _ in range(count))) == {"loaded", "refused"}

@@ -13,6 +13,7 @@ from tokweb.checkpoint.auto_tokenizer import AutoTokenizer
 from tokweb.checkpoint.classes import CLASSES, TokenizerClass
 from tokweb.checkpoint.config import ADDITIONAL, Config, read_config
 from tokweb.checkpoint.names import GENERIC
+from tokweb.checkpoint.tokens import UnusableRoleError
 from tokweb.checkpoint.vocabulary import Vocabulary
 from tokweb.collector import collector_paused
 from tokweb.errors import LoadError, SettingError
@@ -183,18 +184,21 @@ def assemble(
     if row.interface.is_fast:
         tokens = config.tokens_to_add(token.content for token in built.added_tokens)
     inner = _tokenizer(built, tokens, similar)
-    tok = row.interface(name, inner, config, vocabulary)
-    for key in row.defaults.keys() & tok.init_kwargs.keys():
-        if not hasattr(tok, key):
-            setattr(tok, key, tok.init_kwargs[key])
-    if row.template:
-        try:
+    try:
+        tok = row.interface(name, inner, config, vocabulary)
+        for key in row.defaults.keys() & tok.init_kwargs.keys():
+            if not hasattr(tok, key):
+                setattr(tok, key, tok.init_kwargs[key])
+        if row.template:
             tok._change_spec(post_processors=(row.template(tok._marker, config),))
-        except SettingError as error:
-            problem = str(error).partition(":")[0]
-            raise LoadError(f"{problem}, but {name} needs it: name it in the config") from None
-    if row.finish:
-        row.finish(tok)
+        if row.finish:
+            row.finish(tok)
+    except UnusableRoleError as error:
+        # The error's own advice is for a tokenizer that has been loaded.
+        problem = str(error).rpartition(": set ")[0]
+        raise LoadError(f"{problem}, but {name} needs it: name it in the config") from None
+    except SettingError as error:
+        raise LoadError(f"the settings do not suit {name}: {error}") from None
     return tok
 
 

@@ -11,6 +11,10 @@ from tokweb.errors import SettingError
 from tokweb.tokenizer import Tokenizer
 
 
+class UnusableRoleError(SettingError):
+    """A template or padding needs a role that has no token in the vocabulary."""
+
+
 class Tokens:
     """Each role is two settable attributes, such as `pad_token` and `pad_token_id`.
 
@@ -70,7 +74,7 @@ class Tokens:
         token, id = getattr(self, f"{role}_token"), getattr(self, f"{role}_token_id")
         if id is None:
             problem = "is not set" if token is None else f"{token!r} is not in the vocabulary"
-            raise SettingError(
+            raise UnusableRoleError(
                 f"{role}_token {problem}: set `tok.{role}_token = tok.eos_token`, say, "
                 f"or add one with tok.add_special_tokens({{'{role}_token': ...}})"
             )
