@@ -24,7 +24,13 @@ for cell in json.load(open(sys.argv[1], encoding="utf-8"))["cells"]:
         result.raise_error()
         if hasattr(result.result, "_repr_html_"):
             assert result.result._repr_html_().startswith("<div")
+print("compared:", len(set(map(repr, shell.user_ns["rivals"].values()))))
 """
+REMEMBER_TEXTS = """(element) => {
+    window.textsShown = [];
+    const remember = () => textsShown.push(element.textContent);
+    new MutationObserver(remember).observe(element, { childList: true, subtree: true });
+}"""
 
 
 def reference(path):
@@ -42,20 +48,31 @@ def position_of(source):
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    return browser.build(tmp_path_factory.mktemp("lite"), notebook=True)
+def site():
+    return browser.shared_site(notebook=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("bundled", ["*", "example", None], ids=["presets", "example", "hub"])
 def test_the_tour_runs_on_cpython(site, tmp_path, monkeypatch, bundled):
     for folder in (site / "lite/files/bundled").glob(bundled) if bundled else ():
         shutil.copytree(folder, tmp_path / "bundled" / folder.name)
+    if bundled == "*":
+        shutil.copy(site / "example/tokenizer.json", tmp_path / "my model.json")
+        (tmp_path / "notes.json").write_text("[]")
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path / "ipython"))
     command = [sys.executable, "-c", RUN_ON_IPYTHON, TOUR]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
     assert (done.returncode, done.stderr) == (0, ""), done.stdout
     used = site / ("example" if bundled == "example" else "presets/bert-base-uncased")
     assert str(reference(used / "tokenizer.json").encode(TEXT).ids) in done.stdout
+    expected = {
+        "*": ["The tour uses bert-base-uncased.", "This is my model.json"],
+        "example": ["no copy of openai-community/gpt2", "The tour uses the site's example."],
+        None: ["This section uses SmolLM2.", "no tokenizer of yours"],
+    }
+    assert all(sentence in done.stdout for sentence in expected[bundled]), done.stdout
+    assert f"compared: {2 if bundled == 'example' else 3}" in done.stdout
 
 
 def test_the_tour_runs_in_the_sites_jupyterlite(site, chromium):
@@ -116,17 +133,28 @@ def test_the_tour_runs_in_the_sites_jupyterlite(site, chromium):
         shows(output_of("playground.encoding.ids"), str(typed))
 
         own_file = real_files.tokenizer_json("gpt2")
+        widget.evaluate(REMEMBER_TEXTS)
         with page.expect_file_chooser() as chooser:
             widget.locator("button").click()
         chooser.value.set_files(own_file)
+        shows(widget, "there is no pad token")
+        assert any("Loading" in text for text in page.evaluate("textsShown"))
+        expect(widget.get_by_label("Pad to", exact=True)).to_have_value("9")
+        widget.get_by_label("Pad token", exact=True).fill("<|endoftext|>")
         hello = gpt2.encode("Hello notebook").ids[0]
         shows(widget, f"Hello{hello}")
 
         save = "([name, content]) => jupyterapp.serviceManager.contents.save(name, content)"
         content = {"type": "file", "format": "text", "content": own_file.read_text("utf-8")}
-        page.evaluate(save, ["tokenizer.json", content])
+        page.evaluate(save, ["mine (1).json", content])
         run_again("tokweb.show(mine")
         shows(output_of("tokweb.show(mine"), f"Your{gpt2.encode('Your').ids[0]}")
+        shows(output_of("tokweb.show(mine"), "This is mine (1).json")
+
+        run("docmanager:save")
+        page.reload()
+        shows(widget, "This widget ended with its kernel")
+        page.wait_for_function(f"() => {session}?.kernelDisplayStatus === 'idle'")
 
         scopes = "async () => (await navigator.serviceWorker.getRegistrations()).map(r => r.scope)"
         assert sorted(page.evaluate(scopes)) == [url, url + "lite/"]

@@ -19,6 +19,7 @@ from tokweb.sitebuild.tools import SITE_EXTRA_ADVICE, BuildError, run
 
 TOUR = PACKAGE / "notebook" / "tour.ipynb"
 LESSON = PACKAGE / "notebook" / "build-a-tokenizer.ipynb"
+_AFTER_RELOAD = PACKAGE / "sitebuild" / "lite_reload.js"
 ADDRESS = "lite/lab/index.html?path=tour.ipynb"
 _BUILD_NEEDS = (
     "jupyterlite_core",
@@ -67,8 +68,10 @@ def build_lite(output: Path, runtime: Path, tokweb: Path, contents: Mapping[str,
         (source / "jupyter_lite_config.json").write_text(json.dumps(_build_settings()))
         command: list[str | Path] = [sys.executable, "-m", "jupyterlite_core", "build"]
         run("build JupyterLite", [*command, "--output-dir", output], source)
+    shutil.copyfile(_AFTER_RELOAD, output / _AFTER_RELOAD.name)
+    head = f'<head>{_HIDE_CONTROLLER}<script defer src="../{_AFTER_RELOAD.name}"></script>'
     for page in output.glob("*/index.html"):
-        page.write_bytes(page.read_bytes().replace(b"<head>", f"<head>{_HIDE_CONTROLLER}".encode()))
+        page.write_bytes(page.read_bytes().replace(b"<head>", head.encode()))
 
 
 def _page_settings(preinstalled: Iterable[Path]) -> dict[str, Any]:
