@@ -70,3 +70,12 @@ def test_what_is_no_conversation_is_named(text, cause):
 def test_a_conversation_is_written_as_it_is_read(text):
     conversation = read_conversation(text)
     assert read_conversation(conversation.to_json()) == conversation
+
+
+def test_a_sharegpt_row_with_tools():
+    speakers = ("human", "function_call", "observation", "gpt")
+    row = {"conversations": [{"from": speaker, "value": "x"} for speaker in speakers]}
+    read = read_conversation(json.dumps({**row, "tools": json.dumps(TOOLS)}))
+    assert [m["role"] for m in read.messages] == ["user", "assistant", "tool", "assistant"]
+    assert read.tools == TOOLS
+    assert read_conversation(json.dumps({**row, "tools": ""})).tools is None

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests.support.chat_templates import (
@@ -10,7 +12,7 @@ from tests.support.chat_templates import (
     tool_use,
     with_parts,
 )
-from tokweb.chat import render_chat
+from tokweb.chat import ChatError, render_chat
 
 TALK = conversation("Hi", "Hello", "Bye", "Farewell")
 
@@ -62,10 +64,25 @@ def test_a_fault_of_the_template(tok, old, new, expected):
         ([TALK[0], {**TALK[1], "reasoning": "Hm."}], {"dropped-content": (1,)}),
         ([TALK[0], {**TALK[1], "role": "gpt"}], {"unknown-role": (1,)}),
         (tool_use({})[:3], {"dropped-content": (1,)}),
+        ([{"role": "user", "text": "user"}, TALK[1]], {"dropped-content": (0,)}),
+        ([{"role": "user", "parts": [{"text": "Hi"}]}, TALK[1]], {"dropped-content": (0,)}),
     ],
 )
 def test_a_fault_of_the_messages(tok, messages, expected):
     assert found(tok, messages) == expected
+
+
+def test_a_template_may_read_the_content_under_another_key(tok):
+    template = CHATML.replace("m.content", "m.text")
+    assert found(tok, [{"role": "user", "text": "Hi"}], template=template) == {}
+
+
+def test_a_config_is_not_taken_for_its_template(tok):
+    with pytest.raises(ChatError, match="JSON config"):
+        render_chat(tok, TALK, template=json.dumps({"chat_template": CHATML}, indent=2))
+    assert (
+        render_chat(tok, TALK, template='{"a": "{{ messages[0].content }}"}').text == '{"a": "Hi"}'
+    )
 
 
 def test_tools_that_the_template_ignores(tok):

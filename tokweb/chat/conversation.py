@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tokweb.chat.errors import ChatError
-from tokweb.chat.messages import Message
+from tokweb.chat.messages import SHAREGPT_ROLES, Message
 
 _EXAMPLE = '[{"role": "user", "content": "Hello"}]'
 _MESSAGE_LISTS = ("messages", "conversations", "conversation", "input")
@@ -96,6 +96,10 @@ def _parsed(text: str) -> Any:
 
 def _field(request: dict[str, Any], key: str, kind: type) -> Any:
     value = request.get(key)
+    if kind is list and isinstance(value, str):
+        # Data sets keep tools as a string of JSON, so that every row has the same columns.
+        with suppress(ValueError, RecursionError):
+            value = json.loads(value or "null")
     if value is not None and not isinstance(value, kind):
         expected = {list: "a list", dict: "an object", bool: "true or false"}[kind]
         raise ChatError(f'"{key}" must be {expected}')
@@ -107,7 +111,9 @@ def _message(turn: int, given: Any) -> Message:
         raise ChatError("this is a list of conversations: give one of them")
     message = dict(given) if isinstance(given, dict) else {}
     if "role" not in message and {"from", "value"} <= message.keys():
-        message = {"role": message.pop("from"), "content": message.pop("value"), **message}
+        speaker = message.pop("from")
+        speaker = SHAREGPT_ROLES.get(str(speaker).strip().lower(), speaker)
+        message = {"role": speaker, "content": message.pop("value"), **message}
     role = message.get("role")
     if not isinstance(role, str):
         raise ChatError(f'turn {turn} has no "role": a conversation is like {_EXAMPLE}')

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tokweb.chat.errors import MaskError, TemplateError
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 _BARRED = re.compile(r"<[|｜].*[|｜]>")
 _NAMES_FOR_ASSISTANT = ("assistant", "ai", "bot", "chatbot", "gpt", "model")
+_NAMES_FOR_CONTENT = ("content", "contents", "message", "parts", "text", "value")
 _EXCERPT = 40
 _LISTED_TURNS = 5
 
@@ -41,7 +43,8 @@ class Dropped(NamedTuple):
 
     turn: int
     field: str
-    """`content`, `reasoning`, `tool call`, `tool response`, or a part's type such as `image`."""
+    """`content`, `reasoning`, `tool call`, `tool response`, a part's type such as `image`, or the
+    quoted key that stands where `content` should."""
     text: str
     whole: bool
     """False if some of this field of the message does reach the text."""
@@ -137,7 +140,7 @@ def dropped(chat: "RenderedChat") -> list[Dropped]:
         for (turn, field, text, _), _ in lost:
             whole = (turn, field) not in shown
             found.setdefault((turn, field), Dropped(turn, field, text, whole))
-    for item in _dropped_structure(chat):
+    for item in chain(_dropped_structure(chat), _misnamed_content(chat)):
         found.setdefault((item.turn, item.field), item)
     return sorted(found.values())
 
@@ -160,6 +163,20 @@ def _dropped_structure(chat: "RenderedChat") -> Iterator[Dropped]:
         for name in _function_names(message.get("tool_calls")):
             if name not in _answer_text(chat, turn):
                 yield Dropped(turn, "tool call", name, True)
+
+
+def _misnamed_content(chat: "RenderedChat") -> Iterator[Dropped]:
+    """Words under a key such as `text`. Many templates write a missing `content` as nothing."""
+    ignored: dict[str, bool] = {}
+    for turn, message in enumerate(chat.messages):
+        for key in () if "content" in message else message:
+            text = " ".join(_strings(message[key]))
+            if text and str(key).lower() in _NAMES_FOR_CONTENT:
+                if key not in ignored:
+                    rest = [{k: v for k, v in each.items() if k != key} for each in chat.messages]
+                    ignored[key] = _renders_alike(chat, rest)
+                if ignored[key]:
+                    yield Dropped(turn, f'"{key}"', text, True)
 
 
 def _answer_text(chat: "RenderedChat", turn: int) -> str:
@@ -187,6 +204,10 @@ def _renders_without(chat: "RenderedChat", kind: str) -> bool:
         else message
         for message in chat.messages
     ]
+    return _renders_alike(chat, messages)
+
+
+def _renders_alike(chat: "RenderedChat", messages: list[Message]) -> bool:
     try:
         return chat.bound.render(messages, chat.add_generation_prompt) == chat.text
     except TemplateError:
@@ -210,6 +231,8 @@ def _dropped_content(chat: "RenderedChat") -> Iterator[Fault]:
             kept_when_last = _writes_reasoning_when_last(chat, turn, text)
         if is_reasoning and kept_when_last:
             advice = "To train on the reasoning of an earlier turn, end a conversation there."
+        elif field.startswith('"'):
+            advice = 'Give it as "content".'
         elif field == "content" and message["role"] == "system":
             advice = "Move it into the first user message, or use a template that writes it."
         elif field == "content" and whole:

@@ -12,6 +12,13 @@ Message = dict[str, Any]
 REASONING_KEYS = ("reasoning_content", "thinking", "reasoning")
 """The names under which a message may carry its reasoning; the first that is present counts."""
 
+SHAREGPT_ROLES = {
+    "human": "user",
+    **dict.fromkeys(("gpt", "chatgpt", "bing", "bard", "model", "function_call"), "assistant"),
+    "observation": "tool",
+}
+"""The role that each name in ShareGPT's `from` stands for."""
+
 _SCALARS = frozenset({str, int, float, bool, type(None)})
 
 

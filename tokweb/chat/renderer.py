@@ -1,5 +1,6 @@
 """`render_chat`, and what it keeps from one conversation to the next."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -14,6 +15,8 @@ from tokweb.tokenizer import AnyTokenizer, backend
 
 _REMEMBERED_TEMPLATES = 32
 _OWN_VARIABLES = ("messages", "add_generation_prompt")
+# A config is valid Jinja too, and would be written whole into every conversation.
+_CONFIG = re.compile(r'\s*\{(?=\s*").*"(chat_template|tokenizer_class)"\s*:', re.DOTALL)
 
 _locators: WeakKeyDictionary[Pipeline, dict[str, Locator]] = WeakKeyDictionary()
 
@@ -59,6 +62,11 @@ class ChatRenderer:
             raise ChatError(
                 f"{template[:80]!r} is neither Jinja source nor one of this tokenizer's chat "
                 f"templates ({names}). To use a file, pass its text"
+            )
+        if isinstance(template, str) and _CONFIG.match(template):
+            raise ChatError(
+                "the template is a JSON config, not Jinja source: give the value of its "
+                '"chat_template", or load it with its tokenizer'
             )
         for name in _OWN_VARIABLES:
             if name in (variables or ()):
