@@ -23,7 +23,7 @@ def of_object(written: Mapping[str, Any]) -> str:
         if key != "type"
     }
     if "pattern" in settings:
-        ((kind, source),) = settings["pattern"].items()
+        ((kind, source),) = written["pattern"].items()
         # Doubled backslashes would make a regex hard to read.
         settings["pattern"] = Name(f'{kind}("{printable(source)}")')
     return call(written["type"], settings)

@@ -3,7 +3,7 @@
 import gc
 import time
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager
 from functools import cache
 from math import inf
 from typing import Any, NamedTuple
@@ -148,12 +148,11 @@ def report(repeat: int) -> str:
     """The least CPU time of `repeat` rounds, in a case that the shortcut is there for."""
     rows = ["| In `fast/` | Case | With | Without | Gain |", "|---|---|--:|--:|--:|"]
     for name, removal, job, tokenizer, text in SHORTCUTS:
-        times = [inf, inf]
+        kept = removed = inf
         for _ in range(repeat):
-            for at, context in enumerate((nullcontext(), removal)):
-                with context:
-                    times[at] = min(times[at], job(tokenizer, _text(text)))
-        kept, removed = times
+            kept = min(kept, job(tokenizer, _text(text)))
+            with removal:
+                removed = min(removed, job(tokenizer, _text(text)))
         case = ", ".join([tokenizer, text, job.__name__.replace("_", " ")])
         figures = f"{kept * 1000:,.0f} ms | {removed * 1000:,.0f} ms | {removed / kept:.2f}×"
         rows.append(f"| `{name}` | {case} | {figures} |")
