@@ -122,7 +122,9 @@ class Playground(w.VBox):  # type: ignore[misc]
         settings = replace(
             self._stored,
             pad_token=self._pad_token.value,
-            **{field: control.value or None for field, control in self._controls.items()},
+            pad_to=self._pad_to.value or None,
+            pad_side=self._side.value,
+            max_length=self._max_length.value or None,
         )
         if settings.pad_to is None and not settings.pad_longest:
             settings = replace(settings, pad_multiple=None)

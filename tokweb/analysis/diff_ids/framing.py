@@ -101,7 +101,10 @@ class Framing:
         if truncation is None:
             return whole
         template = spec.TokenSlot("", (0,) * reserved, ("",) * reserved)
-        slots = (template, *map(spec.TextSlot, range(len(whole))))
+        slots: tuple[spec.TextSlot | spec.TokenSlot, ...] = (
+            template,
+            *map(spec.TextSlot, range(len(whole))),
+        )
         cutting = replace(
             self._tok.spec,
             truncation=truncation,
