@@ -60,6 +60,8 @@ def test_a_template_comes_from_a_file(run, tmp_path):
     (tmp_path / "t.jinja").write_text("{% for m in messages %}c{{ m.content }}{% endfor %}")
     out = run("audit", "abc.json", "-", "--template", "t.jinja", stdin=stdin)[1]
     assert out.startswith("1 row, 3 tokens")
+    for wrong, cause in (("abc.json", "takes a Jinja file"), ("t.jinga", "neither a file nor")):
+        assert cause in run("audit", "abc.json", "-", "--template", wrong, stdin=stdin)[2]
 
 
 def test_tokenizers_are_shown_side_by_side(run):

@@ -2,12 +2,15 @@
 
 import ast
 import json
+import re
 import warnings
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from tokweb.analysis.result import quoted
+from tokweb.chat.messages import SHAREGPT_ROLES
 from tokweb.data.errors import BadRow
 
 Message = dict[str, Any]
@@ -26,6 +29,8 @@ class Chat(NamedTuple):
 
     messages: list[Message]
     tools: list[Any] | None = None
+    prompt_turns: int = 0
+    """How many of the messages are a prompt, whose assistant's turns are not trained."""
 
 
 class Ready(NamedTuple):
@@ -48,18 +53,6 @@ class Reading(NamedTuple):
     """Alpaca's rows become conversations if there is a chat template to render them."""
     prompts_are_chats: bool = False
     """A prompt and its answer, both strings, become a conversation and are not simply joined."""
-
-
-_SHAREGPT_ROLES = {
-    "human": "user",
-    "gpt": "assistant",
-    "chatgpt": "assistant",
-    "bing": "assistant",
-    "bard": "assistant",
-    "model": "assistant",
-    "function_call": "assistant",
-    "observation": "tool",
-}
 
 
 def samples_of(row: Any, reading: Reading) -> tuple[str, list[Sample]]:
@@ -165,9 +158,13 @@ def _kind(value: Any) -> str:
     return kinds.get(type(value), f"of type {type(value).__name__}")
 
 
-def _string(name: str, value: Any) -> str:
+def _refuse_column(name: str, value: Any) -> None:
     if isinstance(value, dict) and "0" in value:
         raise BadRow(f'{name} holds a whole column: in pandas, save with orient="records"')
+
+
+def _string(name: str, value: Any) -> str:
+    _refuse_column(name, value)
     if value is not None and not isinstance(value, str):
         raise BadRow(f"{name} is {_kind(value)}, not text")
     return value or ""
@@ -185,7 +182,11 @@ def _list(name: str, value: Any) -> list[Any]:
                 with warnings.catch_warnings(action="ignore"):
                     value = ast.literal_eval(value.strip())
             except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-                raise BadRow(f"{name} is not a list, in JSON or Python: {quoted(value)}") from None
+                problem = f"is not a list, in JSON or Python: {quoted(value)}"
+                if re.search(r"\}\n \{'|\A\[ *-?\d+ +-?\d", value):
+                    problem = "is a printed NumPy array: in pandas, save as Parquet or JSON Lines"
+                raise BadRow(f"{name} {problem}") from None
+    _refuse_column(name, value)
     if not isinstance(value, list):
         raise BadRow(f"{name} is {_kind(value)}, not a list")
     return value
@@ -203,7 +204,8 @@ def _message(name: str, at: int, item: Any) -> Message:
     message = {_folded(key): _deeply_plain(value) for key, value in item.items()}
     if message.get("role") is None and isinstance(message.get("from"), str):
         speaker = _folded(message["from"])
-        message = {"role": _SHAREGPT_ROLES.get(speaker, speaker), "content": message.get("value")}
+        content = message.get("value", message.get("content"))
+        message = {"role": SHAREGPT_ROLES.get(speaker, speaker), "content": content}
     if not isinstance(message.get("role"), str):
         raise BadRow(f'{name}[{at}] has no "role"')
     if not isinstance(message.get("content"), str | list | dict | None):
@@ -249,20 +251,55 @@ def _turns(role: str, value: str | list[Message]) -> list[Message]:
     return [{"role": role, "content": value}] if isinstance(value, str) else value
 
 
-def _answered(fields: Fields, name: str, reading: Reading) -> Sample:
-    """The row's prompt, if it has one, with the answer in the field `name`."""
-    prompt = _text_or_messages("prompt", fields.get("prompt"))
+def _prompt(fields: Fields) -> str | list[Message]:
+    return _text_or_messages("prompt", fields.get("prompt"))
+
+
+def _instruction(fields: Fields) -> str:
+    return "\n\n".join(filter(None, (_string(n, fields.get(n)) for n in ("instruction", "input"))))
+
+
+def _answered(fields: Fields, prompt: str | list[Message], name: str, reading: Reading) -> Sample:
+    """The prompt, which may be empty, with the answer in the field `name`."""
     answer = _text_or_messages(name, fields[name])
     if isinstance(prompt, str) and isinstance(answer, str) and not reading.prompts_are_chats:
         return Text(answer, prompt)
     asked, replied = _turns("user", prompt) if prompt else [], _turns("assistant", answer)
     # Many preference sets repeat the prompt at the start of each answer.
     is_whole = bool(replied) and replied[0]["role"] in ("system", "user")
-    return _chat(replied if is_whole else asked + replied, fields)
+    if not is_whole:
+        replied = asked + replied
+    chat = _chat(replied, fields)
+    answer_turns = len(replied) - _shared_turns(asked, replied)
+    return chat._replace(prompt_turns=len(chat.messages) - answer_turns)
+
+
+def _shared_turns(first: list[Message], second: list[Message]) -> int:
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], zip(first, second, strict=False))))
+
+
+def _preference(fields: Fields, reading: Reading) -> list[Sample]:
+    prompt = _prompt(fields) or _prompt_by_another_name(fields)
+    pair = [_answered(fields, prompt, name, reading) for name in ("chosen", "rejected")]
+    chosen, rejected = pair
+    if not (isinstance(chosen, Chat) and isinstance(rejected, Chat)):
+        return pair
+    # The turns that both answers start with are their prompt, whether a field says so or not.
+    shared = _shared_turns(chosen.messages[:-1], rejected.messages[:-1])
+    return [c._replace(prompt_turns=max(c.prompt_turns, shared)) for c in (chosen, rejected)]
+
+
+def _prompt_by_another_name(fields: Fields) -> str | list[Message]:
+    for name in ("messages", "conversations"):
+        turns = _messages(name, fields.get(name))
+        # One that ends with an answer is a copy of the chosen conversation.
+        if turns and turns[-1]["role"] != "assistant":
+            return turns
+    return _instruction(fields) or _text_or_messages("question", fields.get("question"))
 
 
 def _alpaca(fields: Fields, reading: Reading) -> list[Sample]:
-    asked = "\n\n".join(filter(None, (_string(n, fields.get(n)) for n in ("instruction", "input"))))
+    asked = _instruction(fields)
     output = _string("output", fields["output"])
     if not reading.has_template:
         return [Text(output, asked and asked + "\n\n")]
@@ -284,18 +321,19 @@ def _conversation(name: str) -> Callable[[Fields, Reading], list[Sample]]:
 # The fields that tell each shape. A row that fits several is read as the first of them.
 _SHAPES: dict[tuple[str, ...], Callable[[Fields, Reading], list[Sample]]] = {
     ("input_ids",): _ready,
-    ("chosen", "rejected"): lambda fields, reading: [
-        _answered(fields, name, reading) for name in ("chosen", "rejected")
-    ],
+    ("chosen", "rejected"): _preference,
     ("messages",): _conversation("messages"),
     ("conversations",): _conversation("conversations"),
-    ("prompt", "completion"): lambda fields, reading: [_answered(fields, "completion", reading)],
+    ("prompt", "completion"): lambda fields, reading: [
+        _answered(fields, _prompt(fields), "completion", reading)
+    ],
     ("instruction", "output"): _alpaca,
     ("text",): lambda fields, _: [Text(_string("text", fields["text"]))],
 }
 _KNOWN_FIELDS = {name for shape in _SHAPES for name in shape} | {
     "input",
     "labels",
+    "question",
     "system",
     "tools",
 }

@@ -80,6 +80,7 @@ SPEAKERS = {"system": "system", "user": "human", "assistant": "gpt"}
         {"messages": json.dumps(ASKED)},
         {"messages": repr(ASKED)},
         {"conversations": [{"from": SPEAKERS[m["role"]], "value": m["content"]} for m in ASKED]},
+        {"conversations": [{"from": SPEAKERS[m["role"]], "content": m["content"]} for m in ASKED]},
         {"conversations": ASKED[1:], "system": "Be brief."},
         {"prompt": ASKED[:2], "completion": ASKED[2:]},
         {"system": "Be brief.", "instruction": "Add these.", "input": "2 and 3", "output": "5"},
@@ -98,9 +99,28 @@ def test_a_preference_row_counts_both_answers_and_its_prompt_once_in_each():
         {"chosen": chosen, "rejected": rejected},
         {"prompt": "Hi", "chosen": chosen, "rejected": rejected, "messages": chosen},
         {"prompt": chosen[:1], "chosen": chosen[1:], "rejected": rejected[1:]},
+        {"conversations": chosen[:1], "chosen": chosen[1], "rejected": rejected[1]},
+        {"messages": chosen[:1], "chosen": "Hello there", "rejected": "No"},
     ):
         report = tokweb.audit(smol(), [row])
         assert (report.rows, report.tokens) == (1, tokens)
+
+
+def test_an_answer_inside_the_prompt_is_not_trained():
+    talk = chat("Hi", "A long first answer", "More?", "No")
+    other = [*talk[:3], {"role": "assistant", "content": "Yes"}]
+    answer = len(smol().encode("No<|im_end|>"))
+    row = {"system": "Be brief.", "prompt": talk[:3], "completion": talk[3:]}
+    assert tokweb.audit(smol(), [row]).trained_tokens == answer
+    assert tokweb.audit(smol(), [{"chosen": talk, "rejected": other}]).trained_tokens == 2 * answer
+    length = tokweb.audit(smol(), [row]).tokens
+    assert "nothing to train on" in found([row], max_length=length - answer - 1)
+
+
+def test_words_under_another_key_are_dropped_content():
+    assert found([[{"role": "user", "text": "Hi"}, ASKED[2]]], template=TURNS) == {
+        "content dropped": [1]
+    }
 
 
 def test_a_prompt_and_its_completion_are_joined_unless_a_template_is_named():

@@ -114,6 +114,8 @@ def test_bytes_per_token_are_by_each_row_s_main_script():
         ({"instruction": "a", "input": "b", "output": "cd", "text": "not this"}, 8, 2),
         ({"instruction": "a", "input": "", "output": "cd"}, 5, 2),
         ({"prompt": "ab", "chosen": "c", "rejected": "de"}, 7, 3),
+        ({"question": "ab", "chosen": "c", "rejected": "de"}, 7, 3),
+        ({"instruction": "ab", "input": "", "chosen": "c", "rejected": "de"}, 7, 3),
         ({"chosen": "c", "rejected": "de"}, 3, 3),
         ({"input_ids": [1, 2, 3], "labels": [-100, 2, 3]}, 3, 2),
         ({"input_ids": "[1, 2, 3]", "labels": 1}, 3, 3),
@@ -233,3 +235,20 @@ def test_a_report_prints_and_draws_its_user_s_text_as_text():
     assert "<i>" not in tokweb.audit({"<i>": letters()}, ["x"])._repr_html_()
     nothing = tokweb.audit(letters(), [])
     assert (nothing.to_dict()["rows"], "No findings" in nothing._repr_html_()) == (0, True)
+
+
+def test_a_list_of_files_is_not_silently_taken_for_texts():
+    with pytest.warns(UserWarning, match="names of files"):
+        tokweb.audit(letters(), [__file__])
+
+
+@pytest.mark.parametrize(
+    ("row", "advice"),
+    [
+        ({"input_ids": "[  1 200]"}, "NumPy array"),
+        ({"messages": "[{'role': 'user'}\n {'role': 'assistant'}]"}, "NumPy array"),
+        ({"input_ids": {"0": [1, 2]}}, 'orient="records"'),
+    ],
+)
+def test_a_list_that_pandas_saved_badly_says_how_to_save_it(row, advice):
+    assert advice in tokweb.audit(letters(), [row]).findings["unreadable row"].examples[0].detail

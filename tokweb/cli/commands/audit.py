@@ -11,6 +11,7 @@ from contextlib import closing, nullcontext
 from typing import Any
 
 from tokweb.cli import options, terminal
+from tokweb.cli.commands.chat import chosen_template
 from tokweb.data import readers
 from tokweb.data.audit import Report, SideBySide, add_up
 from tokweb.data.audit.job import Job, Part
@@ -55,9 +56,7 @@ def run(args: argparse.Namespace) -> int:
     sizes = [0 if path == "-" else os.path.getsize(path) for path in args.files]
     paths = [args.tokenizer, *args.compare]
     tokenizers = {path: options.load_tokenizer(args, path) for path in paths}
-    template = args.template
-    if template is not None and os.path.isfile(template):
-        template = terminal.read_text(template)
+    template = chosen_template(tokenizers[args.tokenizer], args.template)
     job = Job(tokenizers, max_length=args.max_length, field=args.field, template=template)
     try:
         with closing(_Progress(sum(sizes))) as progress:

@@ -58,7 +58,7 @@ def run(args: argparse.Namespace) -> None:
         tok,
         conversation.messages,
         tools=conversation.tools,
-        template=_template(tok, args.template),
+        template=chosen_template(tok, args.template),
         add_generation_prompt=bool(prompted),
         variables=conversation.variables | dict(map(_variable, args.var)),
     )
@@ -84,7 +84,8 @@ def _print_view(chat: RenderedChat, view: str | None) -> None:
         sys.stdout.buffer.write(chat.text.encode(errors="backslashreplace"))
 
 
-def _template(tok: AnyTokenizer, given: str | None) -> str | None:
+def chosen_template(tok: AnyTokenizer, given: str | None) -> str | None:
+    """What `--template` stands for: the name of one of the tokenizer's, or a file's text."""
     names = backend(tok).spec.chat_templates
     if given is None or given in names:
         return given

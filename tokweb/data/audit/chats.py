@@ -36,6 +36,9 @@ class Chats:
         found = self._renderer.render(chat.messages, tools=chat.tools)
         try:
             trained = found.trained
+            if any(turn["role"] == "assistant" for turn in chat.messages[: chat.prompt_turns]):
+                pairs = zip(trained, found.token_turns, strict=True)
+                trained = [bit if at is None or at >= chat.prompt_turns else 0 for bit, at in pairs]
         except MaskError:
             trained = None
         return Rendered(found.text, found.ids, trained, _first_dropped(found))

@@ -5,6 +5,7 @@ import io
 import json
 import os
 import re
+import warnings
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -50,7 +51,17 @@ def opened(rows: Any, *, field: str | None = None, encoding: str | None = None) 
         name, encoding = str(getattr(rows, "name", "")), encoding or getattr(rows, "encoding", None)
         yield read_file(cast(IO[bytes], binary), name or "the file", field=field, encoding=encoding)
     else:
+        if isinstance(rows, list | tuple) and rows and all(map(_names_a_file, rows)):
+            warnings.warn(
+                "the rows are names of files, and the files are not read: audit each, and add up "
+                "the reports with sum",
+                stacklevel=4,
+            )
         yield Source(None, read_objects(rows), lambda: None)
+
+
+def _names_a_file(row: Any) -> bool:
+    return isinstance(row, str | os.PathLike) and os.path.isfile(row)
 
 
 def read_file(
@@ -65,6 +76,7 @@ def read_file(
         start = data.peek(512)[:512]
         ending = os.path.splitext(name.lower().removesuffix(".gz"))[1]
         if start and ending != ".txt":
+            _refuse_other_tables(start, name)
             refuse_impostor(start, name)
         if re.match(b"PAR1[\x00-\x1f]", start) or ending == ".parquet":
             rows = ParquetRows(data, name, field)
@@ -77,6 +89,15 @@ def read_file(
         raise DataError(str(error)) from None
     records = _to_the_damage(_read_text(head, text, name, ending, field))
     return Source(name, records, lambda: min(file.tell() / size, 1.0) if size else None)
+
+
+def _refuse_other_tables(start: bytes, name: str) -> None:
+    for magic, kind in ((b"ARROW1\0|\xff{4}", "an Arrow file"), (b"\x80[\2-\5]", "a pickle")):
+        if re.match(magic, start):
+            raise DataError(
+                f"{name} is {kind}: save it as Parquet or JSON Lines, or load it in Python and "
+                "pass its rows to tokweb.audit"
+            )
 
 
 def _read_text(
