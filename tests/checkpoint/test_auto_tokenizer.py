@@ -332,3 +332,9 @@ def test_what_transformers_passes_over_gets_a_warning(bert):
 
 def test_an_empty_batch_gives_empty_columns(bert):
     assert bert([], padding=True) == {"input_ids": [], "token_type_ids": [], "attention_mask": []}
+
+
+def test_encode_takes_its_options_in_transformers_order(tmp_path):
+    arguments = (TEXT, None, True, "max_length", True, 40, 0, "left", "np")
+    ours, theirs = (tok.encode(*arguments).tolist() for tok in both(small(tmp_path)))
+    assert ours == theirs

@@ -273,9 +273,13 @@ class AutoTokenizer(Tokens, ChatTemplates):
         padding: bool | str = False,
         truncation: bool | str | None = None,
         max_length: int | None = None,
+        stride: int = 0,
+        padding_side: str | None = None,
+        return_tensors: str | None = None,
         **others: Any,
     ) -> Any:
         """The `input_ids` of a call with the same arguments."""
+        others |= {"stride": stride, "padding_side": padding_side, "return_tensors": return_tensors}
         return self(
             text,
             text_pair,

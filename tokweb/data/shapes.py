@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from tokweb.analysis.result import quoted
 from tokweb.chat.messages import SHAREGPT_ROLES
 from tokweb.data.errors import BadRow
+from tokweb.encoding import IGNORED_LABEL
 
 Message = dict[str, Any]
 Fields = Mapping[str, Any]
@@ -311,7 +312,13 @@ def _ready(fields: Fields, _: Reading) -> list[Sample]:
     # One number is a class, as in a classifier's data, and not a label for each id.
     is_class = isinstance(labels, int | float) or (isinstance(labels, str) and labels.isdigit())
     ids = _numbers("input_ids", fields["input_ids"])
-    return [Ready(ids, None if labels is None or is_class else _numbers("labels", labels))]
+    if labels is not None and not is_class:
+        return [Ready(ids, _numbers("labels", labels))]
+    if (mask := fields.get("attention_mask")) is None:
+        return [Ready(ids)]
+    # With no labels, all but the padding is trained.
+    padding = {at for at, flag in enumerate(_numbers("attention_mask", mask)) if not flag}
+    return [Ready(ids, [IGNORED_LABEL if at in padding else id for at, id in enumerate(ids)])]
 
 
 def _conversation(name: str) -> Callable[[Fields, Reading], list[Sample]]:
@@ -331,6 +338,7 @@ _SHAPES: dict[tuple[str, ...], Callable[[Fields, Reading], list[Sample]]] = {
     ("text",): lambda fields, _: [Text(_string("text", fields["text"]))],
 }
 _KNOWN_FIELDS = {name for shape in _SHAPES for name in shape} | {
+    "attention_mask",
     "input",
     "labels",
     "question",

@@ -16,7 +16,11 @@
     for (const { outputs } of content.model.cells) {
       for (let at = 0; at < (outputs?.length ?? 0); at++) {
         if (WIDGET in outputs.get(at).data) {
-          outputs.set(at, { output_type: "display_data", data: { "text/plain": NOTE }, metadata: {} });
+          outputs.set(at, {
+            output_type: "display_data",
+            data: { "text/plain": NOTE },
+            metadata: {},
+          });
         }
       }
     }

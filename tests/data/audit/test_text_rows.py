@@ -119,6 +119,7 @@ def test_bytes_per_token_are_by_each_row_s_main_script():
         ({"chosen": "c", "rejected": "de"}, 3, 3),
         ({"input_ids": [1, 2, 3], "labels": [-100, 2, 3]}, 3, 2),
         ({"input_ids": "[1, 2, 3]", "labels": 1}, 3, 3),
+        ({"input_ids": [1, 2, 3], "attention_mask": [1, 1, 0]}, 3, 2),
         ({"text": "abc", "messages": None, "input_ids": None}, 3, 3),
         ([1, 2], 2, 2),
     ],
