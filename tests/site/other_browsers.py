@@ -11,6 +11,7 @@ from contextlib import contextmanager
 
 import pytest
 from selenium import webdriver
+from selenium.common import JavascriptException
 from selenium.webdriver import Keys
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
@@ -51,7 +52,8 @@ class Page:
         return self.browser.find_element(By.CSS_SELECTOR, selector)
 
     def wait_for(self, script):
-        wait = WebDriverWait(self.browser, PATIENCE_SECONDS, poll_frequency=0.05)
+        # A script that meets a reload is cut off.
+        wait = WebDriverWait(self.browser, PATIENCE_SECONDS, 0.1, [JavascriptException])
         return wait.until(lambda browser: browser.execute_script(f"return {script}"), script)
 
     def settle(self):
@@ -65,18 +67,22 @@ class Page:
         self.settle()
 
     def reload(self):
-        self.browser.refresh()
+        # WebDriver's own refresh is a forced one in Firefox, which passes the service worker by.
+        self.browser.execute_script("window.leaving = true; location.reload()")
+        self.wait_for("!window.leaving")
         self.settle()
 
     def click(self, label):
-        button = self.browser.find_element(By.XPATH, f"//button[normalize-space()='{label}']")
-        self.browser.execute_script("arguments[0].scrollIntoView({block: 'center'})", button)
-        button.click()
+        self.click_on(self.browser.find_element(By.XPATH, f"//button[normalize-space()='{label}']"))
         self.settle()
 
+    def click_on(self, element):
+        self.browser.execute_script("arguments[0].scrollIntoView({block: 'center'})", element)
+        webdriver.ActionChains(self.browser).click(element).perform()
+
     def press(self, selector, shortcut, text=""):
-        """Focus a control, press Ctrl with `shortcut`, and type `text`."""
-        self.browser.execute_script("arguments[0].focus()", self.find(selector))
+        """Click a control, press Ctrl with `shortcut`, and type `text`."""
+        self.click_on(self.find(selector))
         keys = webdriver.ActionChains(self.browser)
         keys.key_down(Keys.CONTROL).send_keys(shortcut).key_up(Keys.CONTROL)
         keys.send_keys(text).perform()
@@ -155,11 +161,11 @@ def test_the_main_job_and_copying(page, url):
 
 def test_a_link_s_preset_works_offline(page, built_site):
     with serve(built_site) as url:
-        page.visit(f"{url}#v=2&tokenizer=preset:gpt2&text=Hello+world")
+        page.visit(f"{url}#v=2&tokenizer=preset:{BERT}&text=Hello+world")
         page.wait_for("navigator.serviceWorker.controller !== null")
     page.reload()
-    assert page.ids() == reference("gpt2").encode("Hello world").ids
+    assert page.ids() == reference(BERT).encode("Hello world").ids
     page.type("#text", TEXT)
     page.reload()
-    assert page.ids() == reference("gpt2").encode(TEXT).ids
+    assert page.ids() == reference(BERT).encode(TEXT).ids
     assert page.find("#inspect").is_displayed()

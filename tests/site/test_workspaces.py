@@ -126,7 +126,7 @@ def test_recent_gives_back_a_conversation_and_the_switch_to_transformers(page, t
     conversations = [json.dumps([{"role": "user", "content": word}]) for word in ("red", "blue")]
     for conversation in conversations:
         (tmp_path / "chat.json").write_text(conversation)
-        page.drop(tmp_path / "chat.json")
+        page.drop(tmp_path / "chat.json", onto=page.find("#chat-mode"))
     page.click("Text")
     page.take_recent("texts", conversations[0])
     expect(page.control("Content of turn 0")).to_have_value("red")
