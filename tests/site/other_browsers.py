@@ -72,17 +72,19 @@ class Page:
         self.wait_for("!window.leaving")
         self.settle()
 
+    def focus(self, element):
+        """WebKit's driver cannot point at what had to be scrolled to, so all goes by keyboard."""
+        editable = "(arguments[0].view?.contentDOM ?? arguments[0])"
+        self.browser.execute_script(f"{editable}.focus()", element)
+
     def click(self, label):
-        self.click_on(self.browser.find_element(By.XPATH, f"//button[normalize-space()='{label}']"))
+        self.focus(self.browser.find_element(By.XPATH, f"//button[normalize-space()='{label}']"))
+        webdriver.ActionChains(self.browser).send_keys(Keys.ENTER).perform()
         self.settle()
 
-    def click_on(self, element):
-        self.browser.execute_script("arguments[0].scrollIntoView({block: 'center'})", element)
-        webdriver.ActionChains(self.browser).click(element).perform()
-
     def press(self, selector, shortcut, text=""):
-        """Click a control, press Ctrl with `shortcut`, and type `text`."""
-        self.click_on(self.find(selector))
+        """Focus a control, press Ctrl with `shortcut`, and type `text`."""
+        self.focus(self.find(selector))
         keys = webdriver.ActionChains(self.browser)
         keys.key_down(Keys.CONTROL).send_keys(shortcut).key_up(Keys.CONTROL)
         keys.send_keys(text).perform()
@@ -113,7 +115,7 @@ class Page:
         self.browser.switch_to.window(first)
 
 
-@pytest.fixture(scope="module", params=[firefox, webkit])
+@pytest.fixture(scope="module", params=[webkit, firefox])
 def page(request):
     with request.param() as browser:
         browser.set_window_size(1280, 1000)
