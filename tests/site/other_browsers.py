@@ -99,6 +99,11 @@ class Page:
         self.press("#hub-name", "v")
         return self.wait_for("document.getElementById('hub-name').value")
 
+    def open(self, path):
+        self.find("#tokenizer-file").send_keys(str(path))
+        self.wait_for("document.getElementById('tokenizer-name').textContent !== 'Example'")
+        self.settle()
+
     def content(self, selector):
         return self.find(selector).get_property("textContent")
 
@@ -131,8 +136,10 @@ def url(built_site):
 
 def test_the_main_job_and_copying(page, url):
     page.visit(url)
-    page.find("#tokenizer-file").send_keys(str(real_files.tokenizer_json(BERT)))
-    page.wait_for("document.getElementById('tokenizer-name').textContent !== 'Example'")
+    page.open(real_files.tokenizer_json(BERT))
+    # WebKit's driver always opens a private session, whose IndexedDB refuses files.
+    private = isinstance(page.browser, webdriver.WebKitGTK)
+    assert ("will not survive a reload" in page.content("#notices")) == private
     page.type("#text", TEXT)
     bert = reference(BERT)
     assert page.ids() == bert.encode(TEXT).ids
@@ -152,13 +159,19 @@ def test_the_main_job_and_copying(page, url):
     link = page.clipboard()
     assert link.startswith(url + "#v=2&")
 
-    with page.other_tab(url):
+    def assert_the_work_is_back():
+        if private:
+            assert "The example stands in" in page.content("#notices")
+            page.open(real_files.tokenizer_json(BERT))
         assert page.ids() == ids
+
+    with page.other_tab(url):
+        assert_the_work_is_back()
         page.type("#text", "another tab")
     page.reload()
-    assert page.ids() == ids
+    assert_the_work_is_back()
     with page.other_tab(link):
-        assert page.ids() == ids
+        assert_the_work_is_back()
 
 
 def test_a_link_s_preset_works_offline(page, built_site):
