@@ -13,7 +13,7 @@ import { clearNotice, showNotice } from "./messages.js";
 
 /**
  * What was replaced, what took its place, and the settings that it changed, as they were.
- * @typedef {{own: Inputs, shown: Inputs, settings: Partial<Inputs["settings"]>}} Offer
+ * @typedef {{own: Inputs, shown: Inputs, settings: Partial<Inputs["settings"]>, message: string}} Offer
  */
 
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
@@ -33,19 +33,20 @@ export function mountUndoOfText(bench) {
   });
   bench.replaced.on(({ before, by }) => {
     // After one file upon another, Undo still gives what the user wrote.
-    const last = offer ?? ended;
-    const earlier = last && lostContent(last.own, before, bench.inputs) ? last : null;
+    const earlier = offer ?? ended;
     const own = earlier?.own ?? before;
     const lost = lostContent(own, before, bench.inputs);
-    if (lost === "") return;
+    // A replacement that takes nothing more of theirs leaves the earlier offer standing.
+    const message = lost ? `${by} has replaced your ${lost}.` : earlier?.message;
+    if (!message) return;
     const shown = bench.inputs;
     const changed = Object.entries(before.settings).filter(([name, value]) => {
       return Reflect.get(shown.settings, name) !== value;
     });
     const settings = { ...Object.fromEntries(changed), ...earlier?.settings };
-    offer = { own, shown, settings };
+    offer = { own, shown, settings, message };
     const undo = () => bench.edit({ ...own, settings: { ...bench.inputs.settings, ...settings } });
-    showNotice("replaced", `${by} has replaced your ${lost}.`, { actions: { Undo: undo } });
+    showNotice("replaced", message, { actions: { Undo: undo } });
   });
 }
 
