@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -7,6 +8,9 @@ from hypothesis import HealthCheck, settings
 os.environ["RUST_BACKTRACE"] = "0"
 pytest.register_assert_rewrite("tests.support.reference")
 
+# The tests keep millions of vocabulary entries alive, and frequent collections would scan them all.
+gc.set_threshold(50_000, 20, 20)
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -15,3 +19,15 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+_SLOWEST_FIRST = ("notebook", "test_real_tokenizers.py", "site", "in_pyodide", "sitebuild")
+
+
+def pytest_collection_modifyitems(config, items):
+    """Start the long files first, so that no worker is left alone with one at the end."""
+
+    def place(item):
+        name = item.path.relative_to(config.rootpath / "tests").parts[0]
+        return _SLOWEST_FIRST.index(name) if name in _SLOWEST_FIRST else len(_SLOWEST_FIRST)
+
+    items.sort(key=place)

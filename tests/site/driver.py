@@ -136,6 +136,8 @@ class Page:
         self.settle(state)
 
     def type(self, text, state="ready"):
+        # On gaining focus the editor restores its own selection, which can undo that of `fill`.
+        self.hook("text").press("ControlOrMeta+a")
         self.hook("text").fill(text)
         self.settle(state)
 
