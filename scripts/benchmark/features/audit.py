@@ -21,7 +21,7 @@ from scripts.benchmark import corpus, markdown
 from scripts.benchmark.errors import TrialError
 from tests.support.chat_templates import folder
 
-MODELS = ("SmolLM2-135M-Instruct", "llama3_1")
+MODELS = ("SmolLM2-135M-Instruct",)
 SMALL, LARGE = 10**7, 10**8
 # How often a message comes from each text. English is the shortest, and lasts for 2 MB of chats.
 _SHARES = {"english": 6, "code": 3, "languages": 1}
