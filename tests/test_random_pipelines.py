@@ -74,6 +74,7 @@ def check_pipeline(seed):
             yield compare(*decoded, (seed, ids, skip))
 
 
+@pytest.mark.slow
 def test_token_to_sequence_equals_the_reference_where_that_has_one_answer():
     compared = 0
     for seed in range(150):

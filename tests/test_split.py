@@ -98,6 +98,7 @@ def test_empty_text_has_no_pieces_and_a_lone_surrogate_is_kept(rule):
 
 
 @pytest.mark.parametrize("rule", patterns.RULES)
+@pytest.mark.slow
 def test_a_million_spaces_or_letters_are_cut_without_stalling(rule):
     assert pieces("a" * 1_000_000, rule) == ["a" * 1_000_000]
     kept = "".join(pieces(" " * 1_000_000 + "a", rule))

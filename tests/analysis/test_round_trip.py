@@ -111,6 +111,7 @@ def test_padding_truncation_and_the_template_play_no_part():
 
 
 @pytest.mark.parametrize("unit", ["Ab  ", "\x01 ", "É", "?", " "])
+@pytest.mark.slow
 def test_time_grows_in_step_with_the_text(unit):
     tok = builders.wordpiece(["[UNK]", "[CLS]", "[SEP]", "ab", "é", "##é"])
 

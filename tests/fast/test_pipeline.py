@@ -36,6 +36,7 @@ def columns(pipeline, text, specials_as_text):
 
 
 @pytest.mark.parametrize("lowered", [False, True], ids=["as shipped", "every shortcut on"])
+@pytest.mark.slow
 def test_random_pipelines_give_the_plain_results(monkeypatch, lowered):
     for name, value in LOWERED_THRESHOLDS.items() if lowered else ():
         monkeypatch.setattr(f"tokweb.fast.{name}", value)

@@ -121,6 +121,7 @@ def test_origins_in_arrays_give_what_lists_do(monkeypatch):
     assert compared > 800
 
 
+@pytest.mark.slow
 def test_blocks_under_a_charsmap_encode_as_the_whole_text_does(monkeypatch):
     monkeypatch.setattr(blocks, "BLOCK_SIZE", 0)
     rng = random.Random(11)
@@ -165,6 +166,7 @@ def test_an_edit_changes_few_blocks():
     assert len(after - before) <= 3
 
 
+@pytest.mark.slow
 def test_words_cut_between_characters_merge_as_the_whole_does(monkeypatch):
     monkeypatch.setattr(byte_words, "WIDE_WORD", 0)
     rng = random.Random(9)
@@ -210,6 +212,7 @@ def test_added_tokens_found_by_one_regex_are_the_references(monkeypatch):
     assert by_regex > 100
 
 
+@pytest.mark.slow
 def test_a_batch_encodes_as_its_texts_do_alone():
     batches = 0
     for seed in range(150):

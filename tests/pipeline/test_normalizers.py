@@ -20,6 +20,7 @@ BERT = {"type": "BertNormalizer", "clean_text": True, "handle_chinese_chars": Tr
         BERT | {"strip_accents": None, "lowercase": False, "clean_text": False},
     ],
 )
+@pytest.mark.slow
 def test_every_character_is_normalized_as_in_the_reference(normalizer):
     ours, theirs = both({"model": MODEL, "normalizer": normalizer})
     text = texts.every_character()

@@ -13,6 +13,7 @@ FIRST = {"type": "Metaspace", "replacement": "▁", "prepend_scheme": "first"}
 @pytest.mark.parametrize(
     "kind", ["Whitespace", "WhitespaceSplit", "BertPreTokenizer", "Digits", "UnicodeScripts"]
 )
+@pytest.mark.slow
 def test_every_character_is_split_as_in_the_reference(kind):
     encode(
         texts.every_character(), ANY_WORD, pre_tokenizer={"type": kind, "individual_digits": False}

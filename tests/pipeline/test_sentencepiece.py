@@ -17,6 +17,7 @@ PROTECTED = ["b  b", "ta", "é", " w"]
 
 
 @pytest.mark.parametrize("flags", range(32))
+@pytest.mark.slow
 def test_normalizing_equals_the_reference_under_every_setting(flags):
     prefix, collapse, escape, suffix, has_rules = (flags >> bit & 1 for bit in range(5))
     settings = field(3, prefix) + field(4, collapse) + field(5, escape)
@@ -73,6 +74,7 @@ def test_the_added_marker_points_at_its_neighbour():
     assert sources(spec.SentencePieceNormalizer(whitespace_as_suffix=True), " ab ") == [1, 2, 2]
 
 
+@pytest.mark.slow
 def test_a_million_spaces_collapse_to_one_marker():
     assert normalize(spec.SentencePieceNormalizer(), "a" + " " * 1_000_000 + "b") == "▁a▁b"
 

@@ -104,11 +104,13 @@ def test_sources_are_a_range_where_nothing_moves(t5):
         assert t5.sources(text) == range(len(text))
 
 
+@pytest.mark.slow
 def test_every_character_is_replaced_as_in_the_reference(t5):
     reference = normalizers.Precompiled(real_charsmap("t5-small"))
     assert list(t5.normalize(characters())) == list(reference.normalize_str(characters()))
 
 
+@pytest.mark.slow
 def test_every_character_joins_its_neighbours_as_in_the_reference():
     # Deleting the first character of a short cluster deletes all of it.
     rules = dict.fromkeys([b"a", b"\xd8", b"\xdb", b"\xdc", b"\xe0", b"\xf0\x91"], "")

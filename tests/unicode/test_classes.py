@@ -37,6 +37,7 @@ def test_whitespace_is_the_same_25_characters_everywhere():
     assert set(filter(str.isspace, characters())) - members("whitespace") == set("\x1c\x1d\x1e\x1f")
 
 
+@pytest.mark.slow
 def test_word_characters_are_those_that_whitespace_keeps_together():
     assert set(characters()) - cut_out_by(pre_tokenizers.Whitespace()) == members("word")
 
@@ -46,6 +47,7 @@ def test_numeric_characters_are_those_that_digits_cuts_out():
 
 
 @pytest.mark.parametrize("stage", [pre_tokenizers.Punctuation, pre_tokenizers.BertPreTokenizer])
+@pytest.mark.slow
 def test_punctuation_is_what_the_reference_cuts_out(stage):
     assert cut_out_by(stage()) - set(classes.WHITESPACE) == members("punctuation")
     assert len(members("punctuation")) == 726

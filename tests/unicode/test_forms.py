@@ -39,6 +39,7 @@ def check(form, texts):
 
 
 @every_form
+@pytest.mark.slow
 def test_every_character_normalizes_as_in_the_reference(form):
     text = "\u0345".join(characters())  # Any other mark must move in front of this one.
     expected = getattr(normalizers, form)().normalize_str(text)

@@ -63,6 +63,7 @@ def test_reads_a_pattern_as_release_1_does(syntax, rows):
 
 
 @pytest.mark.parametrize("syntax", AS_ONIGURUMA)
+@pytest.mark.slow
 def test_random_patterns_match_as_in_release_1_and_again_once_respelled(syntax):
     cases = random_cases(11, 120) + scrambled_cases(11, 500)
     respelled = 0

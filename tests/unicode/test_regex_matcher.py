@@ -51,6 +51,7 @@ def test_the_patterns_of_real_files_split_as_in_the_reference(name):
         assert answers(compile_pattern(source), TEXTS) == oniguruma_answers(source, TEXTS)
 
 
+@pytest.mark.slow
 def test_shortcuts_change_nothing_on_random_patterns():
     compared = 0
     for source, texts in random_cases(13, 200):
@@ -80,6 +81,7 @@ def test_a_pattern_that_only_seems_to_cover_everything_keeps_its_gaps(source):
 
 
 @pytest.mark.parametrize("unit", [" ", "\n ", "a", "A", "一A", "1", "!", "a𐐀", "😀"])
+@pytest.mark.slow
 def test_long_runs_take_linear_time(unit):
     text = unit * 150_000 + "\x00x"
     for source in NAMED.values():

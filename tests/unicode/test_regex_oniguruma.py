@@ -167,6 +167,7 @@ def test_what_has_no_exact_translation_is_refused_by_name(source, construct):
 @pytest.mark.parametrize(
     ("cases", "least"), [(random_cases(7, 500), 375), (scrambled_cases(7, 3000), 1100)]
 )
+@pytest.mark.slow
 def test_random_patterns_match_as_in_the_reference(cases, least):
     compared = 0
     for source, texts in cases:
