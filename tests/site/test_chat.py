@@ -147,8 +147,10 @@ def test_a_template_is_edited_dropped_compared_and_given_back(page, tmp_path):
     assert_shows(page, SAMPLE, SMOL)
     (tmp_path / "talk.json").write_text(json.dumps(SAMPLE))
     page.hook("conversation-file").set_input_files(tmp_path / "talk.json")
-    expect(page.notice("replaced")).to_be_hidden()
     page.settle()
+    # The conversation took nothing of the user's, so the earlier offer to undo still stands.
+    expect(page.notice("replaced")).to_contain_text("has replaced your template.")
+    expect(page.notice("replaced")).not_to_contain_text("talk.json")
     assert page.find("#finding-count").text_content() == "No findings"
     page.open(small_tokenizer(tmp_path, 2)[0], state="error")
     expect(page.hook("error")).to_contain_text("has no chat template")
