@@ -81,7 +81,7 @@ def _tokenized(model: FastModel, word: str, ids: Any) -> offsets.Details:
 
 
 SHORTCUTS = (
-    Shortcut("memo", patch.object(Memo, "table", _forgetful), cold, "gpt2", "english"),
+    Shortcut("memo", patch.object(Memo, "table", _forgetful), cold, "bert", "english"),
     Shortcut("blocks", patch.object(blocks, "BLOCK_SIZE", inf), edited, "gpt2", "english"),
     Shortcut("offsets", patch.object(offsets, "details", _tokenized), with_offsets, "xlmr", "code"),
     Shortcut(
