@@ -71,4 +71,6 @@ print(*sys.modules)
 def test_importing_a_name_that_is_left_out_says_what_to_use(name, advice):
     with pytest.raises(ImportError, match=advice):
         exec(f"from tokweb import {name}")
+    with pytest.raises(AttributeError, match=advice):
+        getattr(tokweb, name)
     assert not hasattr(tokweb, "something_else")
