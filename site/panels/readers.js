@@ -164,7 +164,5 @@ function nothingToCompare(problem) {
       "files together with their tokenizer_config.json."
     );
   }
-  // The library's message goes on to advise a call in Python.
-  const [cause] = problem.split(". tokweb.load");
-  return `These ids are as the file says, and transformers may give others: ${cause}.`;
+  return `These ids are as the file says, and transformers may give others: ${problem}.`;
 }

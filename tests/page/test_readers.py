@@ -103,7 +103,9 @@ def test_stored_padding_belongs_to_the_file_alone():
 
 def test_files_with_no_view_in_transformers_keep_their_ids_and_say_why():
     lacking = checkpoint(BERT, tokenizer_class="RoFormerTokenizer")
-    assert "RoFormerTokenizer" in lacking.ask("readers.verdict")["problem"]
+    problem = lacking.ask("readers.verdict")["problem"]
+    assert "RoFormerTokenizer" in problem
+    assert "tokweb.load" not in problem
     alone = Client(BERT)
     assert alone.ask("readers.verdict") == {"difference": None, "problem": None}
     for client in (lacking, alone):

@@ -14,14 +14,15 @@ class UnsupportedClassError(LoadError):
 
     name = ""
     """The name of that class."""
+    problem = ""
+    """The message without its advice, which suits only a Python program."""
 
 
 def unsupported(name: str, what: str) -> UnsupportedClassError:
-    error = UnsupportedClassError(
-        f"transformers loads this checkpoint with {printable(name)}, {what}. tokweb.load reads "
-        "the files as they are, though its ids may differ from that class's"
-    )
-    error.name = name
+    problem = f"transformers loads this checkpoint with {printable(name)}, {what}"
+    advice = "tokweb.load reads the files as they are, though its ids may differ from that class's"
+    error = UnsupportedClassError(f"{problem}. {advice}")
+    error.name, error.problem = name, problem
     return error
 
 

@@ -194,9 +194,7 @@ def assemble(
         if row.finish:
             row.finish(tok)
     except UnusableRoleError as error:
-        # The error's own advice is for a tokenizer that has been loaded.
-        problem = str(error).rpartition(": set ")[0]
-        raise LoadError(f"{problem}, but {name} needs it: name it in the config") from None
+        raise LoadError(f"{error.problem}, but {name} needs it: name it in the config") from None
     except SettingError as error:
         raise LoadError(f"the settings do not suit {name}: {error}") from None
     return tok

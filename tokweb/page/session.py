@@ -154,10 +154,13 @@ class Session:
             tokenizer = self.stored(slot, "file")
             if not tokenizer.spec.provenance.config_files:
                 return None, None
-            from tokweb.checkpoint import as_transformers  # The first ids do not wait for this.
+            # The first ids do not wait for this import.
+            from tokweb.checkpoint import UnsupportedClassError, as_transformers
 
             try:
                 return as_transformers(tokenizer), None
+            except UnsupportedClassError as error:
+                return None, error.problem
             except LoadError as error:
                 return None, str(error)
 
