@@ -4,7 +4,7 @@
 /** @import { TextEntry, TokenizerEntry } from "../state/storage/catalogue.js" */
 /** @import { Workbench } from "../state/workbench.js" */
 /** @import { Inputs } from "../types.js" */
-import { contentOf, lostContent, ownText } from "../state/inputs.js";
+import { contentOf, filledIn, lostContent, ownText } from "../state/inputs.js";
 import { KEPT_OF_EACH, textFacts } from "../state/storage/catalogue.js";
 import { catalogue, storedSource, storedWorkspace } from "../state/storage/shelf.js";
 import { counted } from "../widgets/counts.js";
@@ -34,12 +34,13 @@ export function mountUndoOfText(bench) {
   bench.replaced.on(({ before, by }) => {
     // After one file upon another, Undo still gives what the user wrote.
     const earlier = offer ?? ended;
-    const own = earlier?.own ?? before;
-    const lost = lostContent(own, before, bench.inputs);
+    const theirs = earlier?.own ?? before;
+    const lost = lostContent(theirs, before, bench.inputs);
     // A replacement that takes nothing more of theirs leaves the earlier offer standing.
     const message = lost ? `${by} has replaced your ${lost}.` : earlier?.message;
     if (!message) return;
     const shown = bench.inputs;
+    const own = lost ? theirs : { ...theirs, ...filledIn(theirs, before, shown) };
     const changed = Object.entries(before.settings).filter(([name, value]) => {
       return Reflect.get(shown.settings, name) !== value;
     });

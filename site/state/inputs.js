@@ -115,6 +115,21 @@ export function lostContent(own, before, after) {
 }
 
 /**
+ * The words that a change puts where `own` has none of the user's.
+ * @param {Inputs} own
+ * @param {Inputs} before
+ * @param {Inputs} after
+ * @returns {Partial<Inputs>}
+ */
+export function filledIn(own, before, after) {
+  const taken = ownContent(own);
+  const filled = Object.entries(ownContent(after)).filter(([name, value]) => {
+    return CONTENT_FIELDS[name]?.noun && !(name in taken) && value !== Reflect.get(before, name);
+  });
+  return Object.fromEntries(filled);
+}
+
+/**
  * Whether a chat template of the user's is what runs, and not the tokenizer's.
  * @param {Inputs} inputs
  */

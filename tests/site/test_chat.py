@@ -160,6 +160,17 @@ def test_a_template_is_edited_dropped_compared_and_given_back(page, tmp_path):
     assert page.find("#template-origin").text_content() == "Yours"
 
 
+def test_undo_takes_back_only_what_its_notice_names(page, tmp_path):
+    page.click("Chat")
+    fill(page, page.hook("template"), CHATML)
+    page.click("Use the tokenizer’s own")
+    (tmp_path / "talk.json").write_text(json.dumps(conversation("Hi")))
+    page.hook("conversation-file").set_input_files(tmp_path / "talk.json")
+    page.settle()
+    page.click("Undo")
+    assert_shows(page, conversation("Hi"), chat_template=CHATML)
+
+
 def test_a_links_template_waits_for_a_click_and_work_survives_offline(chromium, site_url):
     with new_page(chromium, site_url, service_workers="allow") as page:
         page.visit()
