@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 
 __all__ = ["BPE", "Model", "Unigram", "WordLevel", "WordPiece"]
 
-_REPR_ITEMS, _STR_ITEMS = 99, 5
+_STR_ITEMS = 5
 
 
 class Model(Handle[spec.Model]):
@@ -105,7 +105,7 @@ class Model(Handle[spec.Model]):
         return reprs.call(self._name, self._shown(limit), limit)
 
     def __repr__(self) -> str:
-        return self._describe(_REPR_ITEMS)
+        return self._describe(reprs.ITEMS_SHOWN)
 
     def __str__(self) -> str:
         return self._describe(_STR_ITEMS)

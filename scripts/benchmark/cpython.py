@@ -11,7 +11,7 @@ from scripts.benchmark.errors import TrialError
 from scripts.benchmark.jobs import AGAINST, NEWER_REFERENCE, PATIENCE_SECONDS, Job, Outcome
 from tests.support import real_files
 
-_ONE_THREAD = {"RAYON_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
+ONE_THREAD = {"RAYON_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,7 +19,7 @@ class CPython:
     workspace: Path
 
     def run(self, job: Job) -> Outcome:
-        environment = os.environ | _ONE_THREAD
+        environment = os.environ | ONE_THREAD
         # An installed package has bytecode, so a lazy import should not be timed compiling.
         environment.pop("PYTHONDONTWRITEBYTECODE", None)
         if job.peer == NEWER_REFERENCE:

@@ -1,5 +1,5 @@
 import { element } from "../widgets/dom.js";
-import { onPick } from "../widgets/file-input.js";
+import { filePicker } from "../widgets/file-input.js";
 import { TextBox } from "../widgets/text-box.js";
 
 /**
@@ -20,7 +20,7 @@ export function codeBox(id, label) {
  * @param {(file: File) => void} listener
  */
 export function fileButton(id, label, listener) {
-  const input = element("input", { id, "data-testid": id, type: "file", class: "visually-hidden" });
-  onPick(input, ([file]) => file && listener(file));
+  const input = filePicker(id, ([file]) => file && listener(file));
+  input.multiple = false;
   return element("label", { class: "button quiet" }, label, input);
 }

@@ -7,7 +7,7 @@ from typing import Any
 
 from tokweb.formats.node import printable
 
-_ITEMS_SHOWN = 99
+ITEMS_SHOWN = 99
 _UNQUOTED = ("behavior", "prepend_scheme")
 
 
@@ -29,7 +29,7 @@ def of_object(written: Mapping[str, Any]) -> str:
     return call(written["type"], settings)
 
 
-def call(name: str, settings: Mapping[str, Any], limit: int = _ITEMS_SHOWN) -> Name:
+def call(name: str, settings: Mapping[str, Any], limit: int = ITEMS_SHOWN) -> Name:
     """`name(key=value, ...)`, with at most `limit` items of each list or dict."""
     shown = ", ".join(f"{key}={_show(value, limit)}" for key, value in settings.items())
     return Name(f"{name}({shown})")

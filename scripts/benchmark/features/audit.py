@@ -18,6 +18,7 @@ from typing import Any, NamedTuple
 
 import tokweb
 from scripts.benchmark import corpus, markdown
+from scripts.benchmark.cpython import ONE_THREAD
 from scripts.benchmark.errors import TrialError
 from tests.support.chat_templates import folder
 
@@ -25,7 +26,6 @@ MODELS = ("SmolLM2-135M-Instruct",)
 SMALL, LARGE = 10**7, 10**8
 # How often a message comes from each text. English is the shortest, and lasts for 2 MB of chats.
 _SHARES = {"english": 6, "code": 3, "languages": 1}
-_ONE_THREAD = {"RAYON_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
 
 
 class Trial(NamedTuple):
@@ -102,7 +102,7 @@ def _messages(name: str, rng: random.Random) -> Iterator[str]:
 def _trial(model: str, path: Path, how: str) -> Trial:
     """`how` is "transformers", or a number of jobs."""
     command = [sys.executable, "-m", __name__, str(folder(model)), str(path), how]
-    root, environment = Path(__file__).parents[3], os.environ | _ONE_THREAD
+    root, environment = Path(__file__).parents[3], os.environ | ONE_THREAD
     return Trial(*json.loads(subprocess.check_output(command, cwd=root, env=environment)))
 
 

@@ -1,16 +1,13 @@
 """What AutoTokenizer costs beside `load` and `encode_batch`, and beside transformers."""
 
-import gc
-import time
 import warnings
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import transformers
 
 import tokweb
+from scripts.benchmark.timing import cpu_timed
 from tests.support import checkpoints, texts
 
 NAMES = (
@@ -50,7 +47,7 @@ def _round(folder: Path, lines: list[str]) -> dict[str, list[float]]:
         tokweb.AutoTokenizer.from_pretrained,
         transformers.AutoTokenizer.from_pretrained,
     )
-    loaded = [_timed(partial(loader, folder)) for loader in loaders]
+    loaded = [cpu_timed(partial(loader, folder)) for loader in loaders]
     plain, *autos = (tok for _, tok in loaded)
     # A file may store padding and truncation, which a plain call of an AutoTokenizer leaves off.
     plain.no_padding()
@@ -58,19 +55,12 @@ def _round(folder: Path, lines: list[str]) -> dict[str, list[float]]:
     seconds = {"load": [spent for spent, _ in loaded]}
     for job in (f"{len(lines):,} lines", "the same again"):
         calls = (partial(call, lines) for call in (plain.encode_batch, *autos))
-        seconds[job] = [_timed(call)[0] for call in calls]
+        seconds[job] = [cpu_timed(call)[0] for call in calls]
 
     plain.enable_truncation(PADDED["max_length"])
     plain.enable_padding(pad_id=0, pad_token=plain.id_to_token(0))
     for tok in autos:
         tok.pad_token_id = 0
     padded = [partial(plain.encode_batch, lines), *(partial(tok, lines, **PADDED) for tok in autos)]
-    seconds["again, cut and padded"] = [_timed(call)[0] for call in padded]
+    seconds["again, cut and padded"] = [cpu_timed(call)[0] for call in padded]
     return seconds
-
-
-def _timed(action: Callable[[], Any]) -> tuple[float, Any]:
-    gc.collect()
-    start = time.process_time()
-    result = action()
-    return time.process_time() - start, result

@@ -1,7 +1,5 @@
 """What each shortcut in tokweb/fast buys: the same job with it and without it."""
 
-import gc
-import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from functools import cache
@@ -11,6 +9,7 @@ from unittest.mock import patch
 
 import tokweb
 from scripts.benchmark import corpus
+from scripts.benchmark.timing import cpu_timed
 from scripts.benchmark.workspace import TOKENIZERS
 from tests.support import real_files
 from tokweb.fast import blocks, byte_words, offsets, pipeline, row_blocks, sentencepiece, words
@@ -179,7 +178,4 @@ def _fresh(name: str) -> tokweb.Tokenizer:
 
 
 def _seconds(action: Callable[[], object]) -> float:
-    gc.collect()
-    start = time.process_time()
-    action()
-    return time.process_time() - start
+    return cpu_timed(action)[0]

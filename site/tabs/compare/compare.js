@@ -5,7 +5,7 @@ import { droppedFiles } from "../../sources/dropped.js";
 import { chip } from "../../widgets/chips.js";
 import { grouped } from "../../widgets/counts.js";
 import { button, element } from "../../widgets/dom.js";
-import { onPick } from "../../widgets/file-input.js";
+import { filePicker } from "../../widgets/file-input.js";
 import { asker, muted, well } from "../parts.js";
 import { LETTERS, linedUp } from "./lined-up.js";
 import { templatesSideBySide } from "./templates.js";
@@ -34,9 +34,7 @@ export function makeTab(context) {
   result.append(verdicts, filter, lines.view);
   differing.addEventListener("change", refresh);
 
-  const file = element("input", { id: "compare-file", type: "file", class: "visually-hidden" });
-  file.multiple = true;
-  onPick(file, add);
+  const file = filePicker("compare-file", add);
   const adders = element("fieldset", { class: "row presets", "aria-label": "Add a tokenizer" });
   const addLabel = element("span", { class: "muted" });
   adders.append(addLabel, ...context.presets.map((each) => button(each.name, () => add(each))));

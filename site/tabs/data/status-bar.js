@@ -1,6 +1,6 @@
 /** @import { Run } from "./run.js" */
 import { button, element } from "../../widgets/dom.js";
-import { onPick } from "../../widgets/file-input.js";
+import { filePicker } from "../../widgets/file-input.js";
 
 const INVITATION = "Or drop one here: JSON Lines, JSON, CSV, TSV, Parquet or text, gzipped or not.";
 const NAMED_FILES = 3;
@@ -10,9 +10,7 @@ const NAMED_FILES = 3;
  * @param {{onFiles: (files: File[]) => void, onStop: () => void, onAgain: () => void}} listeners
  */
 export function statusBar({ onFiles, onStop, onAgain }) {
-  const picker = element("input", { id: "data-file", type: "file", class: "visually-hidden" });
-  picker.multiple = true;
-  onPick(picker, onFiles);
+  const picker = filePicker("data-file", onFiles);
   const opener = element("label", { class: "button" }, "Open a data file", picker);
   const status = element("p", { id: "data-status", class: "muted", role: "status" });
   const progress = element("progress", { "aria-label": "How much has been read" });

@@ -11,12 +11,12 @@ from tokweb.analysis.diff_ids.causes import Cause
 from tokweb.analysis.diff_ids.special_tokens import possible_templates, special_ids, token_names
 from tokweb.analysis.result import counted
 from tokweb.analysis.template import Template
+from tokweb.encoding import IGNORED_LABEL
 from tokweb.errors import EncodeError
 from tokweb.pipeline.pipeline import lay_out
 from tokweb.pipeline.rows import TextRun
 from tokweb.tokenizer import Tokenizer
 
-_IGNORED_LABEL = -100
 _GLANCE = 8
 _SIDES: tuple[spec.Side, ...] = ("right", "left")
 
@@ -116,7 +116,7 @@ class Framing:
 
     def _pad_run(self, ids: list[int]) -> int:
         """How many of the first ids could be padding."""
-        fillers = {0, -1, _IGNORED_LABEL, *special_ids(self._tok)}
+        fillers = {0, -1, IGNORED_LABEL, *special_ids(self._tok)}
         if padding := self._tok.spec.padding:
             fillers.add(padding.pad_id)
         return len(list(takewhile(ids[0].__eq__, ids))) if ids and ids[0] in fillers else 0

@@ -6,6 +6,7 @@ from tokweb.chat import Conversation
 from tokweb.data import shapes
 from tokweb.page.session import Session
 from tokweb.page.tabs.data.run import run_of, source_of
+from tokweb.spec import ID_LIMIT
 
 
 class DataSample(TypedDict):
@@ -25,7 +26,7 @@ def sample(session: Session, *, file: str, row: int, finding: str) -> DataSample
     if isinstance(found, shapes.Text):
         return DataSample(kind="text", content=found.prompt + found.text)
     if isinstance(found, shapes.Ready):
-        ids = [id for id in found.ids if 0 <= id < 2**32]
+        ids = [id for id in found.ids if 0 <= id < ID_LIMIT]
         return DataSample(kind="decoded", content=run.auditor.tokenizer.decode(ids, False))
     if not found.messages:
         return DataSample(kind="text", content=source_of(record))
