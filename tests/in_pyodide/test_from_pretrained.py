@@ -93,7 +93,7 @@ class StandInHub(BaseHTTPRequestHandler):
 
 
 @pytest.fixture(scope="module", params=THREADS)
-def ids(request, chromium, built_site, tmp_path_factory):
+def ids(request, profile, built_site, tmp_path_factory):
     """Their page has its own Pyodide and origin; only the wheel comes from tokweb's site."""
     theirs = tmp_path_factory.mktemp("theirs")
     shutil.copytree(built_site / "pyodide", theirs / "pyodide")
@@ -106,9 +106,8 @@ def ids(request, chromium, built_site, tmp_path_factory):
         running(ThreadingHTTPServer(("127.0.0.1", 0), StandInHub)) as hub,
         serve(built_site) as site,
         serve(theirs) as url,
-        chromium.new_context() as context,
+        profile.new_page() as page,
     ):
-        page = context.new_page()
         page.goto(url)
         hub_url = f"http://127.0.0.1:{hub.server_port}"
         page.evaluate(THREADS[request.param], [url, micropip.name, site, hub_url])

@@ -10,6 +10,7 @@ import tokenizers
 from nbclient import NotebookClient
 
 from tests.in_pyodide.test_same_results import installed_pyodide
+from tests.site.driver import new_page
 from tests.support import browser, real_files
 from tests.support.training import saved
 from tokweb.sitebuild.lite import LESSON
@@ -114,13 +115,11 @@ def test_pyodide_0_27_draws_and_saves_the_same(in_jupyter, built_site, tmp_path)
     assert (tmp_path / SAVED).read_bytes() == path.read_bytes()
 
 
-def test_the_sites_jupyterlite_has_all_it_needs_and_gives_the_same(in_jupyter, chromium, tmp_path):
+def test_the_sites_jupyterlite_has_all_it_needs_and_gives_the_same(in_jupyter, profile, tmp_path):
     expected, path = in_jupyter
     site = browser.shared_site(notebook=True)
-    with browser.serve(site) as url, chromium.new_context() as context:
-        requests = []
-        context.on("request", lambda request: requests.append(request.url))
-        tab = context.new_page()
+    with browser.serve(site) as url, new_page(profile, url) as page:
+        tab = page.browser_page
         tab.set_default_timeout(PATIENCE)
         tab.goto(f"{url}lite/lab/index.html?path={LESSON.name}")
         session = "window.jupyterapp?.shell.currentWidget?.sessionContext"
@@ -147,5 +146,4 @@ def test_the_sites_jupyterlite_has_all_it_needs_and_gives_the_same(in_jupyter, c
             tab.get_by_role("menuitem", name="Download", exact=True).click()
         download.value.save_as(tmp_path / SAVED)
         assert (tmp_path / SAVED).read_bytes() == path.read_bytes()
-    origin = url.removesuffix("some/sub/path/")
-    assert not [r for r in requests if not r.startswith((origin, f"blob:{origin}", "data:"))]
+    assert page.outside_requests() == []

@@ -9,6 +9,7 @@ import pytest
 import tokenizers
 from playwright.sync_api import expect
 
+from tests.site.driver import new_page
 from tests.support import browser, real_files
 from tokweb.sitebuild.lite import TOUR
 
@@ -75,15 +76,14 @@ def test_the_tour_runs_on_cpython(site, tmp_path, monkeypatch, bundled):
     assert f"compared: {2 if bundled == 'example' else 3}" in done.stdout
 
 
-def test_the_tour_runs_in_the_sites_jupyterlite(site, chromium):
+def test_the_tour_runs_in_the_sites_jupyterlite(site, profile):
     bert = reference(real_files.tokenizer_json("bert-base-uncased"))
     gpt2 = reference(real_files.tokenizer_json("gpt2"))
-    with browser.serve(site) as url, chromium.new_context(reduced_motion="reduce") as context:
-        requests = []
-        context.on("request", lambda request: requests.append(request.url))
-        context.set_default_timeout(PATIENCE)
+    with browser.serve(site) as url, new_page(profile, url) as tab:
+        page = tab.browser_page
+        page.emulate_media(reduced_motion="reduce")
+        page.set_default_timeout(PATIENCE)
         # The page comes first, as for a visitor, so its service worker is already in charge.
-        page = context.new_page()
         page.goto(url)
         page.wait_for_function("() => navigator.serviceWorker.controller")
         page.goto(page.locator("a[href*='lite/']").evaluate("link => link.href"))
@@ -158,6 +158,5 @@ def test_the_tour_runs_in_the_sites_jupyterlite(site, chromium):
 
         scopes = "async () => (await navigator.serviceWorker.getRegistrations()).map(r => r.scope)"
         assert sorted(page.evaluate(scopes)) == [url, url + "lite/"]
-    origin = url.removesuffix("some/sub/path/")
-    assert any(request.endswith(".whl") for request in requests)
-    assert not [r for r in requests if not r.startswith((origin, f"blob:{origin}", "data:"))]
+    assert any(request.url.endswith(".whl") for request in tab.requests)
+    assert tab.outside_requests() == []

@@ -2,7 +2,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.site.driver import new_page
+from tests.site.driver import hosted_page
 from tests.support.browser import serve
 
 
@@ -13,7 +13,7 @@ def site_url(built_site):
 
 
 @pytest.fixture(scope="session")
-def started_page(request, chromium, site_url):
+def started_page(request, profile, built_site):
     """Gives the one page that tests share. A test that fails may leave it in any state, so the
     next test gets a new one."""
     pages = {}
@@ -23,8 +23,9 @@ def started_page(request, chromium, site_url):
             failures = request.session.testsfailed
             if failures not in pages:
                 opened.close()
-                pages[failures] = opened.enter_context(new_page(chromium, site_url))
+                pages[failures] = opened.enter_context(hosted_page(profile, built_site))
                 pages[failures].visit()
+                assert pages[failures].outside_requests() == []
             return pages[failures]
 
         yield current
@@ -34,15 +35,16 @@ def started_page(request, chromium, site_url):
 def page(started_page):
     """The shared page, back on the example. No test may make it crash or call another origin."""
     page = started_page()
+    # Other tabs of the profile may have been at work since the last test.
+    page.requests.clear()
     page.reset()
     yield page
-    outside, page.requests = page.outside_requests(), []
     crashes, page.crashes = page.crashes, []
-    assert (crashes, outside) == ([], [])
+    assert (crashes, page.outside_requests()) == ([], [])
 
 
 @pytest.fixture
-def fresh_page(chromium, site_url):
+def fresh_page(profile, built_site):
     """A page with empty storage, for the test to visit."""
-    with new_page(chromium, site_url) as page:
+    with hosted_page(profile, built_site) as page:
         yield page

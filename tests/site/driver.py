@@ -1,17 +1,26 @@
 """The page as a user works it."""
 
+import json
 import re
 import time
 from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
+from tests.site.references import ROOT
+from tests.support import real_files
+from tests.support.browser import OnlineOnly, serve
 from tests.support.editor import text_of
 
 PATIENCE = 120_000
 SETTLED = """() => {
     const { state } = document.querySelector("[data-testid=status]").dataset;
     return ["ready", "error"].includes(state) && state;
+}"""
+# Describing each element that passes would take most of the time.
+RUN_AXE = """async (selector) => {
+    const found = await axe.run(selector, { preload: false, resultTypes: ["violations"] });
+    return { violations: found.violations, passed: found.passes.map((rule) => rule.id) };
 }"""
 expect.set_options(timeout=30_000)
 
@@ -25,7 +34,16 @@ class Page:
         self.requests = []
         self.crashes = []
         browser_page.set_default_timeout(PATIENCE)
-        browser_page.context.on("request", lambda request: self.requests.append(request))
+
+        def note(request):
+            # An earlier test's service worker may still be at work.
+            if not request.service_worker or request.service_worker.url.startswith(self.url):
+                self.requests.append(request)
+
+        # Only the context hears of a service worker's requests.
+        context = browser_page.context
+        context.on("request", note)
+        browser_page.on("close", lambda _: context.remove_listener("request", note))
         browser_page.on("pageerror", lambda error: self.crashes.append(str(error)))
 
     def hook(self, testid):
@@ -172,10 +190,18 @@ class Page:
         rows = self.find(f"#grid tr.{line}").all()
         return [[int(cell) for cell in row.locator("td").all_text_contents()] for row in rows]
 
+    def axe(self, selector):
+        """axe-core's violations in that element, and the names of the rules that it passed."""
+        if not self.frame.evaluate("() => 'axe' in window"):
+            tools = json.loads((ROOT / "scripts/js/package.json").read_bytes())["devDependencies"]
+            axe = real_files.npm_package(f"axe-core@{tools['axe-core']}")
+            self.frame.evaluate((axe / "axe.min.js").read_text(encoding="utf-8"))
+        return self.frame.evaluate(RUN_AXE, selector)
+
     def outside_requests(self):
         origin = re.match(r"https?://[^/]+/", self.url)[0]
         urls = (request.url.removeprefix("blob:") for request in self.requests)
-        return [url for url in urls if not url.startswith(origin)]
+        return [url for url in urls if not url.startswith((origin, "data:"))]
 
     def reset(self):
         """Back to a first visit's page, which is much quicker than starting Python again."""
@@ -192,16 +218,29 @@ class Page:
 
 
 @contextmanager
-def new_page(chromium, url, **options):
-    """A page in a browser profile of its own. It has not been visited yet."""
-    context = chromium.new_context(
-        viewport={"width": 1280, "height": 1000},
-        permissions=["clipboard-read", "clipboard-write"],
-        **{"service_workers": "block", **options},
-    )
+def new_page(profile, url):
+    """A new tab, which has not been to `url` yet."""
+    page = Page(profile.new_page(), url)
     try:
-        page = Page(context.new_page(), url)
         yield page
         assert page.crashes == []
     finally:
-        context.close()
+        profile.unroute_all(behavior="ignoreErrors")
+        page.browser_page.close()
+
+
+@contextmanager
+def hosted_page(profile, folder):
+    """A new tab for the site in `folder`, with empty storage and no service worker."""
+    with serve(folder, handler=OnlineOnly) as url, new_page(profile, url) as page:
+        yield page
+
+
+@contextmanager
+def offline_page(profile, folder, fragment=""):
+    """A tab that has visited the site in `folder`, whose host has then gone for good."""
+    with new_page(profile, "") as page:
+        with serve(folder) as page.url:
+            page.visit(fragment)
+            page.browser_page.wait_for_function("() => navigator.serviceWorker.controller")
+        yield page

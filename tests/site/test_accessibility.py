@@ -1,13 +1,9 @@
 """axe-core, the keyboard, and a phone's width."""
 
-import json
-
 import pytest
 
-from tests.site.references import MIXED, ROOT
-from tests.support import real_files
+from tests.site.references import MIXED
 
-TOOLS = json.loads((ROOT / "scripts" / "js" / "package.json").read_bytes())["devDependencies"]
 PHONE = {"width": 360, "height": 740}
 
 
@@ -32,24 +28,19 @@ def full_page(page, tmp_path, request):
     page.browser_page.emulate_media(color_scheme="light")
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_axe_finds_no_serious_violation(full_page, scheme):
+def test_axe_finds_no_serious_violation_and_nothing_sticks_out_at_phone_width(full_page):
     browser_page = full_page.browser_page
-    browser_page.emulate_media(color_scheme=scheme)
-    axe = real_files.npm_package(f"axe-core@{TOOLS['axe-core']}") / "axe.min.js"
-    browser_page.evaluate(axe.read_text(encoding="utf-8"))
-    results = browser_page.evaluate("() => axe.run({preload: false})")
-    serious = {
-        violation["id"]: [node["html"] for node in violation["nodes"]]
-        for violation in results["violations"]
-        if violation["impact"] in ("serious", "critical")
-    }
-    assert serious == {}
-    assert any(rule["id"] == "color-contrast" for rule in results["passes"])
-
-
-def test_nothing_sticks_out_at_phone_width(full_page):
-    full_page.browser_page.set_viewport_size(PHONE)
+    for scheme in ("light", "dark"):
+        browser_page.emulate_media(color_scheme=scheme)
+        results = full_page.axe("html")
+        serious = {
+            violation["id"]: [node["html"] for node in violation["nodes"]]
+            for violation in results["violations"]
+            if violation["impact"] in ("serious", "critical")
+        }
+        assert serious == {}, scheme
+        assert "color-contrast" in results["passed"]
+    browser_page.set_viewport_size(PHONE)
     assert full_page.find("html").evaluate("(root) => root.scrollWidth") <= PHONE["width"]
 
 

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 import transformers
 from playwright.sync_api import expect
 
-from tests.site.driver import new_page
+from tests.site.driver import offline_page
 from tests.site.references import EXAMPLE, checkpoint, small_tokenizer
 from tests.support.chat_templates import CHATML, TOOLS, conversation, folder, tool_use
 from tests.support.editor import text_of
@@ -171,12 +171,9 @@ def test_undo_takes_back_only_what_its_notice_names(page, tmp_path):
     assert_shows(page, conversation("Hi"), chat_template=CHATML)
 
 
-def test_a_links_template_waits_for_a_click_and_work_survives_offline(chromium, site_url):
-    with new_page(chromium, site_url, service_workers="allow") as page:
-        page.visit()
+def test_a_links_template_waits_for_a_click_and_work_survives_offline(profile, built_site):
+    with offline_page(profile, built_site) as page:
         page.type("a private note")
-        page.browser_page.wait_for_function("() => navigator.serviceWorker.controller")
-        page.browser_page.context.set_offline(True)
         page.click("Chat")
         fill(page, page.hook("template"), CHATML)
         link = page.share()

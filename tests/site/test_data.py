@@ -10,11 +10,10 @@ import pyarrow.parquet
 import transformers
 from playwright.sync_api import expect
 
-from tests.site.driver import PATIENCE, new_page
+from tests.site.driver import PATIENCE, offline_page
 from tests.site.references import EXAMPLE, reference
 from tests.site.test_inspect import assert_accessible
 from tests.support import documents, texts
-from tests.support.browser import serve
 from tests.support.chat_templates import conversation
 
 TEXTS = [f"{'word ' * size}café" for size in range(0, 90, 3)]
@@ -234,11 +233,8 @@ def test_stop_keeps_the_rows_so_far_and_the_page_works_meanwhile(page, tmp_path)
     assert_counts(page, sizes_of(TEXTS))
 
 
-def test_offline_a_file_ten_times_as_large_takes_no_more_heap(chromium, built_site, tmp_path):
-    with new_page(chromium, "", service_workers="allow") as page:
-        with serve(built_site) as page.url:
-            page.visit()
-            page.browser_page.wait_for_function("() => navigator.serviceWorker.controller")
+def test_offline_a_file_ten_times_as_large_takes_no_more_heap(profile, built_site, tmp_path):
+    with offline_page(profile, built_site) as page:
         page.reload()
         audit(page, saved(tmp_path, "a.parquet", as_parquet([{"messages": c} for c in CHATS])))
         assert_counts(page, [len(chat_ids(chat)) for chat in CHATS])

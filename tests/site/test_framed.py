@@ -17,7 +17,7 @@ BLOCK_SITE_DATA = {"profile": {"default_content_setting_values": {"cookies": 2}}
 
 
 @contextmanager
-def profile(chromium, site_url, folder, preferences):
+def ordinary_profile(chromium, site_url, folder, preferences):
     """A page in an ordinary profile. In a private one, other sites' frames never get storage."""
     (folder / "profile" / "Default").mkdir(parents=True)
     (folder / "profile" / "Default" / "Preferences").write_text(json.dumps(preferences))
@@ -39,7 +39,7 @@ def embed(page, folder, host):
 
 
 def test_an_embedded_link_leaves_the_visitor_s_work_alone(chromium, site_url, tmp_path):
-    with profile(chromium, site_url, tmp_path, ALLOW_THIRD_PARTIES) as page:
+    with ordinary_profile(chromium, site_url, tmp_path, ALLOW_THIRD_PARTIES) as page:
         page.visit()
         page.type("my own")
         # A frame of the same site shares the visitor's storage; one of another site has its own.
@@ -54,7 +54,7 @@ def test_an_embedded_link_leaves_the_visitor_s_work_alone(chromium, site_url, tm
 
 def test_with_storage_blocked_the_frame_says_so_and_works(chromium, built_site, site_url, tmp_path):
     site = json.loads((built_site / "site.json").read_bytes()) | {"notebook": "lite/"}
-    with profile(chromium, site_url, tmp_path, BLOCK_SITE_DATA) as page:
+    with ordinary_profile(chromium, site_url, tmp_path, BLOCK_SITE_DATA) as page:
         page.browser_page.context.route("**/site.json", lambda route: route.fulfill(json=site))
         page.browser_page.context.route(f"{site['hub']}/**", answer_as_the_hub)
         embed(page, tmp_path, "localhost")

@@ -9,10 +9,10 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect
 
-from tests.site.driver import new_page
+from tests.site.driver import hosted_page
 from tests.site.references import EXAMPLE, reference
 from tests.support import real_files
-from tests.support.browser import launch_chromium, running
+from tests.support.browser import launch_chromium, new_profile, running
 from tokweb.formats.sources.hub import FORMS
 
 SECRET = "my private words"
@@ -89,12 +89,12 @@ def hub(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def hub_page(chromium, hub, site_url):
+def hub_page(chromium, hub, built_site):
     rules = f"--host-resolver-rules=MAP * 127.0.0.1:{hub.server_port}, EXCLUDE 127.0.0.1"
     playwright = SimpleNamespace(chromium=chromium.browser_type)
     with (
         launch_chromium(playwright, rules, "--no-proxy-server") as browser,
-        new_page(browser, site_url, ignore_https_errors=True) as page,
+        hosted_page(new_profile(browser, ignore_https_errors=True), built_site) as page,
     ):
         page.visit()
         yield page

@@ -7,13 +7,11 @@ import tokenizers
 from playwright.sync_api import expect
 
 import tokweb
-from tests.site.references import ROOT
 from tests.support import real_files, texts
 from tests.support.analysis_inputs import document, real, reference
 
 BERT = "bert-base-uncased"
 TEXT = "Unbelievable tokenizers <b>مرحبا</b> नमस्ते 你好 👩‍👧"
-TOOLS = json.loads((ROOT / "scripts" / "js" / "package.json").read_bytes())
 
 
 @pytest.fixture
@@ -45,13 +43,10 @@ def texts_of(page, selector):
 def assert_accessible(page):
     """In light and dark, and with nothing sticking out at a phone's width."""
     browser_page = page.browser_page
-    if not browser_page.evaluate("() => 'axe' in window"):
-        axe = real_files.npm_package(f"axe-core@{TOOLS['devDependencies']['axe-core']}")
-        browser_page.evaluate((axe / "axe.min.js").read_text(encoding="utf-8"))
     for scheme, width in (("dark", 360), ("light", 1280)):
         browser_page.emulate_media(color_scheme=scheme)
         browser_page.set_viewport_size({"width": width, "height": 1000})
-        found = browser_page.evaluate("() => axe.run('#inspect', {preload: false})")["violations"]
+        found = page.axe("#inspect")["violations"]
         assert [(v["id"], v["nodes"][0]["html"], v["nodes"][0]["any"]) for v in found] == []
         assert browser_page.evaluate("() => document.documentElement.scrollWidth") <= width
 

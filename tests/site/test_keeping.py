@@ -6,7 +6,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 from tokenizers import Tokenizer
 
-from tests.site.driver import new_page
+from tests.site.driver import offline_page
 from tests.site.references import MIXED, reference
 from tests.support import real_files
 from tests.support.editor import expect_text, text_of
@@ -68,13 +68,10 @@ def test_a_failed_start_says_so_and_keeps_the_text(fresh_page):
     expect_text(fresh_page.hook("text"), "mine")
 
 
-def test_a_link_s_preset_and_one_s_own_work_come_back_offline_until_forgotten(chromium, site_url):
-    with new_page(chromium, site_url, service_workers="allow") as page:
-        page.visit(VERSION_1["preset_link"])
+def test_a_link_s_preset_and_one_s_own_work_come_back_offline_until_forgotten(profile, built_site):
+    with offline_page(profile, built_site, VERSION_1["preset_link"]) as page:
         expected = (BERT, ids_of_the_samples(reference(BERT)))
         assert (page.name(), page.ids()) == expected
-        page.browser_page.evaluate("() => navigator.serviceWorker.ready.then(() => null)")
-        page.browser_page.context.set_offline(True)
         page.reload()
         assert (page.name(), page.ids()) == expected
         # With no other work to keep, the changed link becomes the user's own.

@@ -23,14 +23,13 @@ class AnyHost(BaseHTTPRequestHandler):
         pass
 
 
-def test_without_the_hub_neither_page_nor_worker_reaches_another_origin(chromium):
+def test_without_the_hub_neither_page_nor_worker_reaches_another_origin(profile):
     with (
         browser.running(ThreadingHTTPServer(("127.0.0.1", 0), AnyHost)) as server,
-        browser.serve(browser.shared_site(presets=(), hub=None)) as url,
-        chromium.new_context() as context,
+        browser.serve(browser.shared_site(presets=(), hub=None), handler=browser.OnlineOnly) as url,
+        profile.new_page() as page,
     ):
         other = f"http://127.0.0.1:{server.server_port}"
-        page = context.new_page()
         page.goto(url + "site.json")
         assert page.evaluate(REACHES, other), "with no policy, that origin answers"
         page.goto(url)
@@ -39,19 +38,18 @@ def test_without_the_hub_neither_page_nor_worker_reaches_another_origin(chromium
             assert [scope.evaluate(REACHES, host) for host in (url, other)] == [True, False]
 
 
-def test_the_documented_iframe_works_from_another_origin(chromium, built_site, tmp_path):
+def test_the_documented_iframe_works_from_another_origin(profile, built_site, tmp_path):
     docs = (Path(__file__).parents[2] / "docs/notebooks.md").read_text(encoding="utf-8")
     iframe = re.search("<iframe.*?</iframe>", docs, re.DOTALL)[0]
     sandbox = re.search("`(allow-scripts[^`]*)`", docs)[1]
     reference = tokenizers.Tokenizer.from_file(str(built_site / "example/tokenizer.json"))
     with (
-        browser.serve(built_site) as site,
+        browser.serve(built_site, handler=browser.OnlineOnly) as site,
         browser.serve(tmp_path) as url,
-        chromium.new_context() as context,
+        profile.new_page() as page,
     ):
         embedded = re.sub('src="[^"]*"', f'src="{site}" sandbox="{sandbox}"', iframe)
         (tmp_path / "index.html").write_text(embedded)
-        page = context.new_page()
         page.goto(url)
         frame = page.frame_locator("iframe")
         frame.locator(READY).wait_for(timeout=PATIENCE)

@@ -10,7 +10,7 @@ import zipfile
 
 import pytest
 
-from tests.site.driver import new_page
+from tests.site.driver import hosted_page
 from tests.site.references import reference
 from tests.support import browser, real_files
 from tokweb.cli import main
@@ -68,7 +68,7 @@ def test_no_hub_admits_no_host(tmp_path):
 
 
 def test_without_node_a_copy_of_pyodide_gives_a_site_with_micropip_and_a_textarea(
-    tmp_path, monkeypatch, capsys, chromium
+    tmp_path, monkeypatch, capsys, profile
 ):
     runtime = downloads.pyodide_runtime()
     for wheel in (downloads.micropip_wheel(), downloads.jinja_wheels()[0]):
@@ -82,7 +82,7 @@ def test_without_node_a_copy_of_pyodide_gives_a_site_with_micropip_and_a_textare
     assert "plain text box" in notes
     assert settings(tmp_path / "site")["wheel"].endswith("-py3-none-any.whl")
     (tmp_path / "lines.txt").write_bytes(b"one\r\ntwo")
-    with browser.serve(tmp_path / "site") as url, new_page(chromium, url) as page:
+    with hosted_page(profile, tmp_path / "site") as page:
         page.visit()
         page.drop(tmp_path / "lines.txt")
         page.browser_page.evaluate("() => navigator.clipboard.writeText('a\\r\\nb\\n')")

@@ -11,9 +11,8 @@ import pytest
 import tokenizers
 from playwright.sync_api import expect
 
-from tests.site.driver import new_page
+from tests.site.driver import hosted_page, offline_page
 from tests.support import real_files
-from tests.support.browser import serve
 from tokweb.sitebuild.cache import cache_folder
 
 TEXT = "Héllo, 世界!"
@@ -74,7 +73,7 @@ def assert_encodes(page, site):
 
 
 def test_the_snapshot_gives_ids_before_the_other_modules_have_come(
-    chromium, built_site, tmp_path, monkeypatch
+    profile, built_site, tmp_path, monkeypatch
 ):
     line_is_back, line_breaks = threading.Event(), threading.Event()
 
@@ -88,7 +87,7 @@ def test_the_snapshot_gives_ids_before_the_other_modules_have_come(
     # Python's gzip module is not in the snapshot.
     vocab = tmp_path / "vocab.txt.gz"
     vocab.write_bytes(gzip.compress(b"[UNK]\n[CLS]\n[SEP]\nhello\n"))
-    with serve(built_site) as url, new_page(chromium, url) as page:
+    with hosted_page(profile, built_site) as page:
         try:
             page.visit()
             assert_encodes(page, built_site)
@@ -104,7 +103,7 @@ def test_the_snapshot_gives_ids_before_the_other_modules_have_come(
         assert not used_micropip(page)
 
 
-def test_a_large_tokenizer_comes_back_from_its_quick_copy(chromium, built_site):
+def test_a_large_tokenizer_comes_back_from_its_quick_copy(profile, built_site):
     path = real_files.tokenizer_json("ModernBERT-base")
     expected = tokenizers.Tokenizer.from_file(str(path)).encode(TEXT).ids
 
@@ -113,7 +112,7 @@ def test_a_large_tokenizer_comes_back_from_its_quick_copy(chromium, built_site):
         assert (page.ids(), page.find("#tokenizer-facts").text_content()) == (expected, facts)
         return [name for name in page.browser_page.evaluate("() => asked") if "load" in name]
 
-    with serve(built_site) as url, new_page(chromium, url) as page:
+    with hosted_page(profile, built_site) as page:
         page.browser_page.add_init_script(NOTE_REQUESTS)
         page.visit()
         page.type(TEXT)
@@ -126,22 +125,22 @@ def test_a_large_tokenizer_comes_back_from_its_quick_copy(chromium, built_site):
         assert not page.browser_page.evaluate(DAMAGE_COPY)
 
 
-def test_a_snapshot_that_cannot_be_restored_gives_way_to_micropip(chromium, site):
+def test_a_snapshot_that_cannot_be_restored_gives_way_to_micropip(profile, site):
     snapshot = site / settings(site)["snapshot"]["url"]
     snapshot.unlink()
     snapshot.write_bytes(gzip.compress(bytes(settings(site)["snapshot"]["length"])))
-    with serve(site) as url, new_page(chromium, url) as page:
+    with hosted_page(profile, site) as page:
         page.visit()
         assert_encodes(page, site)
         assert used_micropip(page)
 
 
 @pytest.mark.parametrize("pattern", ["wheels/page/tokweb-*", "pyodide/*.wasm", "panels/ids.js"])
-def test_a_missing_file_is_named(chromium, site, pattern):
+def test_a_missing_file_is_named(profile, site, pattern):
     (missing,) = site.glob(pattern)
     missing.unlink()
-    with serve(site) as url, new_page(chromium, url) as page:
-        page.browser_page.goto(url)
+    with hosted_page(profile, site) as page:
+        page.browser_page.goto(page.url)
         expect(page.hook("error")).to_contain_text(missing.relative_to(site).as_posix())
 
 
@@ -152,11 +151,8 @@ def test_the_snapshot_says_nothing_of_the_machine_that_made_it(built_site):
     assert str(cache_folder()).encode() not in memory
 
 
-def test_jinja_and_parquet_come_on_first_use_even_offline(chromium, built_site):
-    with new_page(chromium, "", service_workers="allow") as page:
-        with serve(built_site) as page.url:
-            page.visit()
-            page.browser_page.wait_for_function("() => navigator.serviceWorker.controller")
+def test_jinja_and_parquet_come_on_first_use_even_offline(profile, built_site):
+    with offline_page(profile, built_site) as page:
         page.reload()
         assert_encodes(page, built_site)
         rendered = page.browser_page.workers[0].evaluate(WITH_JINJA, [page.url, RENDER])

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import threading
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -15,10 +16,10 @@ from playwright.sync_api import sync_playwright
 
 from tests.support import real_files
 from tests.support.quick import needs_download
-from tokweb.sitebuild import wheel
+from tokweb.sitebuild import downloads, wheel
 from tokweb.sitebuild.cache import drop_unused, mark_used
 from tokweb.sitebuild.presets import Preset
-from tokweb.sitebuild.server import SiteServer
+from tokweb.sitebuild.server import SiteServer, _Handler
 from tokweb.sitebuild.site import build_site
 
 # The headless shell comes first: the whole browser takes seconds to open a window for each test.
@@ -37,6 +38,10 @@ QUIET_FLAGS = (
     "--disable-sync",
     "--no-first-run",
 )
+_KEEP_COMPILED = """async () => {
+    window.kept = await WebAssembly.compileStreaming(fetch("pyodide.asm.wasm"));
+}"""
+_used_ports = set()
 
 
 def launch_chromium(playwright, *flags):
@@ -111,19 +116,56 @@ def running(server):
         thread.join()
 
 
+class OnlineOnly(_Handler):
+    """Has no service worker, which would store the whole site, and lets the browser cache."""
+
+    def translate_path(self, path):
+        return "" if path.endswith("/sw.js") else super().translate_path(path)
+
+    def send_header(self, name, value):
+        super().send_header(name, "max-age=600" if name == "Cache-Control" else value)
+
+
 @contextmanager
-def serve(folder, prefix="/some/sub/path/"):
-    """The URL of `folder`, served on loopback."""
-    with running(SiteServer(Path(folder), prefix=prefix)) as server:
+def serve(folder, prefix="/some/sub/path/", handler=_Handler):
+    """The URL of `folder`, served on loopback. Its port is new, so its storage is empty."""
+    while (server := SiteServer(Path(folder), prefix=prefix)).server_port in _used_ports:
+        server.server_close()
+    _used_ports.add(server.server_port)
+    server.RequestHandlerClass = partial(handler, prefix, directory=str(folder))
+    with running(server):
         yield server.url
+
+
+def new_profile(browser, **options):
+    return browser.new_context(
+        viewport={"width": 1280, "height": 1000},
+        permissions=["clipboard-read", "clipboard-write"],
+        **options,
+    )
 
 
 @pytest.fixture(scope="session")
 def chromium():
     with sync_playwright() as playwright:
-        browser = launch_chromium(playwright)
+        browser = launch_chromium(playwright, "--process-per-site")
         yield browser
         browser.close()
+
+
+@pytest.fixture(scope="session")
+def profile(chromium):
+    """The browser profile that tests share, in which Python starts in half the time.
+
+    All tabs on 127.0.0.1 run in one process, where V8 shares a compiled WebAssembly module for as
+    long as some tab holds it. The first tab is there only to hold Pyodide's.
+    """
+    with new_profile(chromium) as context:
+        keeper = context.new_page()
+        with serve(downloads.pyodide_runtime()) as url:
+            keeper.goto(url + "pyodide.mjs")
+            keeper.evaluate(_KEEP_COMPILED)
+        yield context
 
 
 @pytest.fixture(scope="session")
