@@ -35,12 +35,9 @@ def pair(request):
     return Pair(request.param)
 
 
-@pytest.mark.parametrize(
-    ("source", "size"),
-    [(texts.english, 40_000), (texts.code, 40_000), (texts.multilingual, 150_000)],
-)
-def test_long_text(pair, source, size):
-    pair.check(source()[:size])
+@pytest.mark.parametrize("source", [texts.english, texts.code, texts.multilingual])
+def test_long_text(pair, source):
+    pair.check(source()[:150_000])
 
 
 def test_hard_strings(pair):

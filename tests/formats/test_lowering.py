@@ -6,7 +6,6 @@ import pytest
 import sentencepiece
 import tiktoken
 import tokenizers
-from sentencepiece.sentencepiece_model_pb2 import ModelProto
 
 import tokweb
 from tests.support import binary_files, texts
@@ -29,12 +28,8 @@ def assert_converts_exactly(data, samples):
 
 
 def test_a_real_sentencepiece_bpe_converts():
-    model = ModelProto.FromString(binary_files.real_model("siglip2-base-patch16-224").read_bytes())
-    # The first merges and every character are a sound model too, which converts much sooner.
-    characters = [piece for piece in model.pieces[30_000:] if len(piece.piece) == 1]
-    del model.pieces[30_000:]
-    model.pieces.extend(characters)
-    theirs, reference = assert_converts_exactly(model.SerializeToString(), binary_files.samples())
+    data = binary_files.real_model("siglip2-base-patch16-224").read_bytes()
+    theirs, reference = assert_converts_exactly(data, binary_files.samples())
     ids = reference.encode("  a\n\n海鸥 \U0001fae9", add_bos=True, add_eos=True)
     assert theirs.decode(ids) == reference.decode(ids)
 
