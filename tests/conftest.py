@@ -6,6 +6,8 @@ from hypothesis import HealthCheck, settings
 
 # Tests provoke the reference's panics on purpose, and a backtrace makes each one slow.
 os.environ["RUST_BACKTRACE"] = "0"
+# The workers keep every core busy already, and the idle threads of these libraries spin.
+os.environ |= {"RAYON_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 pytest.register_assert_rewrite("tests.support.reference")
 
 # The tests keep millions of vocabulary entries alive, and frequent collections would scan them all.
@@ -20,7 +22,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-_SLOWEST_FIRST = ("notebook", "test_real_tokenizers.py", "site", "in_pyodide", "sitebuild")
+_SLOWEST_FIRST = ("notebook", "test_real_tokenizers.py", "in_pyodide", "site", "sitebuild", "chat")
 
 
 def pytest_collection_modifyitems(config, items):
@@ -31,3 +33,8 @@ def pytest_collection_modifyitems(config, items):
         return _SLOWEST_FIRST.index(name) if name in _SLOWEST_FIRST else len(_SLOWEST_FIRST)
 
     items.sort(key=place)
+
+
+def pytest_collection_finish():
+    """Every library is imported by now, and no later collection need scan their objects."""
+    gc.freeze()

@@ -25,26 +25,23 @@ def grown(path, size):
     return path
 
 
-@pytest.mark.parametrize(
-    ("content", "cause"),
-    [
+def test_a_bad_file_leaves_the_text_and_the_tokenizer(page, tmp_path):
+    page.click(BERT)
+    bert = reference(BERT)
+    for content, cause in (
         (b"", "empty"),
         (b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n", "Git LFS"),
         (b"<!doctype html><html></html>", "web page"),
         (EXAMPLE.read_bytes()[:9000], "cut"),
-    ],
-    ids=["empty", "lfs", "html", "cut-off"],
-)
-def test_a_bad_file_leaves_the_text_and_the_tokenizer(page, tmp_path, content, cause):
-    page.click(BERT)
-    page.type(MIXED)
-    (tmp_path / "tokenizer.json").write_bytes(content)
-    page.drop(tmp_path / "tokenizer.json", state="error")
-    expect(page.hook("error")).to_contain_text(cause)
-    expect_text(page.hook("text"), MIXED)
-    assert (page.name(), page.ids()) == (BERT, reference(BERT).encode(MIXED).ids)
-    page.type("still here")
-    assert page.ids() == reference(BERT).encode("still here").ids
+    ):
+        page.type(MIXED)
+        (tmp_path / "tokenizer.json").write_bytes(content)
+        page.drop(tmp_path / "tokenizer.json", state="error")
+        expect(page.hook("error")).to_contain_text(cause)
+        expect_text(page.hook("text"), MIXED)
+        assert (page.name(), page.ids()) == (BERT, bert.encode(MIXED).ids)
+        page.type("still here")
+        assert page.ids() == bert.encode("still here").ids
 
 
 @pytest.mark.parametrize("how", ["dropped", "picked"])

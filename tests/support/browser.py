@@ -96,7 +96,8 @@ def shared_site(**options):
         build(folder, note=pytest.fail, **options)
 
     real_files.CACHE.mkdir(parents=True, exist_ok=True)
-    with (real_files.CACHE / f"{name}.lock").open("w") as lock:
+    # One lock serves every site, since all of them start by compiling the same Python.
+    with (real_files.CACHE / "sites.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         folder = real_files.cached(name, fill)
     mark_used(folder)
