@@ -101,7 +101,7 @@ def outcomes(opener, sources):
 def test_wrong_values_in_a_tokenizer_json(seed=0):
     rng = random.Random(seed)
     documents = [random_pipelines.document(rng) for _ in range(60)] + [FORMAT_2] * 15
-    sources = (with_odd_value(rng, document) for document in documents for _ in range(6))
+    sources = (with_odd_value(rng, document) for document in documents for _ in range(15))
     assert outcomes(Tokenizer.from_str, sources) == {"loaded", "refused"}
 
 
@@ -112,7 +112,7 @@ def test_wrong_bytes_in_any_wrapping(opener, seed=1):
     clean = pretty(small())
     originals = [clean, clean.decode().encode("utf-16"), gzip.compress(clean, mtime=0)]
     originals += [zipped({f"m/{name}": data for name, data in f.items()}) for f in FOLDERS]
-    sources = (with_odd_bytes(rng, data) for data in originals for _ in range(250))
+    sources = (with_odd_bytes(rng, data) for data in originals for _ in range(500))
     assert outcomes(opener, sources) == {"loaded", "refused"}
 
 
@@ -129,7 +129,7 @@ def test_damage_anywhere_in_a_folder(seed=2):
         name = rng.choice(list(folder))
         return folder | {name: with_odd_bytes(rng, folder[name])}
 
-    assert outcomes(load, (damaged() for _ in range(700))) == {"loaded", "refused"}
+    assert outcomes(load, (damaged() for _ in range(2000))) == {"loaded", "refused"}
 
 
 @pytest.mark.slow

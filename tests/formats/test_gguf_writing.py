@@ -159,7 +159,7 @@ def test_cl100k_is_written_under_the_llama_3_rule():
 def test_random_merge_lists_are_refused_or_keep_their_ids():
     rng = random.Random(7)
     written = 0
-    for _ in range(120):
+    for _ in range(300):
         tokens, merges = ["a", "b", "▁"], []
         for _ in range(rng.randint(2, 9)):
             pair = rng.choices(tokens, k=2)
@@ -174,7 +174,7 @@ def test_random_merge_lists_are_refused_or_keep_their_ids():
         for _ in range(20):
             text = "".join(rng.choices(tokens, k=4))
             assert ours.encode(text).ids == original.encode(text).ids, (merges, text)
-    assert 40 < written < 120
+    assert 100 < written < 300
 
 
 def changed(tokenizer, **changes):
@@ -247,7 +247,7 @@ def test_the_nearest_thing_to_flan_t5_differs_only_as_the_refusal_says():
 def test_any_pipeline_is_written_readably_or_refused():
     rng = random.Random(11)
     written = 0
-    for _ in range(200):
+    for _ in range(400):
         try:
             source = read_tokenizer_json(json.dumps(random_pipelines.document(rng)))
             data = gguf.write(source, lossy=True)
@@ -255,7 +255,7 @@ def test_any_pipeline_is_written_readably_or_refused():
             continue
         written += 1
         assert tokweb.load(data).get_vocab_size() == max(gguf.token_types(source)) + 1
-    assert written > 75
+    assert written > 150
 
 
 def test_some_tokenizers_have_no_nearest_thing():

@@ -3,6 +3,7 @@
 import random
 from dataclasses import dataclass, field, replace
 
+from playwright.sync_api import expect
 from tokenizers import Tokenizer
 
 from tests.site.driver import Page
@@ -71,7 +72,8 @@ class User:
         (self.folder / "tokenizer.json").write_text("{")
         tab.page.drop(self.folder / "tokenizer.json", state="error")
         tab.page.hook("error").get_by_label("Dismiss").click()
-        tab.page.settle()
+        # No work comes in between, so `settle` could still find the error.
+        expect(tab.page.hook("status")).to_have_attribute("data-state", "ready")
 
     def reload(self, tab):
         tab.earlier = []
