@@ -35,6 +35,12 @@ def columns(pipeline, text, specials_as_text):
     return [method(text, specials_as_text) for method in methods]
 
 
+def assert_decode_alike(fast, plain, ids):
+    # The second half repeats the first token, which some decoders treat apart.
+    found, expected = (outcome(partial(each.decode, ids * 2, False)) for each in (fast, plain))
+    assert repr(found) == repr(expected), ids
+
+
 @pytest.mark.parametrize("lowered", [False, True], ids=["as shipped", "every shortcut on"])
 @pytest.mark.slow
 def test_random_pipelines_give_the_plain_results(monkeypatch, lowered):
@@ -59,6 +65,7 @@ def test_random_pipelines_give_the_plain_results(monkeypatch, lowered):
                 assert type(found) is type(expected), (seed, text)
             else:
                 assert found == expected, (seed, text)
+                assert_decode_alike(tok.pipeline, plain, found[0])
                 compared += 1
     assert compared > 1400
 
@@ -72,3 +79,4 @@ def test_real_tokenizers_give_the_plain_results(name):
     prose = texts.english()[: 600 if name == "llama2" else 4000]
     for text in [prose, *texts.hard_strings(150, seed=21)]:
         assert columns(tok.pipeline, text, False) == columns(plain, text, False), text
+        assert_decode_alike(tok.pipeline, plain, tok.pipeline.ids(text, False))

@@ -17,9 +17,9 @@ from tokweb.checkpoint.padding import Examples, columns_of, pad_columns
 from tokweb.checkpoint.tokens import Tokens
 from tokweb.checkpoint.vocabulary import Vocabulary
 from tokweb.errors import SettingError
+from tokweb.fast.decoders import build_fast_decoder
 from tokweb.formats import chat_templates
 from tokweb.formats.node import Node
-from tokweb.pipeline.decoders import build_decoder
 from tokweb.tokenizer import Tokenizer
 
 # In this order, `clean_up_tokenization` takes the spaces out of each.
@@ -392,7 +392,7 @@ def joined(tokens: Sequence[str], decoders: Sequence[spec.Decoder] | None) -> st
     """`tokens` through `decoders`; with None for those, joined by spaces."""
     parts = list(tokens)
     for stage in decoders or ():
-        parts = build_decoder(stage)(parts)
+        parts = build_fast_decoder(stage)(parts)
     return (" " if decoders is None else "").join(parts)
 
 

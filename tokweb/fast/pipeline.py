@@ -14,6 +14,7 @@ from weakref import proxy
 from tokweb import spec
 from tokweb.fast import blocks
 from tokweb.fast.added_tokens import FastMatcher
+from tokweb.fast.decoders import build_fast_decoder
 from tokweb.fast.memo import Memo
 from tokweb.fast.models.base import FastModel
 from tokweb.fast.normalizers import build_fast_normalizer
@@ -28,7 +29,7 @@ from tokweb.pipeline.stages import FindAdded, PreTokenize, Segment, Toolkit, run
 # In characters. The words of one batch are all in memory at once.
 BATCH_SIZE = 2**20
 
-FAST = Toolkit(FastMatcher, build_fast_normalizer, build_fast_steps)
+FAST = Toolkit(FastMatcher, build_fast_normalizer, build_fast_steps, build_fast_decoder)
 
 
 class FastPipeline(Pipeline):

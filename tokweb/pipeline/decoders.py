@@ -35,11 +35,6 @@ def byte_value(token: str) -> int | None:
     return int(match[1], 16) if match else None
 
 
-def _each(rewrite: Callable[[str], Any], tokens: list[str]) -> list[Any]:
-    """A long text repeats its tokens, so each distinct one is rewritten once."""
-    return list(map({token: rewrite(token) for token in set(tokens)}.__getitem__, tokens))
-
-
 def _clean_up(token: str) -> str:
     for old, new in _CLEANUPS:
         token = token.replace(old, new)
@@ -47,11 +42,11 @@ def _clean_up(token: str) -> str:
 
 
 def _byte_level(_: spec.ByteLevelDecoder, tokens: list[str]) -> list[str]:
-    return [b"".join(_each(byte_alphabet.token_bytes, tokens)).decode(errors="replace")]
+    return [b"".join(map(byte_alphabet.token_bytes, tokens)).decode(errors="replace")]
 
 
 def _metaspace(options: spec.MetaspaceDecoder, tokens: list[str]) -> list[str]:
-    decoded = _each(lambda token: token.replace(options.replacement, " "), tokens)
+    decoded = [token.replace(options.replacement, " ") for token in tokens]
     if tokens and options.prepend != "never":
         # Every marker of the first token goes, not only a leading one.
         decoded[0] = tokens[0].replace(options.replacement, "")
@@ -62,8 +57,8 @@ def _wordpiece(options: spec.WordPieceDecoder, tokens: list[str]) -> list[str]:
     def attach(token: str) -> str:
         return token[len(options.prefix) :] if token.startswith(options.prefix) else " " + token
 
-    decoded = tokens[:1] + _each(attach, tokens[1:])
-    return _each(_clean_up, decoded) if options.cleanup else decoded
+    decoded = tokens[:1] + [attach(token) for token in tokens[1:]]
+    return [_clean_up(token) for token in decoded] if options.cleanup else decoded
 
 
 def _bpe(options: spec.BpeDecoder, tokens: list[str]) -> list[str]:
@@ -87,7 +82,7 @@ def _strip(options: spec.StripDecoder, tokens: list[str]) -> list[str]:
             raise DecodeError(f"the Strip decoder would take more from {token!r} than it holds")
         return token[start : size - stop]
 
-    return _each(strip, tokens)
+    return [strip(token) for token in tokens]
 
 
 def _byte_fallback(_: spec.ByteFallback, tokens: list[str]) -> list[str]:
@@ -115,7 +110,7 @@ _DECODERS: dict[type, Callable[[Any, list[str]], list[str]]] = {
     spec.StripDecoder: _strip,
     spec.ByteFallback: _byte_fallback,
     spec.Fuse: lambda _, tokens: ["".join(tokens)],
-    spec.Replace: lambda options, tokens: _each(partial(patterns.replace, options), tokens),
+    spec.Replace: lambda options, tokens: [patterns.replace(options, token) for token in tokens],
     spec.SentencePieceDecoder: sentencepiece.decode,
 }
 

@@ -12,7 +12,6 @@ from tokweb import spec
 from tokweb.pipeline import byte_alphabet
 from tokweb.pipeline.added_tokens import AddedVocabulary
 from tokweb.pipeline.alignment import Span, span_between
-from tokweb.pipeline.decoders import build_decoder
 from tokweb.pipeline.models.base import Model, Token
 from tokweb.pipeline.normalizers import Chain
 from tokweb.pipeline.padding import pad
@@ -61,7 +60,7 @@ class Pipeline:
         ]
 
         self.decoder_specs = description.decoders
-        self.decoders = [build_decoder(stage) for stage in description.decoders or ()]
+        self.decoders = [toolkit.decoder(stage) for stage in description.decoders or ()]
         self._skips_altered_special = description.skips_altered_special
 
     def trace(self, text: str, specials_as_text: bool) -> Iterator[tuple[Stage, list[Segment]]]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from tokweb import spec
 from tokweb.pipeline.added_tokens import AddedVocabulary, Matcher
 from tokweb.pipeline.alignment import Origins, follow
+from tokweb.pipeline.decoders import Decoder, build_decoder
 from tokweb.pipeline.normalizers import Normalizer, build_normalizer
 from tokweb.pipeline.pre_tokenizers import Mark, Step, build_steps
 
@@ -91,9 +92,10 @@ class Toolkit(NamedTuple):
     matcher: Callable[[AddedVocabulary, bool, bool], Matcher]
     normalizer: Callable[[spec.Normalizer], Normalizer]
     steps: Callable[[spec.PreTokenizer], list[Step]]
+    decoder: Callable[[spec.Decoder], Decoder]
 
 
-PLAIN = Toolkit(Matcher, build_normalizer, build_steps)
+PLAIN = Toolkit(Matcher, build_normalizer, build_steps, build_decoder)
 
 
 def run_steps(steps: Sequence[Step], segment: Segment) -> tuple[list[str], Origins]:

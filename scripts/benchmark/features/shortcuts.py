@@ -12,9 +12,9 @@ from scripts.benchmark import corpus
 from scripts.benchmark.timing import cpu_timed
 from scripts.benchmark.workspace import TOKENIZERS
 from tests.support import real_files
-from tokweb.fast import blocks, byte_words, offsets, pipeline, row_blocks, sentencepiece, words
+from tokweb.fast import blocks, byte_words, offsets, pipeline, row_blocks, sentencepiece
 from tokweb.fast.added_tokens import FastMatcher
-from tokweb.fast.memo import Ids, Memo
+from tokweb.fast.memo import Memo
 from tokweb.fast.models import bpe, cuts, merging, unigram, wordpiece
 from tokweb.fast.models.base import FastModel
 from tokweb.pipeline import byte_alphabet
@@ -45,6 +45,12 @@ def with_offsets(name: str, text: str) -> float:
     return _seconds(lambda: encoding.offsets)
 
 
+def decode(name: str, text: str) -> float:
+    tok = _fresh(name)
+    ids = tok.encode(text).ids
+    return _seconds(lambda: tok.decode(ids))
+
+
 def load(name: str, text: str) -> float:
     return _seconds(lambda: tokweb.load(real_files.tokenizer_json(TOKENIZERS[name])))
 
@@ -70,8 +76,8 @@ def _forgetful(memo: Memo[Any], keys: Any) -> dict[str, Any]:
     return dict(zip(keys, memo._compute(keys), strict=True))
 
 
-def _spelled_first(model: FastModel) -> Ids:
-    return Memo(lambda found: model.ids_of_each(byte_alphabet.spell_each(found)))
+def _spelled_first(model: FastModel, byte_ids: Any, words: list[str]) -> list[tuple[int, ...]]:
+    return model.ids_of_each(byte_alphabet.spell_each(words))
 
 
 def _tokenized(model: FastModel, word: str, ids: Any) -> offsets.Details:
@@ -92,6 +98,8 @@ SHORTCUTS = (
     ),
     Shortcut("normalizers", _plain("normalizer"), cold, "bert", "languages"),
     Shortcut("pre_tokenizers", _plain("steps"), cold, "bert", "english"),
+    Shortcut("decoders, each token once", _plain("decoder"), decode, "bert", "english"),
+    Shortcut("decoders, all bytes at once", _plain("decoder"), decode, "gpt2", "english"),
     Shortcut(
         "sentencepiece",
         patch.object(sentencepiece.FastRules, "apply", Rules.apply),
@@ -101,10 +109,10 @@ SHORTCUTS = (
     ),
     Shortcut(
         "byte_words",
-        patch.object(words, "_byte_ids", _spelled_first),
+        patch.object(byte_words, "_merged", _spelled_first),
         cold,
-        "llama3",
-        "english",
+        "gpt2",
+        "languages",
     ),
     Shortcut("byte_cuts", patch.object(byte_words, "WIDE_WORD", inf), cold, "llama3", "cjk"),
     Shortcut("models/bpe", patch.object(bpe, "SHORT_WORD", 0), cold, "gpt2", "languages"),

@@ -10,8 +10,8 @@ from tokweb import spec
 from tokweb.analysis.round_trip.snapshot import Snapshot, matched, traced
 from tokweb.analysis.twins import twin
 from tokweb.errors import DecodeError
+from tokweb.fast.decoders import build_fast_decoder
 from tokweb.pipeline import byte_alphabet
-from tokweb.pipeline.decoders import build_decoder
 from tokweb.pipeline.stages import Segment
 from tokweb.spec import components
 from tokweb.tokenizer import Tokenizer
@@ -165,7 +165,7 @@ def _decoding_steps(tok: Tokenizer, ids: list[int], decoded: str) -> Iterator[tu
     tokens = tok.pipeline.decoder_input(ids, skip_special=False)
     try:
         for decoder in untidy:
-            tokens = build_decoder(decoder)(tokens)
+            tokens = build_fast_decoder(decoder)(tokens)
     except DecodeError:
         # A later decoder works only on cleaned tokens, so the two cannot be told apart.
         yield "decoder", name, decoded
