@@ -1,8 +1,10 @@
 """What AutoTokenizer costs beside `load` and `encode_batch`, and beside transformers."""
 
 import warnings
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import transformers
 
@@ -42,7 +44,7 @@ def report(repeat: int) -> str:
 
 def _round(folder: Path, lines: list[str]) -> dict[str, list[float]]:
     """Each job's seconds for `load`, for AutoTokenizer and for transformers, on new tokenizers."""
-    loaders = (
+    loaders: tuple[Callable[[Path], Any], ...] = (
         tokweb.load,
         tokweb.AutoTokenizer.from_pretrained,
         transformers.AutoTokenizer.from_pretrained,
