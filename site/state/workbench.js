@@ -111,7 +111,8 @@ export class Workbench {
     this.failed = true;
     this.activity.emit();
     // Once the message is dismissed, a page that matches its inputs is ready again.
-    answer.then(() => {
+    answer.then(async () => {
+      await this.whenDrawn();
       if (failure === this.#failures && this.hasResult) this.failed = false;
       this.activity.emit();
     });

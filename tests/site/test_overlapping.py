@@ -16,6 +16,17 @@ SLOW_FILES = """() => {
         setTimeout(() => read.call(this, file), 500);
     };
 }"""
+DISMISS_ON_ENCODING = """() => {
+    const post = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (call) {
+        const dismiss = document.querySelector("#error .close");
+        if (call.request.name === "encode" && dismiss) {
+            Worker.prototype.postMessage = post;
+            dismiss.click();
+        }
+        post.call(this, call);
+    };
+}"""
 
 
 def test_the_later_of_two_text_files_wins(page, tmp_path):
@@ -57,6 +68,13 @@ def test_pasted_ids_decode_while_a_setting_is_wrong(page):
     page.control("Decode ids").fill("995")
     page.settle("error")
     assert page.find("#pasted-text").text_content() == " world"
+
+
+def test_an_error_dismissed_before_the_ids_are_back_leaves_the_page_ready(page, tmp_path):
+    page.browser_page.evaluate(DISMISS_ON_ENCODING)
+    (tmp_path / "tokenizer.json").write_text("{")
+    page.open(tmp_path / "tokenizer.json")
+    assert page.hook("error").is_hidden()
 
 
 def test_a_fixed_length_turns_off_padding_to_the_longest(page):
