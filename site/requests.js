@@ -38,7 +38,7 @@
  *   "chat.usual_template": {args: Record<string, never>, result: UsualTemplate},
  *   "chat.in_plain_form": {args: Record<string, never>, result: string},
  *   "chat.report": {args: Record<string, never>, result: ChatReport},
- *   "chat.blocks": {args: {start: number, end: number}, result: Stretch[][]},
+ *   "chat.blocks": {args: {start: number, end: number}, result: MarkedText[][]},
  *   "chat.text": {args: Record<string, never>, result: Blob},
  *   "chat.labels": {args: Record<string, never>, result: Blob},
  *   "templates.verdicts": {args: {others: TemplateChoice[]}, result: ComparedTemplates},
@@ -329,6 +329,13 @@
  */
 
 /**
+ * @typedef {object} MarkedText
+ * @property {string} text
+ * @property {number} start
+ * @property {TurnMark} mark
+ */
+
+/**
  * @typedef {object} Match
  * @property {string} rest
  * @property {string | null} token
@@ -463,13 +470,6 @@
  */
 
 /**
- * @typedef {object} Stretch
- * @property {string} text
- * @property {number} start
- * @property {TurnMark} mark
- */
-
-/**
  * @typedef {object} TemplateChoice
  * @property {string} slot
  * @property {string | null} template
@@ -558,7 +558,7 @@
 
 /**
  * @typedef {object} TurnRow
- * @property {Stretch[][]} cells
+ * @property {MarkedText[][]} cells
  * @property {boolean} differs
  */
 

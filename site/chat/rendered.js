@@ -1,6 +1,6 @@
 // What the model reads, turn by turn, and what is likely to go wrong with it.
 
-/** @import { ChatReport, Stretch } from "../requests.js" */
+/** @import { ChatReport, MarkedText } from "../requests.js" */
 /** @import { Pointer } from "../state/pointer.js" */
 /** @import { Workbench } from "../state/workbench.js" */
 import { copy } from "../panels/exports.js";
@@ -40,7 +40,7 @@ export function mountRendered(bench, pointer) {
   const attributes = { class: "card chat-only", "aria-labelledby": heading.id };
   byId("template-card").after(element("section", attributes, head, view, legend, findings));
 
-  /** @type {VirtualList<Stretch[]>} */
+  /** @type {VirtualList<MarkedText[]>} */
   const list = new VirtualList(view, {
     load: (start, end) => bench.view("chat.blocks", { start, end }),
     draw: (stretches) => element("div", {}, ...renderedTurns(stretches)),

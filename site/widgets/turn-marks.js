@@ -1,6 +1,6 @@
 // How a turn's role, and being trained, look wherever a conversation is shown.
 
-/** @import { Stretch } from "../requests.js" */
+/** @import { MarkedText } from "../requests.js" */
 import { element } from "./dom.js";
 
 /** @type {Record<string, string>} */
@@ -60,7 +60,7 @@ export function bySpeaker(items, speakerOf) {
 
 /**
  * Rendered text, in a row for each turn. Its text content is exactly the stretches' own.
- * @param {Stretch[]} stretches
+ * @param {MarkedText[]} stretches
  */
 export function renderedTurns(stretches) {
   return bySpeaker(stretches, ({ mark }) => mark).map(({ speaker, items }) =>
@@ -70,7 +70,7 @@ export function renderedTurns(stretches) {
 
 /**
  * A line end has an element of its own, as it matters whether there is one, and if it is trained.
- * @param {Stretch} stretch
+ * @param {MarkedText} stretch
  */
 function drawStretch({ text, start, mark }) {
   return Array.from(text.matchAll(/\n|[^\n]+/g), ({ 0: part, index }) => {

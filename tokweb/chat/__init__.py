@@ -7,7 +7,7 @@ the turns around them, and `findings` says what is likely to go wrong.
 from tokweb.chat.conversation import Conversation, read_conversation
 from tokweb.chat.errors import ChatError, MaskError, TemplateError
 from tokweb.chat.findings import Dropped, Finding
-from tokweb.chat.rendered import ChatLayout, RenderedChat, Segment, Turn
+from tokweb.chat.rendered import ChatLayout, ChatSegment, RenderedChat, Turn
 from tokweb.chat.renderer import ChatRenderer, render_chat
 from tokweb.encoding import IGNORED_LABEL
 
@@ -16,12 +16,12 @@ __all__ = [
     "ChatError",
     "ChatLayout",
     "ChatRenderer",
+    "ChatSegment",
     "Conversation",
     "Dropped",
     "Finding",
     "MaskError",
     "RenderedChat",
-    "Segment",
     "TemplateError",
     "Turn",
     "read_conversation",

@@ -39,7 +39,7 @@ class Turn:
     text: str
 
 
-class Segment(NamedTuple):
+class ChatSegment(NamedTuple):
     """A stretch of the text with one turn, which is None for the template's own text."""
 
     span: Span
@@ -130,13 +130,13 @@ class RenderedChat:
             raise _explained(error) from None
 
     @cached_property
-    def segments(self) -> list[Segment]:
+    def segments(self) -> list[ChatSegment]:
         """The whole text, cut wherever the turn or the mask changes."""
         trained = self.trained_spans
         starts, turns = self._turn_cuts
         edges = [*chain.from_iterable(trained)]
         return [
-            Segment(
+            ChatSegment(
                 (start, end),
                 turns[bisect_right(starts, start) - 1],
                 bisect_right(edges, start) % 2 == 1,

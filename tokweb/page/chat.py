@@ -9,7 +9,7 @@ from contextlib import suppress
 from itertools import pairwise
 from typing import TypedDict
 
-from tokweb.chat import ChatError, MaskError, RenderedChat, Segment, read_conversation
+from tokweb.chat import ChatError, ChatSegment, MaskError, RenderedChat, read_conversation
 from tokweb.chat.template import choose_template
 from tokweb.page.batch import line_at
 from tokweb.page.chat_marks import TurnMark, labels_of, trained_count
@@ -43,7 +43,7 @@ class ChatReport(TypedDict):
     """How many of the trained tokens truncation has cut."""
 
 
-class Stretch(TypedDict):
+class MarkedText(TypedDict):
     """A part of the rendered text that has one turn, and is trained throughout or not at all."""
 
     text: str
@@ -87,18 +87,20 @@ def report(session: Session) -> ChatReport:
     )
 
 
-def blocks(session: Session, *, start: int, end: int) -> list[list[Stretch]]:
+def blocks(session: Session, *, start: int, end: int) -> list[list[MarkedText]]:
     """Blocks `start` to `end` of the rendered text."""
     chat, to_units = _chat(session), positions_of(session, 0).to_units
     segments = session.remember("chat segments", lambda: marked_segments(chat))
 
-    def block(left: int, right: int) -> list[Stretch]:
+    def block(left: int, right: int) -> list[MarkedText]:
         first = bisect_right(segments, left, key=lambda each: each[0].span[1])
         last = bisect_right(segments, right - 1, key=lambda each: each[0].span[0])
         stretches = []
         for segment, mark in segments[first:last]:
             begin, stop = max(left, segment.span[0]), min(right, segment.span[1])
-            stretches.append(Stretch(text=chat.text[begin:stop], start=to_units(begin), mark=mark))
+            stretches.append(
+                MarkedText(text=chat.text[begin:stop], start=to_units(begin), mark=mark)
+            )
         return stretches
 
     return [block(*block_span(chat.text, number)) for number in range(start, end)]
@@ -114,7 +116,7 @@ def labels(session: Session) -> bytes:
     return json.dumps(labels_of(session)).encode()
 
 
-def marked_segments(chat: RenderedChat) -> list[tuple[Segment, TurnMark]]:
+def marked_segments(chat: RenderedChat) -> list[tuple[ChatSegment, TurnMark]]:
     """The whole text. Where the turns cannot be told, generation tags may still give the mask."""
     try:
         segments, nobody = chat.segments, "template"
@@ -123,10 +125,10 @@ def marked_segments(chat: RenderedChat) -> list[tuple[Segment, TurnMark]]:
         with suppress(MaskError):
             edges[1:1] = [edge for span in chat.trained_spans for edge in span]
         spans = enumerate(pairwise(edges))
-        segments = [Segment(span, None, at % 2 == 1) for at, span in spans if span[0] < span[1]]
+        segments = [ChatSegment(span, None, at % 2 == 1) for at, span in spans if span[0] < span[1]]
         nobody = ""
 
-    def mark(segment: Segment) -> TurnMark:
+    def mark(segment: ChatSegment) -> TurnMark:
         role = nobody if segment.turn is None else chat.messages[segment.turn]["role"]
         return TurnMark(turn=segment.turn, role=role, trained=segment.trained)
 

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, TypedDict
 from tokweb.chat import ChatError, MaskError, RenderedChat
 from tokweb.chat.framing import shared_length
 from tokweb.errors import EncodeError
-from tokweb.page.chat import Stretch, marked_segments
+from tokweb.page.chat import MarkedText, marked_segments
 from tokweb.page.conversation import rendered
 from tokweb.page.excerpts import shortened
 from tokweb.page.session import MAIN, Session
@@ -47,7 +47,7 @@ class ComparedTemplates(TypedDict):
 class TurnRow(TypedDict):
     """One turn, or the template's own text before or after the turns, in each rendering."""
 
-    cells: list[list[Stretch]]
+    cells: list[list[MarkedText]]
     differs: bool
 
 
@@ -101,14 +101,14 @@ def _rows(chats: list[RenderedChat | str]) -> list[TurnRow]:
     return rows
 
 
-def _by_turn(chat: RenderedChat) -> dict[tuple[int, bool], list[Stretch]]:
+def _by_turn(chat: RenderedChat) -> dict[tuple[int, bool], list[MarkedText]]:
     """Keyed by the latest turn, and whether this is the template's own text after it."""
-    places: dict[tuple[int, bool], list[Stretch]] = {}
+    places: dict[tuple[int, bool], list[MarkedText]] = {}
     latest = -1
     for ((start, end), turn, _), mark in marked_segments(chat):
         # A template may move a turn, and the column must still read in the order of its text.
         latest = latest if turn is None else max(latest, turn)
-        stretch = Stretch(text=chat.text[start:end], start=0, mark=mark)
+        stretch = MarkedText(text=chat.text[start:end], start=0, mark=mark)
         after = turn is None or (latest, True) in places
         places.setdefault((latest, after), []).append(stretch)
     return places

@@ -5,9 +5,7 @@ from collections.abc import Callable, Iterable
 from tokweb import spec
 from tokweb.pipeline.alignment import Span
 
-Run = tuple[int, int, bool]
-
-# Given whether the previous run and this one are matches: do they form one piece?
+# Given whether the previous span and this one are matches: do they form one piece?
 _JOINS: dict[spec.Behavior, Callable[[bool, bool], bool]] = {
     "Removed": lambda previous, this: False,
     "Isolated": lambda previous, this: False,
@@ -24,7 +22,7 @@ def piece_spans(
     joins = _JOINS[behavior]
     pieces: list[Span] = []
     previous = False
-    for start, end, is_match in _runs(matches, size, invert):
+    for start, end, is_match in _with_gaps(matches, size, invert):
         if pieces and joins(previous, is_match):
             pieces[-1] = (pieces[-1][0], end)
         elif not (is_match and behavior == "Removed"):
@@ -33,7 +31,8 @@ def piece_spans(
     return [piece for piece in pieces if piece[0] < piece[1]]
 
 
-def _runs(matches: Iterable[Span], size: int, invert: bool) -> Iterable[Run]:
+def _with_gaps(matches: Iterable[Span], size: int, invert: bool) -> Iterable[tuple[int, int, bool]]:
+    """The start and end of each match and of each gap, and whether it counts as a match."""
     done = 0
     for start, end in matches:
         if done < start:

@@ -5,7 +5,7 @@ import { element } from "../../widgets/dom.js";
 import { asker } from "../parts.js";
 import { controls } from "./controls.js";
 import { reportView } from "./report.js";
-import { Run } from "./run.js";
+import { AuditRun } from "./run.js";
 import { statusBar } from "./status-bar.js";
 
 // A data set this small is read again for each new maximum length, without being asked.
@@ -22,7 +22,7 @@ const KEEP = { keep: true };
 export function makeTab(context, show) {
   /** @type {File[]} */
   let files = [];
-  /** @type {Run | null} */
+  /** @type {AuditRun | null} */
   let run = null;
   /** What the run's ids depend on, to tell when that has changed. @type {unknown[]} */
   let basis = [];
@@ -85,7 +85,7 @@ export function makeTab(context, show) {
     if (all.length === 0 || files.length === 0) return;
     /** @type {[string, string][]} */
     const slots = all.map(([slot, { source }]) => [slot, source.name]);
-    const own = new Run(context, { ...settings.values(), files, slots, template });
+    const own = new AuditRun(context, { ...settings.values(), files, slots, template });
     run?.abandon();
     [run, basis] = [own, now];
     problem.textContent = "";
@@ -103,7 +103,7 @@ export function makeTab(context, show) {
     lengthChosen();
   }
 
-  /** @param {Run} own */
+  /** @param {AuditRun} own */
   async function drawReport(own) {
     const args = { batch_size: settings.values().batchSize };
     const found = await ask("data.report", args, own.options);

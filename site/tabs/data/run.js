@@ -23,7 +23,7 @@ const MILLISECONDS_BETWEEN_DRAWINGS = 500;
  */
 
 /** One reading of the files. It feeds them to Python's audit, a short step at a time. */
-export class Run {
+export class AuditRun {
   /** @type {"reading" | "complete" | "stopped" | "failed"} */
   state = "reading";
   /** Why it failed. */
@@ -67,7 +67,7 @@ export class Run {
   /** @param {Listeners} listeners */
   async read({ onFields, onProgress, onRows }) {
     let drawn = performance.now();
-    /** @type {Run["state"]} */
+    /** @type {AuditRun["state"]} */
     let state = "complete";
     try {
       for await (const fraction of this.#steps((names) => this.#abandoned || onFields(names))) {

@@ -1,4 +1,4 @@
-/** @import { Run } from "./run.js" */
+/** @import { AuditRun } from "./run.js" */
 import { button, element } from "../../widgets/dom.js";
 import { filePicker } from "../../widgets/file-input.js";
 
@@ -29,7 +29,7 @@ export function statusBar({ onFiles, onStop, onAgain }) {
 
     /**
      * @param {File[]} files
-     * @param {Run | null} run
+     * @param {AuditRun | null} run
      */
     draw(files, run) {
       const isReading = run?.state === "reading";
@@ -51,7 +51,7 @@ function namesOf(files) {
   return names.length > NAMED_FILES ? `${names.length} files` : names.join(", ");
 }
 
-/** @param {Run} run */
+/** @param {AuditRun} run */
 function sentenceFor({ state, report, order: { files, slots, template } }) {
   const means = `${slots[0]?.[1]}${template === null ? "" : " and your chat template"}`;
   const what = `${namesOf(files)} with ${means}`;

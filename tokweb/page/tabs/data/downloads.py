@@ -9,7 +9,7 @@ from typing import Literal
 from tokweb.data.audit import Report
 from tokweb.data.audit.lengths import PERCENTILES
 from tokweb.page.session import Session
-from tokweb.page.tabs.data.run import Run, run_of, source_of
+from tokweb.page.tabs.data.run import AuditRun, run_of, source_of
 
 _EXCERPT_SIZE = 200
 _FORMULA_SIGNS = tuple("=+-@＝＋－＠")
@@ -33,7 +33,7 @@ def download(
     return out.getvalue().encode("utf-8-sig", "backslashreplace")
 
 
-def _sheet(run: Run, batch_size: int, complete: bool) -> Iterator[list[Cell]]:
+def _sheet(run: AuditRun, batch_size: int, complete: bool) -> Iterator[list[Cell]]:
     """For each tokenizer, a line for each figure and then one for each listed row."""
     yield ["tokenizer", "item", "value", "file", "row", "detail", "start of the row"]
     for name, report in run.by_name.items():

@@ -18,7 +18,7 @@ from tokweb.data.readers.lines import read_lines
 from tokweb.data.readers.objects import needed_columns
 from tokweb.data.readers.records import Record
 from tokweb.page.session import Session
-from tokweb.page.tabs.data.run import RUNS, Run, for_the_page, run_of
+from tokweb.page.tabs.data.run import RUNS, AuditRun, for_the_page, run_of
 from tokweb.tokenizer import Tokenizer
 
 _STEP_SECONDS = 0.1
@@ -53,7 +53,7 @@ def begin(
     named: dict[str, Tokenizer] = {}
     for number, (slot, name) in enumerate(slots, 1):
         named[f"{name} ({number})" if name in named else name] = session.bare(slot)
-    RUNS[session] = Run(Job(named, max_length=max_length, field=field, template=template))
+    RUNS[session] = AuditRun(Job(named, max_length=max_length, field=field, template=template))
     return True
 
 

@@ -23,7 +23,7 @@ _AS_CONTROLS = {
 }
 
 
-class Run:
+class AuditRun:
     """A job, the file that it is reading, and its reports so far."""
 
     def __init__(self, job: Job) -> None:
@@ -70,10 +70,10 @@ class Run:
                 self._room -= record.size
 
 
-RUNS: WeakKeyDictionary[Session, Run] = WeakKeyDictionary()
+RUNS: WeakKeyDictionary[Session, AuditRun] = WeakKeyDictionary()
 
 
-def run_of(session: Session) -> Run:
+def run_of(session: Session) -> AuditRun:
     """The session's run. Only a worker that has replaced another has none."""
     if session not in RUNS:
         raise DataError("Python was restarted, and no longer has these rows. Press Check again.")
