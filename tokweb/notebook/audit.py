@@ -2,7 +2,7 @@
 
 from tokweb.analysis.result import counted
 from tokweb.data.audit import Finding, Report, SideBySide, printing
-from tokweb.data.audit.report import BATCH_SIZE
+from tokweb.data.audit.lengths import BATCH_SIZE
 from tokweb.notebook.markup import (
     BAD,
     GOOD,

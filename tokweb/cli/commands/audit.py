@@ -15,8 +15,8 @@ from tokweb.cli.commands.chat import chosen_template
 from tokweb.data import readers
 from tokweb.data.audit import Report, SideBySide, add_up
 from tokweb.data.audit.job import Job, Part
+from tokweb.data.audit.lengths import BATCH_SIZE
 from tokweb.data.audit.printing import report_text, side_by_side_text
-from tokweb.data.audit.report import BATCH_SIZE
 from tokweb.data.errors import DataError
 from tokweb.errors import SettingError
 from tokweb.extras import MissingExtraError, require

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from tokweb import arguments
 from tokweb.errors import SettingError
 
+BATCH_SIZE = 8
 PERCENTILES = (50, 90, 95, 99)
 
 

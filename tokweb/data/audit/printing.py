@@ -1,11 +1,16 @@
 """A report in words and tables, which the terminal, the notebook and the page all show."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from tokweb.analysis.result import counted, escaped
 from tokweb.data.audit.findings import ADVICE, Example, Finding
-from tokweb.data.audit.lengths import PERCENTILES, Bin, Lengths
-from tokweb.data.audit.report import BATCH_SIZE, Report
+from tokweb.data.audit.lengths import BATCH_SIZE, PERCENTILES, Bin, Lengths
+
+if TYPE_CHECKING:
+    from tokweb.data.audit.report import Report
 
 Table = list[list[str]]
 """Rows of cells, the first of which is the header."""

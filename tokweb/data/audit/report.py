@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from tokweb.analysis.result import Result
 from tokweb.data.audit.findings import ADVICE, Example, Finding
-from tokweb.data.audit.lengths import PERCENTILES, Lengths
+from tokweb.data.audit.lengths import BATCH_SIZE, PERCENTILES, Lengths
+from tokweb.data.audit.printing import report_text, side_by_side_text
 from tokweb.errors import SettingError
 
 FORMAT_VERSION = 1
-BATCH_SIZE = 8
 
 
 class ScriptUse(NamedTuple):
@@ -104,8 +104,6 @@ class Report(Result):
         return Report(self.max_length) + self if other == 0 else NotImplemented
 
     def __repr__(self) -> str:
-        from tokweb.data.audit.printing import report_text
-
         return report_text(self)
 
     def to_dict(self, *, batch_size: int = BATCH_SIZE) -> dict[str, Any]:
@@ -191,8 +189,6 @@ class SideBySide(Mapping[str, Report], Result):
         return self if other == 0 else NotImplemented
 
     def __repr__(self) -> str:
-        from tokweb.data.audit.printing import side_by_side_text
-
         return side_by_side_text(self)
 
     def to_dict(self, *, batch_size: int = BATCH_SIZE) -> dict[str, Any]:
