@@ -3,23 +3,30 @@
 Each byte has one spelling and so one id, and a table goes straight from the one to the other.
 """
 
+from codecs import charmap_decode
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 
 from tokweb.fast.byte_cuts import byte_cutter
 from tokweb.fast.memo import Memo, joined_ids
 from tokweb.fast.models.bpe import FastBpe
-from tokweb.pipeline import byte_alphabet
+from tokweb.pipeline.byte_alphabet import ALPHABET, spell
 
 # Cutting pays once a word has this many more bytes than characters.
 WIDE_WORD = 8
+
+
+def spell_each(texts: list[str]) -> list[str]:
+    # UTF-8 never uses the last byte, so it can keep the texts apart through one call.
+    data = b"\xff".join(map(str.encode, texts))
+    return charmap_decode(data, "strict", ALPHABET)[0].split(ALPHABET[-1]) if texts else []
 
 
 class ByteWords:
     def __init__(self, model: FastBpe) -> None:
         self._model = model
         vocab = model.vocab
-        byte_ids = {b: vocab[c] for b, c in enumerate(byte_alphabet.ALPHABET) if c in vocab}
+        byte_ids = {b: vocab[c] for b, c in enumerate(ALPHABET) if c in vocab}
         self._missing_bytes = frozenset(range(256)).difference(byte_ids)
         self._merged = partial(_merged, model, byte_ids)
         self._by_part = Memo(self._merged)
@@ -29,7 +36,7 @@ class ByteWords:
         found: dict[str, tuple[int, ...]] = dict.fromkeys(words, ())
         if self._model.spec.ignore_merges:
             vocab = self._model.vocab
-            for word, spelled in zip(words, byte_alphabet.spell_each(words), strict=True):
+            for word, spelled in zip(words, spell_each(words), strict=True):
                 if spelled in vocab:
                     found[word] = (vocab[spelled],)
             words = [word for word in words if not found[word]]
@@ -54,6 +61,6 @@ def _merged(model: FastBpe, byte_ids: dict[int, int], words: list[str]) -> list[
             try:
                 yield [byte_ids[byte] for byte in word.encode()]
             except KeyError:
-                yield model.symbols(byte_alphabet.spell(word))[0]
+                yield model.symbols(spell(word))[0]
 
     return model.merge_each(symbols())

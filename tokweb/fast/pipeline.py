@@ -4,6 +4,7 @@
 - The text between two added tokens has the same ids wherever it stands, so those are cached. A
   long stretch is first cut into blocks, where `blocks.py` proves that sound.
 - All the new words of a text, or of a batch, reach the model in one call, through `words.py`.
+- Decoding looks each distinct id up once.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -115,6 +116,10 @@ class FastPipeline(Pipeline):
             else:
                 token_counts.append(1)
         return list(chain.from_iterable(map(repeat, count(), token_counts)))
+
+    def decoder_input(self, ids: Sequence[int], skip_special: bool) -> list[str]:
+        tokens = {id: self.token_to_decode(id, skip_special) for id in set(ids)}
+        return [token for id in ids if (token := tokens[id]) is not None]
 
     @cached_property
     def _seams(self) -> blocks.Seams:

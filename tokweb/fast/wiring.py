@@ -12,13 +12,26 @@ from typing import Any, Self
 from tokweb.fast.models import build_fast_model
 from tokweb.fast.pipeline import FastPipeline
 from tokweb.pipeline.added_tokens import AddedVocabulary
-from tokweb.pipeline.reference_faults import AmbiguityWatch
 from tokweb.spec import Added, Spec
 
 _UNREAD = ("post_processors", "padding", "truncation", "roles", "provenance", "chat_templates")
 _READ_BY_THE_PIPELINE = [field.name for field in fields(Spec) if field.name not in _UNREAD]
 # A change reads the spec and writes another, so two at once would lose one of them.
 _CHANGING = RLock()
+
+
+class AmbiguityWatch:
+    """Tells from new tokens alone whether `warn_of_ambiguous_tokens` may have more to say."""
+
+    def __init__(self, added: AddedVocabulary) -> None:
+        self._added = added
+        self._taken = {"", *added.to_match(normalized=True)}
+
+    def notices(self, tokens: list[Added]) -> bool:
+        added, before = self._added, len(self._taken)
+        texts = [added.text(added.ids[token.content]) for token in tokens if token.normalized]
+        self._taken.update(texts)
+        return len(self._taken) < before + len(texts)
 
 
 class Wiring:

@@ -9,12 +9,11 @@ from itertools import chain, islice
 from operator import itemgetter
 
 from tokweb.fast import offsets
-from tokweb.fast.byte_words import ByteWords
+from tokweb.fast.byte_words import ByteWords, spell_each
 from tokweb.fast.memo import Ids, Memo, joined_ids
 from tokweb.fast.models.base import FastModel
 from tokweb.fast.models.bpe import FastBpe
 from tokweb.fast.models.cuts import Cuts
-from tokweb.pipeline import byte_alphabet
 from tokweb.pipeline.alignment import Origins, Span
 
 
@@ -78,4 +77,4 @@ def _plain_ids(model: FastModel) -> Ids:
 def _byte_ids(model: FastModel) -> Ids:
     if isinstance(model, FastBpe) and model.starts_from_characters:
         return Memo(ByteWords(model).ids_of_each)
-    return Memo(lambda words: model.ids_of_each(byte_alphabet.spell_each(words)))
+    return Memo(lambda words: model.ids_of_each(spell_each(words)))

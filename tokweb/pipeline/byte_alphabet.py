@@ -18,12 +18,6 @@ def spell(text: str) -> str:
     return charmap_decode(text.encode(), "strict", ALPHABET)[0]
 
 
-def spell_each(texts: list[str]) -> list[str]:
-    # UTF-8 never uses the last byte, so it can keep the texts apart through one call.
-    data = b"\xff".join(map(str.encode, texts))
-    return charmap_decode(data, "strict", ALPHABET)[0].split(ALPHABET[-1]) if texts else []
-
-
 def spelled_bytes(text: str) -> bytes:
     """The bytes that `text` spells, leaving out characters that spell none."""
     return charmap_encode(text, "ignore", _BYTES)[0]

@@ -1,9 +1,9 @@
 """Decoders: token strings in, token strings out, to be joined at the end."""
 
-import re
 from collections.abc import Callable
 from functools import partial
-from itertools import groupby
+from itertools import groupby, product
+from string import hexdigits
 from typing import Any
 
 from tokweb import spec
@@ -13,7 +13,7 @@ from tokweb.pipeline import byte_alphabet, patterns, sentencepiece
 Decoder = Callable[[list[str]], list[str]]
 
 # The reference's number parser also takes a plus sign.
-_BYTE_TOKEN = re.compile("<0x([+0-9A-Fa-f][0-9A-Fa-f])>")
+_BYTE_VALUES = {f"<0x{a}{b}>": int(a + b, 16) for a, b in product("+" + hexdigits, hexdigits)}
 _CLEANUPS = (
     (" .", "."),
     (" ?", "?"),
@@ -31,8 +31,7 @@ _CLEANUPS = (
 
 def byte_value(token: str) -> int | None:
     """The byte that a token such as `<0x41>` stands for."""
-    match = _BYTE_TOKEN.fullmatch(token)
-    return int(match[1], 16) if match else None
+    return _BYTE_VALUES.get(token)
 
 
 def _clean_up(token: str) -> str:
@@ -86,13 +85,12 @@ def _strip(options: spec.StripDecoder, tokens: list[str]) -> list[str]:
 
 
 def _byte_fallback(_: spec.ByteFallback, tokens: list[str]) -> list[str]:
-    values = {token: byte for token in set(tokens) if (byte := byte_value(token)) is not None}
     decoded: list[str] = []
-    for are_bytes, run in groupby(tokens, values.__contains__):
+    for are_bytes, run in groupby(tokens, _BYTE_VALUES.__contains__):
         if not are_bytes:
             decoded += run
             continue
-        data = bytes(map(values.__getitem__, run))
+        data = bytes(_BYTE_VALUES[token] for token in run)
         try:
             decoded.append(data.decode())
         except UnicodeDecodeError:

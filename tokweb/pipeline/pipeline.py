@@ -61,6 +61,10 @@ class Pipeline:
 
         self.decoder_specs = description.decoders
         self.decoders = [toolkit.decoder(stage) for stage in description.decoders or ()]
+        first = description.decoders[0] if description.decoders else None
+        self._spells_added = (
+            isinstance(first, spec.ByteLevelDecoder) and first.added_tokens_as_written
+        )
         self._skips_altered_special = description.skips_altered_special
 
     def trace(self, text: str, specials_as_text: bool) -> Iterator[tuple[Stage, list[Segment]]]:
@@ -108,15 +112,16 @@ class Pipeline:
 
     def decoder_input(self, ids: Sequence[int], skip_special: bool) -> list[str]:
         """The token strings that the first decoder sees. Unknown ids are left out."""
-        first = self.decoder_specs[0] if self.decoder_specs else None
-        spell_added = isinstance(first, spec.ByteLevelDecoder) and first.added_tokens_as_written
-        names = {}
-        for id in set(ids):
-            token = self.id_to_token(id)
-            if token is not None and not (skip_special and self._is_special(id, token)):
-                is_text = spell_added and id in self.added.tokens
-                names[id] = byte_alphabet.spell(token) if is_text else token
-        return [names[id] for id in ids if id in names]
+        tokens = (self.token_to_decode(id, skip_special) for id in ids)
+        return [token for token in tokens if token is not None]
+
+    def token_to_decode(self, id: int, skip_special: bool) -> str | None:
+        token = self.id_to_token(id)
+        if token is None or (skip_special and self._is_special(id, token)):
+            return None
+        # Spelled as bytes, an added token comes out of a byte-level decoder as it was written.
+        is_spelled = self._spells_added and id in self.added.tokens
+        return byte_alphabet.spell(token) if is_spelled else token
 
     def id_to_token(self, id: int) -> str | None:
         return self.added.token_of(id)

@@ -31,20 +31,6 @@ def warn_of_ambiguous_tokens(added: AddedVocabulary) -> None:
             )
 
 
-class AmbiguityWatch:
-    """Tells from new tokens alone whether `warn_of_ambiguous_tokens` may have more to say."""
-
-    def __init__(self, added: AddedVocabulary) -> None:
-        self._added = added
-        self._taken = {"", *added.to_match(normalized=True)}
-
-    def notices(self, tokens: list[spec.Added]) -> bool:
-        added, before = self._added, len(self._taken)
-        texts = [added.text(added.ids[token.content]) for token in tokens if token.normalized]
-        self._taken.update(texts)
-        return len(self._taken) < before + len(texts)
-
-
 @dataclass(frozen=True, slots=True)
 class _MustStayAnchored:
     """Refuses to put text where it comes from no character, as a later stage would rewrite it."""

@@ -17,9 +17,9 @@ from tokweb.fast.added_tokens import FastMatcher
 from tokweb.fast.memo import Memo
 from tokweb.fast.models import bpe, cuts, merging, unigram, wordpiece
 from tokweb.fast.models.base import FastModel
-from tokweb.pipeline import byte_alphabet
 from tokweb.pipeline.added_tokens import Matcher
 from tokweb.pipeline.models.unigram import Unigram
+from tokweb.pipeline.pipeline import Pipeline
 from tokweb.pipeline.sentencepiece import Rules
 from tokweb.pipeline.stages import PLAIN
 from tokweb.spec import Spec
@@ -77,7 +77,7 @@ def _forgetful(memo: Memo[Any], keys: Any) -> dict[str, Any]:
 
 
 def _spelled_first(model: FastModel, byte_ids: Any, words: list[str]) -> list[tuple[int, ...]]:
-    return model.ids_of_each(byte_alphabet.spell_each(words))
+    return model.ids_of_each(byte_words.spell_each(words))
 
 
 def _tokenized(model: FastModel, word: str, ids: Any) -> offsets.Details:
@@ -98,6 +98,13 @@ SHORTCUTS = (
     ),
     Shortcut("normalizers", _plain("normalizer"), cold, "bert", "languages"),
     Shortcut("pre_tokenizers", _plain("steps"), cold, "bert", "english"),
+    Shortcut(
+        "pipeline, each id once",
+        patch.object(pipeline.FastPipeline, "decoder_input", Pipeline.decoder_input),
+        decode,
+        "gpt2",
+        "english",
+    ),
     Shortcut("decoders, each token once", _plain("decoder"), decode, "bert", "english"),
     Shortcut("decoders, all bytes at once", _plain("decoder"), decode, "gpt2", "english"),
     Shortcut(
