@@ -35,7 +35,6 @@ def started_page(request, profile, built_site):
 def page(started_page):
     """The shared page, back on the example. No test may make it crash or call another origin."""
     page = started_page()
-    # Other tabs of the profile may have been at work since the last test.
     page.requests.clear()
     page.reset()
     yield page

@@ -36,11 +36,11 @@ class Page:
         browser_page.set_default_timeout(PATIENCE)
 
         def note(request):
-            # An earlier test's service worker may still be at work.
-            if not request.service_worker or request.service_worker.url.startswith(self.url):
+            if request.service_worker and request.service_worker.url.startswith(self.url):
                 self.requests.append(request)
 
-        # Only the context hears of a service worker's requests.
+        browser_page.on("request", lambda request: self.requests.append(request))
+        # Only the context hears of service workers' requests, those of other tests included.
         context = browser_page.context
         context.on("request", note)
         browser_page.on("close", lambda _: context.remove_listener("request", note))
@@ -107,7 +107,7 @@ class Page:
             tab = Page(browser_page, self.url)
             tab.visit(fragment)
             yield tab
-            assert tab.crashes == []
+            assert (tab.crashes, tab.outside_requests()) == ([], [])
 
     def recent(self, kind):
         """What the Recent list has of "tokenizers" or "texts". It is left open."""
