@@ -436,13 +436,16 @@ class Tokenizer:
         self._train(partial(corpus.texts_in, iterator, length), trainer)
 
     def _train(self, read: Callable[..., Iterator[str]], trainer: "Trainer | None") -> None:
-        from tokweb.trainers import trained_spec, warn_of_stale_ids
+        from tokweb.trainers import train_model, warn_of_stale_ids, with_trained
 
-        trained = trained_spec(*self._wiring.current(), self.encode_special_tokens, read, trainer)
+        before, pipeline = self._wiring.current()
+        as_text = self.encode_special_tokens
+        model, specials = train_model(before.model, pipeline, as_text, read, trainer)
         # The program may still hold the model's handle, and expects that to be trained too.
-        self.model.spec = trained.model
-        self.spec = trained
-        warn_of_stale_ids(trained, self.token_to_id)
+        self.model.spec = model
+        # Another thread may have changed a setting while training ran.
+        self._wiring.update(lambda now: with_trained(now, model, specials))
+        warn_of_stale_ids(self.spec, self.token_to_id)
 
 
 def _handles_of(stage: str) -> Any:

@@ -299,15 +299,15 @@ def trainer_for(model: spec.Model, **options: Any) -> Trainer:
     return _TRAINER_OF[type(model)](**options)
 
 
-def trained_spec(
-    description: spec.Spec,
+def train_model(
+    untrained: spec.Model,
     pipeline: Pipeline,
     specials_as_text: bool,
     read: Callable[[Report], Iterator[str]],
     trainer: Trainer | None,
-) -> spec.Spec:
-    """For `Tokenizer`: `description`, with a model learned from the texts that `read` gives."""
-    default = trainer_for(description.model)
+) -> tuple[spec.Model, list[spec.Added]]:
+    """For `Tokenizer`: a model learned from the texts that `read` gives, and its special tokens."""
+    default = trainer_for(untrained)
     trainer = default if trainer is None else trainer
     if not isinstance(trainer, type(default)):
         raise SettingError(
@@ -317,11 +317,16 @@ def trained_spec(
     with trainer._display() as report:
         words = corpus.count_words(read(report), pipeline, specials_as_text)
         with collector_paused():
-            model = trainer._train(description.model, words, report)
+            model = trainer._train(untrained, words, report)
     trainer._word_count = len(words)
+    return model, [added_token.to_spec(t, make_special=True) for t in trainer.special_tokens]
 
+
+def with_trained(
+    description: spec.Spec, model: spec.Model, specials: list[spec.Added]
+) -> spec.Spec:
+    """`description`, with what `train_model` gave."""
     # The added tokens are numbered afresh, since the new vocabulary may have taken their ids.
-    specials = [added_token.to_spec(token, make_special=True) for token in trainer.special_tokens]
     added = {t.content: replace(t, id=None) for t in (*description.added_tokens, *specials)}
     return replace(
         description, model=model, added_tokens=tuple(added.values()), provenance=spec.Provenance()

@@ -1,12 +1,14 @@
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from copy import copy
+from functools import partial
 
 import pytest
 
 from tests.support.documents import characters
 from tests.support.reference import assert_same, both
-from tokweb import AddedToken, spec
+from tokweb import AddedToken, PreTrainedTokenizerFast, spec, trainers
 from tokweb.fast import wiring
 
 DOCUMENT = {"model": characters("abcAB0123456789"), "normalizer": {"type": "Lowercase"}}
@@ -42,6 +44,24 @@ def test_a_copy_and_its_original_add_tokens_apart():
     assert other.encode("abbcca").tokens == ["ab", "b", "c", "ca"]
 
 
+def run_beside_truncation(tok, *jobs):
+    """Each job gets a thread, while this one checks that no length that it sets is undone."""
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-5)
+    try:
+        with ThreadPoolExecutor(len(jobs)) as pool:
+            running, length = list(map(pool.submit, jobs)), 10
+            while not all(job.done() for job in running):
+                length += 1
+                tok.enable_truncation(length)
+                time.sleep(0.0001)
+                assert tok.truncation["max_length"] == length
+            for job in running:
+                job.result()
+    finally:
+        sys.setswitchinterval(interval)
+
+
 def test_changes_from_several_threads_are_all_kept():
     ours, _ = both(DOCUMENT)
 
@@ -50,20 +70,34 @@ def test_changes_from_several_threads_are_all_kept():
             ours.add_tokens([f"{prefix}{number}"])
             ours.encode("a")
 
-    def truncate():
-        for length in range(1, 2000):
-            ours.enable_truncation(length)
-            assert ours.truncation["max_length"] == length
-
-    interval = sys.getswitchinterval()
-    sys.setswitchinterval(1e-5)
-    try:
-        with ThreadPoolExecutor(3) as pool:
-            for job in [pool.submit(add, "a"), pool.submit(add, "b"), pool.submit(truncate)]:
-                job.result()
-    finally:
-        sys.setswitchinterval(interval)
+    run_beside_truncation(ours, partial(add, "a"), partial(add, "b"))
     assert len(ours.get_added_tokens_decoder()) == 300
+
+
+def test_a_change_to_the_model_or_to_a_role_undoes_no_other_thread_s():
+    auto = PreTrainedTokenizerFast(tokenizer_object=both(DOCUMENT)[0])
+    ours = auto.backend_tokenizer
+
+    def change():
+        for number in range(300):
+            ours.model.fuse_unk = number % 2 == 1
+            auto.pad_token = "ab"[number % 2]
+
+    run_beside_truncation(ours, change)
+    assert (ours.model.fuse_unk, ours.special["pad"].content) == (True, "b")
+
+
+def test_what_is_set_during_training_is_kept():
+    ours, _ = both(DOCUMENT)
+
+    def texts():
+        yield "abc"
+        ours.enable_truncation(5)
+        ours.add_tokens(["cab"])
+
+    ours.train_from_iterator(texts(), trainers.BpeTrainer(show_progress=False))
+    assert ours.truncation["max_length"] == 5
+    assert ours.encode("cababc").tokens == ["cab", "abc"]
 
 
 def test_with_spec_changes_the_new_tokenizer_alone_and_shares_the_model():

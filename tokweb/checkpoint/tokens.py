@@ -1,7 +1,6 @@
 """An `AutoTokenizer`'s vocabulary: ids, added tokens, and the tokens that have a role."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 from tokweb.added_token import AddedToken
@@ -70,7 +69,7 @@ class Tokens:
 
     def _change_spec(self, **changes: Any) -> None:
         """Change the backend in place, so that it stays the object that callers hold."""
-        self._backend.spec = replace(self._backend.spec, **changes)
+        self._backend._wiring.change(**changes)
 
     def _marker(self, role: str) -> Marker:
         """The token and the id of a role that a template or padding cannot do without."""

@@ -4,6 +4,7 @@ A change reuses what it leaves alone: the model, or the whole pipeline. Added to
 until the pipeline is next needed, so adding them one at a time takes linear time.
 """
 
+from collections.abc import Callable
 from copy import copy
 from dataclasses import fields, replace
 from threading import RLock
@@ -63,6 +64,11 @@ class Wiring:
                 model = pipeline.model if new.model is old.model else build_fast_model(new.model)
                 pipeline = FastPipeline(new, model)
             self._wire(new, pipeline)
+
+    def update(self, rewrite: Callable[[Spec], Spec]) -> None:
+        """For a change that depends on the spec: no other gets in between reading and writing."""
+        with _CHANGING:
+            self.change(rewrite(self.current()[0]))
 
     def add_tokens(self, tokens: list[Added]) -> int:
         with _CHANGING:

@@ -55,7 +55,7 @@ class Slot:
 
     def _install(self, handle: Any) -> None:
         if self._field == "model":
-            self._wiring.change(_with_model(self._wiring.current()[0], handle.spec))
+            self._wiring.update(lambda old: _with_model(old, handle.spec))
         else:
             absent = None if self._field in _NONE_IF_ABSENT else ()
             self._wiring.change(**{self._field: absent if handle is None else handle._steps})
