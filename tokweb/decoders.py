@@ -9,13 +9,13 @@ tok.decoder.decode(["token", "##izer", "!"])  # "tokenizer!"
 from collections.abc import Iterable
 
 from tokweb import arguments, spec
+from tokweb.fast.decoders import run_decoders
 from tokweb.formats.tokenizer_json import stage_writers
 from tokweb.handles import checks
 from tokweb.handles.decode_stream import DecodeStream
 from tokweb.handles.handle import Field
 from tokweb.handles.regex import Regex, from_pattern, to_pattern
 from tokweb.handles.stages import Stage, StageSequence
-from tokweb.pipeline.decoders import build_decoder
 
 __all__ = [
     "CTC",
@@ -44,8 +44,7 @@ class Decoder(Stage[spec.Decoder]):
         if isinstance(tokens, str):
             raise TypeError("pass a list of tokens, not one str")
         pieces = [checks.text("each token", token) for token in tokens]
-        for step in self._steps:
-            pieces = build_decoder(step)(pieces)
+        pieces = run_decoders(self._steps, pieces)
         return "".join(pieces)
 
 

@@ -17,7 +17,7 @@ from tokweb.checkpoint.padding import Examples, columns_of, pad_columns
 from tokweb.checkpoint.tokens import Tokens
 from tokweb.checkpoint.vocabulary import Vocabulary
 from tokweb.errors import SettingError
-from tokweb.fast.decoders import build_fast_decoder
+from tokweb.fast.decoders import run_decoders
 from tokweb.formats import chat_templates
 from tokweb.formats.node import Node
 from tokweb.tokenizer import Tokenizer
@@ -390,9 +390,7 @@ class AutoTokenizer(Tokens, ChatTemplates):
 
 def joined(tokens: Sequence[str], decoders: Sequence[spec.Decoder] | None) -> str:
     """`tokens` through `decoders`; with None for those, joined by spaces."""
-    parts = list(tokens)
-    for stage in decoders or ():
-        parts = build_fast_decoder(stage)(parts)
+    parts = run_decoders(decoders or (), list(tokens))
     return (" " if decoders is None else "").join(parts)
 
 

@@ -10,7 +10,7 @@ from tokweb import spec
 from tokweb.analysis.round_trip.snapshot import Snapshot, matched, traced
 from tokweb.analysis.twins import twin
 from tokweb.errors import DecodeError
-from tokweb.fast.decoders import build_fast_decoder
+from tokweb.fast.decoders import run_decoders
 from tokweb.pipeline import byte_alphabet
 from tokweb.pipeline.stages import Segment
 from tokweb.spec import components
@@ -164,8 +164,7 @@ def _decoding_steps(tok: Tokenizer, ids: list[int], decoded: str) -> Iterator[tu
         return
     tokens = tok.pipeline.decoder_input(ids, skip_special=False)
     try:
-        for decoder in untidy:
-            tokens = build_fast_decoder(decoder)(tokens)
+        tokens = run_decoders(untidy, tokens)
     except DecodeError:
         # A later decoder works only on cleaned tokens, so the two cannot be told apart.
         yield "decoder", name, decoded
