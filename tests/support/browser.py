@@ -156,7 +156,7 @@ def chromium():
 
 @pytest.fixture(scope="session")
 def profile(chromium):
-    """The browser profile that tests share, in which Python starts in half the time.
+    """The browser profile that tests share, in which Python need not be compiled again.
 
     All tabs on 127.0.0.1 run in one process, where V8 shares a compiled WebAssembly module for as
     long as some tab holds it. The first tab is there only to hold Pyodide's.
