@@ -51,7 +51,7 @@ def run_beside_truncation(tok, *jobs):
     try:
         with ThreadPoolExecutor(len(jobs)) as pool:
             running, length = list(map(pool.submit, jobs)), 10
-            while not all(job.done() for job in running):
+            while length < 2010 or not all(job.done() for job in running):
                 length += 1
                 tok.enable_truncation(length)
                 time.sleep(0.0001)

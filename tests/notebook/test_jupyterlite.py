@@ -63,7 +63,7 @@ def test_the_tour_and_then_the_lesson(profile, in_jupyter, tmp_path):
         scopes = "async () => (await navigator.serviceWorker.getRegistrations()).map(r => r.scope)"
         assert sorted(page.evaluate(scopes)) == [url, url + "lite/"]
     assert any(request.url.endswith(".whl") for request in tab.requests)
-    assert tab.outside_requests() == []
+    assert not [url for url in tab.outside_requests() if not url.startswith("data:")]
 
 
 def take_the_tour(page):

@@ -25,7 +25,6 @@ def started_page(request, profile, built_site):
                 opened.close()
                 pages[failures] = opened.enter_context(hosted_page(profile, built_site))
                 pages[failures].visit()
-                assert pages[failures].outside_requests() == []
             return pages[failures]
 
         yield current
@@ -35,11 +34,11 @@ def started_page(request, profile, built_site):
 def page(started_page):
     """The shared page, back on the example. No test may make it crash or call another origin."""
     page = started_page()
-    page.requests.clear()
     page.reset()
     yield page
+    outside, page.requests = page.outside_requests(), []
     crashes, page.crashes = page.crashes, []
-    assert (crashes, page.outside_requests()) == ([], [])
+    assert (crashes, outside) == ([], [])
 
 
 @pytest.fixture

@@ -201,7 +201,7 @@ class Page:
     def outside_requests(self):
         origin = re.match(r"https?://[^/]+/", self.url)[0]
         urls = (request.url.removeprefix("blob:") for request in self.requests)
-        return [url for url in urls if not url.startswith((origin, "data:"))]
+        return [url for url in urls if not url.startswith(origin)]
 
     def reset(self):
         """Back to a first visit's page, which is much quicker than starting Python again."""

@@ -26,7 +26,7 @@ class AnyHost(BaseHTTPRequestHandler):
 def test_without_the_hub_neither_page_nor_worker_reaches_another_origin(profile):
     with (
         browser.running(ThreadingHTTPServer(("127.0.0.1", 0), AnyHost)) as server,
-        browser.serve(browser.shared_site(presets=(), hub=None), handler=browser.OnlineOnly) as url,
+        browser.serve(browser.shared_site(presets=(), hub=None)) as url,
         profile.new_page() as page,
     ):
         other = f"http://127.0.0.1:{server.server_port}"
@@ -44,7 +44,7 @@ def test_the_documented_iframe_works_from_another_origin(profile, built_site, tm
     sandbox = re.search("`(allow-scripts[^`]*)`", docs)[1]
     reference = tokenizers.Tokenizer.from_file(str(built_site / "example/tokenizer.json"))
     with (
-        browser.serve(built_site, handler=browser.OnlineOnly) as site,
+        browser.serve(built_site) as site,
         browser.serve(tmp_path) as url,
         profile.new_page() as page,
     ):
