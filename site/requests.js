@@ -234,7 +234,7 @@
  * @property {[string, string][]} facts
  * @property {TokenWithRoles[]} roles
  * @property {DescribedComponent[]} pipeline
- * @property {Finding[]} findings
+ * @property {ShownFinding[]} findings
  * @property {[string, number][]} types
  */
 
@@ -244,12 +244,6 @@
  * @property {boolean} may_change_ids
  * @property {Witness | null} witness
  * @property {string[]} stored_settings
- */
-
-/**
- * @typedef {object} Finding
- * @property {string} name
- * @property {string} message
  */
 
 /**
@@ -447,6 +441,13 @@
  * @property {"left" | "right"} truncate_side
  * @property {"longest_first" | "only_first" | "only_second"} strategy
  * @property {"file" | "transformers"} reader
+ */
+
+/**
+ * @typedef {object} ShownFinding
+ * @property {string} name
+ * @property {"error" | "warning" | "note"} severity
+ * @property {string} message
  */
 
 /**

@@ -12,6 +12,7 @@ import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+import tokweb.results as _results
 from tokweb.added_token import AddedToken
 from tokweb.encoding import Encoding
 from tokweb.errors import LoadError, TokwebError
@@ -147,6 +148,13 @@ if not TYPE_CHECKING:  # A type checker would take any misspelt name for one of 
             error = ImportError if is_import else AttributeError
             raise error(f"tokweb has no {name}: use {instead}")
         raise AttributeError(f"module 'tokweb' has no attribute {name!r}")
+
+
+def _as_html(result: object) -> str:
+    return str(import_module("tokweb.notebook.html").render(result))
+
+
+_results.Result._as_html = _as_html
 
 
 def __dir__() -> list[str]:

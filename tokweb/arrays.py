@@ -4,10 +4,10 @@ import operator
 from collections.abc import Iterable
 from typing import Any
 
-from tokweb import arguments
 from tokweb.encoding import Encoding
 from tokweb.errors import SettingError
-from tokweb.extras import require
+from tokweb.interface import arguments
+from tokweb.runtime.extras import require
 from tokweb.spec import ID_LIMIT
 
 _FIELDS = {"input_ids": "ids", "attention_mask": "attention_mask", "token_type_ids": "type_ids"}

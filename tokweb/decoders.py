@@ -8,7 +8,7 @@ tok.decoder.decode(["token", "##izer", "!"])  # "tokenizer!"
 
 from collections.abc import Iterable
 
-from tokweb import arguments, spec
+from tokweb import spec
 from tokweb.fast.decoders import run_decoders
 from tokweb.formats.tokenizer_json import stage_writers
 from tokweb.handles import checks
@@ -16,6 +16,7 @@ from tokweb.handles.decode_stream import DecodeStream
 from tokweb.handles.handle import Field
 from tokweb.handles.regex import Regex, from_pattern, to_pattern
 from tokweb.handles.stages import Stage, StageSequence
+from tokweb.interface import arguments
 
 __all__ = [
     "CTC",

@@ -5,12 +5,14 @@ from functools import cached_property
 from operator import itemgetter
 from typing import Any, NamedTuple, TypeVar, get_args
 
-from tokweb import arguments, spec
+from tokweb import spec
+from tokweb.interface import arguments
 from tokweb.pipeline import padding
 from tokweb.pipeline.alignment import Span
 from tokweb.pipeline.encoded_text import EncodedText
 from tokweb.pipeline.rows import FixedRun, Row, Shift, TextRun
 from tokweb.pipeline.templates import trimmed
+from tokweb.results import Result
 
 Item = TypeVar("Item")
 
@@ -31,7 +33,7 @@ class _StoredText(NamedTuple):
     word_ids: list[int]
 
 
-class Encoding:
+class Encoding(Result):
     """Token ids, and what else is known about each token.
 
     `ids` is ready at once; the rest is computed when first read. Each read gives a new list.
@@ -51,11 +53,6 @@ class Encoding:
         ids = self.ids
         shown = ", ".join(map(str, ids[:_REPR_TOKENS])) + ", ..." * (len(ids) > _REPR_TOKENS)
         return f"Encoding(num_tokens={len(ids)}, ids=[{shown}])"
-
-    def _repr_html_(self) -> str:
-        from tokweb.notebook.html import render
-
-        return render(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
         sources = [

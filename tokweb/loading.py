@@ -4,9 +4,9 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from tokweb.collector import collector_paused
 from tokweb.formats import Source, atomic, read_spec
 from tokweb.formats.sources.files import File
+from tokweb.runtime.collector import collector_paused
 from tokweb.spec import Spec
 from tokweb.tokenizer import AnyTokenizer, Tokenizer, backend
 

@@ -15,7 +15,7 @@ from dataclasses import replace
 from itertools import accumulate, islice, pairwise
 from typing import TYPE_CHECKING, Any, Self
 
-from tokweb import arguments, spec
+from tokweb import spec
 from tokweb.errors import SaveError, SettingError
 from tokweb.fast.models import build_fast_model
 from tokweb.formats import atomic
@@ -24,6 +24,7 @@ from tokweb.handles import checks, reprs, tables
 from tokweb.handles.handle import Field, Handle
 from tokweb.handles.tables import Path
 from tokweb.handles.token import Token
+from tokweb.interface import arguments
 from tokweb.pipeline.alignment import Span
 from tokweb.pipeline.models import base, bpe
 

@@ -8,12 +8,13 @@ tok.normalizer.normalize_str("Héllò")  # "Hello"
 
 from collections.abc import Iterable
 
-from tokweb import arguments, spec
+from tokweb import spec
 from tokweb.formats.tokenizer_json import stage_writers
 from tokweb.handles import checks
 from tokweb.handles.handle import Field
 from tokweb.handles.regex import Regex, from_pattern, to_pattern
 from tokweb.handles.stages import Stage, StageSequence
+from tokweb.interface import arguments
 from tokweb.pipeline.normalizers import build_normalizer
 
 __all__ = [

@@ -12,13 +12,14 @@ A `behavior` says what becomes of each match. Cutting `a-b` at `-`, `removed` gi
 
 from collections.abc import Iterable
 
-from tokweb import arguments, spec
+from tokweb import spec
 from tokweb.errors import SettingError
 from tokweb.formats.tokenizer_json import stage_writers
 from tokweb.handles import checks, reprs
 from tokweb.handles.handle import Field
 from tokweb.handles.regex import Regex, from_pattern, to_pattern
 from tokweb.handles.stages import Stage, StageSequence
+from tokweb.interface import arguments
 from tokweb.pipeline import byte_alphabet
 from tokweb.pipeline.alignment import Span, span_between
 from tokweb.pipeline.pre_tokenizers import build_steps

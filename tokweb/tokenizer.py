@@ -10,9 +10,8 @@ from importlib import import_module
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Protocol, Self, cast, get_args
 
-from tokweb import added_token, arguments
+from tokweb import added_token
 from tokweb.added_token import AddedToken
-from tokweb.collector import collector_paused
 from tokweb.encoding import Encoding, post_processed
 from tokweb.errors import EncodeError, LoadError, SettingError
 from tokweb.fast.pipeline import FastPipeline
@@ -24,11 +23,13 @@ from tokweb.formats import (
     read_tokenizer_json_path,
     tokenizer_json,
 )
+from tokweb.interface import arguments
 from tokweb.pipeline.encoded_text import EncodedText, encode_each
 from tokweb.pipeline.padding import pad
 from tokweb.pipeline.pipeline import lay_out
 from tokweb.pipeline.templates import added_count
 from tokweb.roles import Roles, RoleToken
+from tokweb.runtime.collector import collector_paused
 from tokweb.spec import ID_LIMIT, Side, Spec, Strategy, Truncation
 from tokweb.spec.components import name_of
 

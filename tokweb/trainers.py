@@ -16,12 +16,13 @@ from dataclasses import replace
 from numbers import Real
 from typing import Any
 
-from tokweb import added_token, arguments, spec
+from tokweb import added_token, spec
 from tokweb.added_token import AddedToken
-from tokweb.collector import collector_paused
 from tokweb.errors import SettingError
 from tokweb.handles import checks
+from tokweb.interface import arguments
 from tokweb.pipeline.pipeline import Pipeline
+from tokweb.runtime.collector import collector_paused
 from tokweb.training import bpe, corpus, progress, unigram, wordlevel, wordpiece
 from tokweb.training.progress import Report
 

@@ -75,7 +75,7 @@ function ask(answer, call) {
  * so the page need not know what a worker holds, not even after Stop has replaced it.
  *
  * Modules that are not in the snapshot are downloaded after it. Packages that few visits need, such
- * as Jinja2, are installed on first use: a handler calls `tokweb.extras.require("jinja2", …)` and
+ * as Jinja2, are installed on first use: a handler calls `tokweb.runtime.extras.require("jinja2", …)` and
  * lets its `MissingExtraError` escape, and site.json lists the wheels under `extras`.
  * @param {Python} python
  * @param {Answer} answer

@@ -7,11 +7,12 @@ from functools import cached_property
 from itertools import accumulate, pairwise
 
 from tokweb.analysis.line_up import shared_ends
-from tokweb.analysis.result import Result, counted, escaped, first_few, quoted
 from tokweb.analysis.subject import subject
 from tokweb.analysis.twins import own_encoding
 from tokweb.errors import SettingError
 from tokweb.pipeline.alignment import Span
+from tokweb.results import Result
+from tokweb.results.words import counted, escaped, first_few, quoted
 from tokweb.spec.components import unknown_id
 from tokweb.tokenizer import AnyTokenizer, Tokenizer
 

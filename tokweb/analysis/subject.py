@@ -1,6 +1,6 @@
 """The tokenizer that a question is about."""
 
-from tokweb import arguments
+from tokweb.interface import arguments
 from tokweb.tokenizer import AnyTokenizer, Tokenizer, backend
 
 

@@ -6,9 +6,10 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from tokweb import spec
-from tokweb.analysis.result import Result, counted, escaped, first_few, quoted, written
 from tokweb.analysis.subject import subject
 from tokweb.formats.gguf.vocabulary import token_types
+from tokweb.results import Result
+from tokweb.results.words import counted, escaped, first_few, quoted, written
 from tokweb.spec.components import Setting, is_byte_level, name_of, settings_of
 from tokweb.tokenizer import AnyTokenizer, Tokenizer
 

@@ -3,7 +3,7 @@
 import warnings
 from typing import Any
 
-from tokweb import arguments
+from tokweb.interface import arguments
 from tokweb.pipeline.encoded_text import EncodedText, encode_each
 from tokweb.tokenizer import Tokenizer
 

@@ -19,7 +19,8 @@ class TemplateError(ChatError):
         self.cause = cause
         self.line = line
 
-    def __str__(self) -> str:
+    @property
+    def fact(self) -> str:
         return f"chat template{f', line {self.line}' if self.line else ''}: {self.cause}"
 
 

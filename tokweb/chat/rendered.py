@@ -20,6 +20,7 @@ from tokweb.chat.skeleton import placeholder
 from tokweb.chat.template import BoundTemplate, compile_template
 from tokweb.encoding import IGNORED_LABEL, Encoding
 from tokweb.pipeline.alignment import Span
+from tokweb.results import Result
 from tokweb.spec import Truncation
 from tokweb.tokenizer import Tokenizer
 
@@ -56,7 +57,7 @@ class ChatLayout(NamedTuple):
     """None if the turns cannot be told."""
 
 
-class RenderedChat:
+class RenderedChat(Result):
     """What the model reads, and which of it is trained.
 
     Where the turns cannot be told, `text`, `ids` and `findings` still work, and whatever needs the
@@ -246,11 +247,6 @@ class RenderedChat:
         bound = self.bound
         template = (bound.template.source, bound.variables, bound.times)
         return _restored, (self.tokenizer, *template, self.messages, self.add_generation_prompt)
-
-    def _repr_html_(self) -> str:
-        from tokweb.notebook.html import render
-
-        return render(self)
 
     @cached_property
     def _offsets(self) -> list[Span]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from tokweb.chat.errors import ChatError
 from tokweb.chat.messages import Message
-from tokweb.extras import require
+from tokweb.runtime.extras import require
 from tokweb.tokenizer import AnyTokenizer, backend
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Self
 
 from tokweb.encoding import Encoding
 from tokweb.errors import SettingError
-from tokweb.extras import require
+from tokweb.runtime.extras import require
 from tokweb.spec import Side
 
 

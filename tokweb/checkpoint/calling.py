@@ -4,14 +4,14 @@ import reprlib
 from copy import copy
 from typing import Any
 
-from tokweb import arguments
 from tokweb.checkpoint.batch_encoding import BatchEncoding, RowPadding
 from tokweb.checkpoint.options import Options
 from tokweb.checkpoint.padding import filled, padded_length
 from tokweb.checkpoint.templates import Marker
-from tokweb.collector import collector_paused
 from tokweb.encoding import Encoding
 from tokweb.errors import SettingError
+from tokweb.interface import arguments
+from tokweb.runtime.collector import collector_paused
 from tokweb.tokenizer import Tokenizer
 
 

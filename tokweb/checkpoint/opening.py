@@ -15,11 +15,11 @@ from tokweb.checkpoint.config import ADDITIONAL, Config, read_config
 from tokweb.checkpoint.names import GENERIC
 from tokweb.checkpoint.tokens import UnusableRoleError
 from tokweb.checkpoint.vocabulary import Vocabulary
-from tokweb.collector import collector_paused
 from tokweb.errors import LoadError, SettingError
 from tokweb.formats import Source, detect
 from tokweb.formats.configs import Configs
 from tokweb.formats.sources.files import File, in_memory
+from tokweb.runtime.collector import collector_paused
 from tokweb.tokenizer import AnyTokenizer, Tokenizer, backend
 
 # Keywords of `from_pretrained` that steer transformers' own machinery, and change no id.

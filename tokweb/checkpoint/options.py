@@ -4,8 +4,8 @@ import warnings
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, get_args
 
-from tokweb import arguments
 from tokweb.errors import SettingError
+from tokweb.interface import arguments
 from tokweb.spec import Side, Strategy
 
 NO_LIMIT = int(1e30)

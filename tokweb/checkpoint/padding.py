@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from tokweb import arguments
 from tokweb.checkpoint.batch_encoding import as_lists
 from tokweb.checkpoint.options import Lengths
 from tokweb.errors import SettingError
+from tokweb.interface import arguments
 from tokweb.spec import Side
 
 Examples = Mapping[str, Any] | Sequence[Mapping[str, Any]]

@@ -4,7 +4,6 @@ import os
 from dataclasses import replace
 from typing import Any
 
-from tokweb import arguments
 from tokweb.checkpoint.auto_tokenizer import AutoTokenizer
 from tokweb.checkpoint.config import read_config
 from tokweb.checkpoint.names import GENERIC
@@ -12,6 +11,7 @@ from tokweb.checkpoint.opening import FORCED_CLASS, assemble
 from tokweb.checkpoint.vocabulary import Vocabulary
 from tokweb.errors import SettingError
 from tokweb.formats.configs import Configs
+from tokweb.interface import arguments
 from tokweb.tokenizer import Tokenizer
 
 

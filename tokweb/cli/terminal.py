@@ -6,11 +6,17 @@ import re
 import sys
 from typing import Any
 
-from tokweb.errors import SettingError
+from tokweb.errors import SettingError, TokwebError, Wording
 from tokweb.formats import text as text_files
 
 # These could move the cursor, start an escape sequence or reorder a line. LF and tab are harmless.
 _CONTROLS = "\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff"
+_REMEDIES: Wording = {
+    "encoding": "save it as UTF-8, or name its encoding, as in --encoding cp1252",
+    "field": "name the one to read with --field NAME",
+    "template": "give the folder that has its tokenizer_config.json or chat_template.jinja, or "
+    "give one with --template FILE",
+}
 # The library's messages advise in terms of Python, which a command's user cannot follow.
 _AS_OPTIONS = {
     "lossy=True": "--lossy",
@@ -93,7 +99,7 @@ def report(error: Exception) -> None:
     elif isinstance(error, OSError) and error.filename and error.strerror:
         _complain(f"{error.filename}: {error.strerror}")
     else:
-        message = str(error)
+        message = error.worded(_REMEDIES) if isinstance(error, TokwebError) else str(error)
         for argument, option in _AS_OPTIONS.items():
             message = message.replace(argument, option)
         _complain(message)

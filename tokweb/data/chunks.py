@@ -7,12 +7,13 @@ the tokens only suggest how far a chunk can reach, and each chunk is then encode
 import re
 from dataclasses import dataclass
 
-from tokweb import arguments
-from tokweb.analysis.result import Result, counted, first_few, quoted
 from tokweb.analysis.twins import own_encoding, twin
 from tokweb.errors import SettingError
+from tokweb.interface import arguments
 from tokweb.pipeline.alignment import Span
 from tokweb.pipeline.encoded_text import refuse_surrogates
+from tokweb.results import Result
+from tokweb.results.words import counted, first_few, quoted
 from tokweb.tokenizer import AnyTokenizer, Tokenizer, backend
 from tokweb.unicode.graphemes import joined_spans
 

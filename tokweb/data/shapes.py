@@ -9,10 +9,10 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import Any, NamedTuple
 
-from tokweb.analysis.result import quoted
 from tokweb.chat.messages import SHAREGPT_ROLES
 from tokweb.data.errors import BadRow
 from tokweb.encoding import IGNORED_LABEL
+from tokweb.results.words import quoted
 
 Message = dict[str, Any]
 Fields = Mapping[str, Any]

@@ -10,13 +10,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from tokweb import spec
-from tokweb.collector import collector_paused
 from tokweb.errors import LoadError, SettingError
 from tokweb.formats import detect, text, tokenizer_json
 from tokweb.formats.configs import Configs, UnknownPipelineError
 from tokweb.formats.detect import Form
 from tokweb.formats.sources import archives
 from tokweb.formats.sources.files import HEAD_SIZE, SIZE_LIMIT, File
+from tokweb.runtime.collector import collector_paused
 
 _ANY_FORM = "a tokenizer in a known form (such as tokenizer.json, GGUF or SentencePiece)"
 _BPE_PAIR = (Form.VOCAB_JSON, Form.MERGES)

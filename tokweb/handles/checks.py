@@ -3,9 +3,10 @@
 import re
 from typing import Any, get_args
 
-from tokweb import arguments, spec
+from tokweb import spec
 from tokweb.errors import SettingError
 from tokweb.formats.tokenizer_json.pre_tokenizers import SCHEMES, Scheme
+from tokweb.interface import arguments
 from tokweb.pipeline.encoded_text import refuse_surrogates
 
 _BEHAVIORS: dict[str, spec.Behavior] = {

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from copy import copy
 from typing import Any, Protocol, Self
 
-from tokweb import arguments, spec
+from tokweb import spec
 from tokweb.errors import DecodeError
+from tokweb.interface import arguments
 from tokweb.pipeline.decoders import byte_value
 from tokweb.pipeline.pipeline import Pipeline
 

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from tokweb import arguments, spec
+from tokweb import spec
 from tokweb.errors import SettingError
 from tokweb.handles import checks
+from tokweb.interface import arguments
 
 Slots = tuple[spec.TextSlot | spec.TokenSlot, ...]
 Table = dict[str, spec.TokenSlot]

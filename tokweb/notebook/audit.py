@@ -1,6 +1,5 @@
 """The view of an audit: its histogram, its tables and its findings."""
 
-from tokweb.analysis.result import counted
 from tokweb.data.audit import Finding, Report, SideBySide, printing
 from tokweb.data.audit.lengths import BATCH_SIZE
 from tokweb.notebook.markup import (
@@ -20,6 +19,7 @@ from tokweb.notebook.markup import (
     tint,
     visible,
 )
+from tokweb.results.words import counted
 
 _BAR_WIDTH = 320
 

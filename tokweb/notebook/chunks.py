@@ -1,8 +1,8 @@
 """The view of a document's chunks."""
 
-from tokweb.analysis.result import counted
 from tokweb.data.chunks import Chunks
 from tokweb.notebook.markup import MAX_ROWS, Html, code, cut_note, join, line, table, visible
+from tokweb.results.words import counted
 
 
 def view(chunks: Chunks) -> Html:

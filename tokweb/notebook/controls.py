@@ -7,7 +7,6 @@ from typing import Any
 import ipywidgets as w
 
 from tokweb.analysis import round_trip
-from tokweb.analysis.result import counted
 from tokweb.display.page_files import page_folder
 from tokweb.display.pieces import Speller
 from tokweb.display.settings import MAX_PADDING, Settings, apply, pad_id_of, stored_settings
@@ -18,6 +17,7 @@ from tokweb.notebook import markup as m
 from tokweb.notebook.markup import Html
 from tokweb.notebook.round_trip import view as round_trip_view
 from tokweb.notebook.show import TokenView
+from tokweb.results.words import counted
 from tokweb.spec import ID_LIMIT
 from tokweb.tokenizer import Tokenizer
 

@@ -1,10 +1,10 @@
 """The view of `diff_ids`: where another runtime's ids part from the right ones, and why."""
 
 from tokweb.analysis.diff_ids import IdDiff
-from tokweb.analysis.result import counted
 from tokweb.notebook import markup as m
 from tokweb.notebook.chips import chips_around
 from tokweb.notebook.markup import Html
+from tokweb.results.words import counted
 
 
 def view(diff: IdDiff) -> Html:

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from math import prod
 
-from tokweb.analysis.result import counted
 from tokweb.encoding import Encoding
 from tokweb.notebook import markup as m
 from tokweb.notebook.chips import LONGEST_LABEL, MAX_TOKENS, chip, strip, token_label
 from tokweb.notebook.markup import Html
+from tokweb.results.words import counted
 
 _MOST_POSITIONS_COUNTED = 2_000_000
 

@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from tokweb.analysis.result import counted
+from tokweb.results.words import counted
 
 
 class Html(str):

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from tokweb.analysis.result import counted
 from tokweb.analysis.round_trip import Change, RoundTrip
 from tokweb.notebook import markup as m
 from tokweb.notebook.markup import Content, Html
+from tokweb.results.words import counted
 
 _MAX_EXAMPLES = 5
 

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from functools import partial
 
-from tokweb.analysis.result import counted
 from tokweb.analysis.subject import subject
 from tokweb.display.pieces import Speller
 from tokweb.encoding import Encoding
@@ -11,6 +10,7 @@ from tokweb.notebook import markup as m
 from tokweb.notebook.chips import token_label
 from tokweb.notebook.encoding import view as encoding_view
 from tokweb.notebook.markup import Html
+from tokweb.results.words import counted
 from tokweb.tokenizer import AnyTokenizer
 
 _REPR_TOKENS = 50

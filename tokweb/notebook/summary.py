@@ -1,10 +1,10 @@
 """The view of `summary`: what a tokenizer holds."""
 
-from tokweb.analysis.result import written
 from tokweb.analysis.summary import Component, Summary
 from tokweb.notebook import markup as m
 from tokweb.notebook.chips import chip, strip, token_label
 from tokweb.notebook.markup import Content, Html
+from tokweb.results.words import written
 
 
 def view(summary: Summary) -> Html:

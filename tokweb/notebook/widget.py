@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from tokweb.analysis.subject import subject
-from tokweb.extras import require
+from tokweb.runtime.extras import require
 from tokweb.tokenizer import AnyTokenizer
 
 if TYPE_CHECKING:

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from tokweb.analysis.result import counted
 from tokweb.chat import ChatError, RenderedChat, read_conversation
 from tokweb.encoding import IGNORED_LABEL
 from tokweb.errors import DecodeError, EncodeError
 from tokweb.page.batch import batch_of
 from tokweb.page.conversation import rendered
 from tokweb.page.session import Session
+from tokweb.results.words import counted
 
 Cause = tuple[str, str]
 """A name, and what the other runtime did."""

@@ -9,8 +9,8 @@ from array import array
 from io import BytesIO
 from typing import Any
 
-from tokweb.collector import collector_paused
 from tokweb.page.session import Session
+from tokweb.runtime.collector import collector_paused
 from tokweb.spec import Merges
 
 

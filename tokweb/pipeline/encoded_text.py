@@ -5,10 +5,10 @@ from functools import cached_property
 from itertools import chain, islice
 from typing import TypeVar
 
-from tokweb.collector import collector_paused
 from tokweb.errors import EncodeError
 from tokweb.pipeline.alignment import Span
 from tokweb.pipeline.pipeline import Pipeline
+from tokweb.runtime.collector import collector_paused
 
 Item = TypeVar("Item")
 Text = str | tuple[str, ...]

@@ -1,4 +1,4 @@
-/** @import { FileDescription, Finding } from "../../requests.js" */
+/** @import { FileDescription, ShownFinding } from "../../requests.js" */
 /** @import { Context, Loaded } from "../../types.js" */
 /** @import { Tab } from "../parts.js" */
 import { chip } from "../../widgets/chips.js";
@@ -76,7 +76,7 @@ function drawSummary({ facts: lines, roles }) {
   return facts([...lines, ["roles", special]]);
 }
 
-/** @param {Finding[]} findings */
+/** @param {ShownFinding[]} findings */
 function drawFindings(findings) {
   if (findings.length === 0) return muted("None of the checks found anything.");
   const items = findings.map(({ name, message }) =>

@@ -9,14 +9,15 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
-from tokweb import arguments
 from tokweb.analysis.diff_ids.causes import Cause
 from tokweb.analysis.diff_ids.search import find_causes
 from tokweb.analysis.line_up import shared_ends
-from tokweb.analysis.result import Result, around, counted
 from tokweb.analysis.subject import subject
 from tokweb.errors import DecodeError
+from tokweb.interface import arguments
 from tokweb.pipeline.alignment import Span
+from tokweb.results import Result
+from tokweb.results.words import around, counted
 from tokweb.tokenizer import AnyTokenizer, Tokenizer
 
 

@@ -9,12 +9,12 @@ from typing import NamedTuple, get_args
 from tokweb import spec
 from tokweb.analysis.diff_ids.causes import Cause
 from tokweb.analysis.diff_ids.special_tokens import possible_templates, special_ids, token_names
-from tokweb.analysis.result import counted
 from tokweb.analysis.template import Template
 from tokweb.encoding import IGNORED_LABEL
 from tokweb.errors import EncodeError
 from tokweb.pipeline.pipeline import lay_out
 from tokweb.pipeline.rows import TextRun
+from tokweb.results.words import counted
 from tokweb.tokenizer import Tokenizer
 
 _GLANCE = 8

@@ -11,10 +11,10 @@ from tokweb.analysis.diff_ids.causes import Cause
 from tokweb.analysis.diff_ids.framing import Framing
 from tokweb.analysis.diff_ids.suspects import Suspect, suspects_for
 from tokweb.analysis.model_input import model_input
-from tokweb.analysis.result import escaped
 from tokweb.analysis.twins import own_encoding, twin
 from tokweb.checkpoint import as_transformers
 from tokweb.errors import EncodeError, LoadError
+from tokweb.results.words import escaped
 from tokweb.tokenizer import Tokenizer, backend
 
 MOST_SUSPECTS = 3

@@ -5,8 +5,8 @@ from itertools import product, takewhile
 from typing import NamedTuple
 
 from tokweb.analysis.diff_ids.causes import Cause, CauseName
-from tokweb.analysis.result import quoted
 from tokweb.analysis.template import Ids, Template, template_of
+from tokweb.results.words import quoted
 from tokweb.tokenizer import Tokenizer
 
 _SENTENCES: dict[CauseName, str] = {

@@ -12,9 +12,10 @@ from tokweb.analysis.diff_tokenizers import stages, tables
 from tokweb.analysis.diff_tokenizers.difference import Difference
 from tokweb.analysis.diff_tokenizers.witness import search
 from tokweb.analysis.line_up import shared_ends
-from tokweb.analysis.result import Result, around, counted, quoted
 from tokweb.analysis.subject import subject
-from tokweb.collector import collector_paused
+from tokweb.results import Result
+from tokweb.results.words import around, counted, quoted
+from tokweb.runtime.collector import collector_paused
 from tokweb.tokenizer import AnyTokenizer, Tokenizer
 
 

@@ -8,9 +8,9 @@ from typing import Any
 from tokweb import spec
 from tokweb.analysis.diff_tokenizers import stage_texts, token_texts
 from tokweb.analysis.diff_tokenizers.difference import Difference, Lead, Part
-from tokweb.analysis.result import escaped, quoted, written
 from tokweb.analysis.template import Template, template_of
 from tokweb.errors import EncodeError
+from tokweb.results.words import escaped, quoted, written
 from tokweb.spec.components import name_of, plain_setting, settings_of
 from tokweb.tokenizer import Tokenizer
 from tokweb.unicode.patterns import GPT2

@@ -9,7 +9,7 @@ from tokweb import spec
 from tokweb.analysis.diff_tokenizers import token_texts
 from tokweb.analysis.diff_tokenizers.difference import Difference, Lead
 from tokweb.analysis.diff_tokenizers.token_texts import Pair
-from tokweb.analysis.result import counted, examples, quoted
+from tokweb.results.words import counted, examples, quoted
 from tokweb.tokenizer import Tokenizer
 
 _FLAGS = [field.name for field in fields(spec.Added) if field.name not in ("content", "id")]

@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, partial
 
-from tokweb import arguments
 from tokweb.analysis.explain.derivation import Match, Merge, PathStep, derive
-from tokweb.analysis.result import Result, counted, first_few, quoted
 from tokweb.analysis.twins import own_encoding, twin
+from tokweb.interface import arguments
 from tokweb.pipeline.alignment import Span, span_between
 from tokweb.pipeline.stages import FindAdded, Normalize, Segment
+from tokweb.results import Result
+from tokweb.results.words import counted, first_few, quoted
 from tokweb.spec.components import name_of
 from tokweb.tokenizer import AnyTokenizer, Tokenizer, backend
 

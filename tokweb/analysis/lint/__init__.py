@@ -2,32 +2,25 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from tokweb import spec
 from tokweb.analysis.lint.config import config_disagrees
 from tokweb.analysis.lint.transformers import transformers_differs, transformers_not_checked
-from tokweb.analysis.result import Result, counted, examples, quoted
 from tokweb.analysis.subject import subject
 from tokweb.analysis.twins import own_encoding, twin
 from tokweb.errors import EncodeError
 from tokweb.pipeline.byte_alphabet import ALPHABET
 from tokweb.pipeline.models.base import BYTE_TOKENS
+from tokweb.results import Finding, Result
+from tokweb.results.words import counted, examples, quoted
 from tokweb.spec.components import is_byte_level, name_of, unknown_id
 from tokweb.tokenizer import AnyTokenizer, Tokenizer
 from tokweb.unicode.regex import dialect_differences
 
 # UTF-8 never uses the other thirteen.
 _UTF8_BYTES = (*range(0xC0), *range(0xC2, 0xF5))
-
-
-@dataclass(frozen=True, slots=True)
-class Finding:
-    """`name` is one of the keys of `CHECKS`, and `message` says what it means here."""
-
-    name: str
-    message: str
 
 
 @dataclass(frozen=True, repr=False)
@@ -47,7 +40,7 @@ class Findings(Result):
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data, ready for `json.dumps`."""
-        return asdict(self)
+        return {"findings": [finding.to_dict() for finding in self]}
 
     def __repr__(self) -> str:
         lines = (f"{finding.name}: {finding.message}" for finding in self)
@@ -63,9 +56,8 @@ def lint(tok: AnyTokenizer) -> Findings:
     ```
     """
     tok = subject(tok)
-    return Findings(
-        tuple(Finding(name, message) for name, check in CHECKS.items() for message in check(tok))
-    )
+    found = ((name, message) for name, check in CHECKS.items() for message in check(tok))
+    return Findings(tuple(Finding(name, "warning", message) for name, message in found))
 
 
 def _stored_padding(tok: Tokenizer) -> Iterator[str]:

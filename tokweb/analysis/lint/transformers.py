@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from tokweb.analysis.diff_tokenizers import diff_tokenizers
-from tokweb.analysis.result import around, escaped, quoted
 from tokweb.analysis.twins import twin
 from tokweb.checkpoint import as_transformers
 from tokweb.errors import LoadError
+from tokweb.results.words import around, escaped, quoted
 from tokweb.tokenizer import Tokenizer, backend
 
 

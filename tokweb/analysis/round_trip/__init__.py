@@ -5,11 +5,12 @@ from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from tokweb.analysis.result import Result, counted, first_few, quoted
 from tokweb.analysis.round_trip import windows
 from tokweb.analysis.round_trip.changes import Change as Change
 from tokweb.analysis.round_trip.changes import find_changes
 from tokweb.analysis.twins import own_encoding
+from tokweb.results import Result
+from tokweb.results.words import counted, first_few, quoted
 from tokweb.tokenizer import AnyTokenizer, Tokenizer, backend
 
 

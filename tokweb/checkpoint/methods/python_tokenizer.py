@@ -10,7 +10,7 @@ from copy import copy
 from dataclasses import replace
 from typing import Any
 
-from tokweb import added_token, arguments
+from tokweb import added_token
 from tokweb.added_token import AddedToken
 from tokweb.checkpoint import calling, templates
 from tokweb.checkpoint.auto_tokenizer import AutoTokenizer, warn_of_unknown
@@ -19,6 +19,7 @@ from tokweb.checkpoint.config import Config, Token
 from tokweb.checkpoint.options import Options
 from tokweb.checkpoint.vocabulary import Vocabulary
 from tokweb.errors import SettingError
+from tokweb.interface import arguments
 from tokweb.tokenizer import Tokenizer
 
 Ids = list[Any]

@@ -5,13 +5,14 @@ from collections.abc import Mapping, Sequence
 from itertools import accumulate, groupby
 from typing import Any
 
-from tokweb import arguments, spec
+from tokweb import spec
 from tokweb.added_token import AddedToken
 from tokweb.checkpoint.auto_tokenizer import warn_of_unknown
 from tokweb.checkpoint.batch_encoding import BatchEncoding, as_lists
 from tokweb.checkpoint.config import Config, Token
 from tokweb.checkpoint.methods.python_tokenizer import PythonTokenizer
 from tokweb.checkpoint.vocabulary import Vocabulary
+from tokweb.interface import arguments
 
 _OFFSETS = ("char_offsets", "word_offsets")
 

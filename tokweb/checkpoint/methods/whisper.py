@@ -4,11 +4,11 @@ import re
 from itertools import groupby
 from typing import Any
 
-from tokweb import arguments
 from tokweb.checkpoint import templates
 from tokweb.checkpoint.auto_tokenizer import AutoTokenizer
 from tokweb.checkpoint.batch_encoding import BatchEncoding, as_lists
 from tokweb.errors import EncodeError, SettingError
+from tokweb.interface import arguments
 
 # In the order of their tokens, which follow <|startoftranscript|>.
 _LANGUAGES = """

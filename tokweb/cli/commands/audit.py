@@ -19,7 +19,7 @@ from tokweb.data.audit.lengths import BATCH_SIZE
 from tokweb.data.audit.printing import report_text, side_by_side_text
 from tokweb.data.errors import DataError
 from tokweb.errors import SettingError
-from tokweb.extras import MissingExtraError, require
+from tokweb.runtime.extras import MissingExtraError, require
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -8,7 +8,6 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, overload
 
-from tokweb import arguments
 from tokweb.data import readers
 from tokweb.data.audit import workers
 from tokweb.data.audit.findings import Example, Finding
@@ -16,6 +15,7 @@ from tokweb.data.audit.job import Job, Part
 from tokweb.data.audit.lengths import Lengths
 from tokweb.data.audit.report import Report, SideBySide
 from tokweb.errors import SettingError
+from tokweb.interface import arguments
 from tokweb.tokenizer import AnyTokenizer
 
 __all__ = ["Example", "Finding", "Lengths", "Report", "SideBySide", "add_up", "audit"]

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from tokweb.analysis.result import quoted
 from tokweb.chat import ChatRenderer, MaskError, RenderedChat
 from tokweb.chat.template import templates_of
 from tokweb.data.shapes import Chat
+from tokweb.results.words import quoted
 from tokweb.tokenizer import AnyTokenizer
 
 

@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import Any
 
 from tokweb.analysis.line_up import shared_ends
-from tokweb.analysis.result import counted, quoted
 from tokweb.analysis.twins import own_encoding, twin
 from tokweb.chat import IGNORED_LABEL, ChatError
 from tokweb.data import shapes
@@ -19,6 +18,7 @@ from tokweb.data.audit.unknown import Unknowns
 from tokweb.data.errors import BadRow
 from tokweb.data.shapes import Chat, Ready, Sample, Text
 from tokweb.errors import EncodeError
+from tokweb.results.words import counted, quoted
 from tokweb.tokenizer import AnyTokenizer, backend
 
 

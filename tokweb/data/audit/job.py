@@ -4,9 +4,6 @@ from collections.abc import Iterator, Mapping
 from itertools import chain
 from typing import NamedTuple
 
-from tokweb import arguments
-from tokweb.analysis.result import quoted
-from tokweb.collector import collector_paused
 from tokweb.data import shapes
 from tokweb.data.audit.checks import Auditor
 from tokweb.data.audit.findings import Example
@@ -14,6 +11,9 @@ from tokweb.data.audit.report import Report
 from tokweb.data.errors import BadRow, DataError, FieldError
 from tokweb.data.readers.records import TOO_DEEP, Record
 from tokweb.errors import SettingError
+from tokweb.interface import arguments
+from tokweb.results.words import quoted
+from tokweb.runtime.collector import collector_paused
 from tokweb.tokenizer import AnyTokenizer
 
 # In characters. A row is counted as longer than it is, so that empty ones fill a part too.

@@ -10,8 +10,8 @@ from itertools import accumulate
 from math import ceil, exp, lgamma
 from typing import NamedTuple
 
-from tokweb import arguments
 from tokweb.errors import SettingError
+from tokweb.interface import arguments
 
 BATCH_SIZE = 8
 PERCENTILES = (50, 90, 95, 99)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from tokweb.analysis.result import counted, escaped
 from tokweb.data.audit.findings import ADVICE, Example, Finding
 from tokweb.data.audit.lengths import BATCH_SIZE, PERCENTILES, Bin, Lengths
+from tokweb.results.words import counted, escaped
 
 if TYPE_CHECKING:
     from tokweb.data.audit.report import Report

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from tokweb.analysis.result import Result
 from tokweb.data.audit.findings import ADVICE, Example, Finding
 from tokweb.data.audit.lengths import BATCH_SIZE, PERCENTILES, Lengths
 from tokweb.data.audit.printing import report_text, side_by_side_text
 from tokweb.errors import SettingError
+from tokweb.results import Result
 
 FORMAT_VERSION = 1
 

@@ -8,10 +8,10 @@ from dataclasses import replace
 from functools import cached_property
 
 from tokweb import spec
-from tokweb.analysis.result import quoted
 from tokweb.analysis.twins import own_encoding, twin
 from tokweb.pipeline import byte_alphabet
 from tokweb.pipeline.models.base import BYTE_TOKENS
+from tokweb.results.words import quoted
 from tokweb.spec.components import spells_bytes, unknown_id
 from tokweb.tokenizer import Tokenizer
 

@@ -15,7 +15,7 @@ from typing import Any
 from tokweb.data.audit.job import Job, Part
 from tokweb.data.audit.report import Report
 from tokweb.data.errors import DataError
-from tokweb.extras import require
+from tokweb.runtime.extras import require
 
 _PARTS_PER_WORKER = 3
 _job_of_this_process: Job

@@ -7,7 +7,7 @@ from tokweb.data import shapes
 from tokweb.data.errors import BadRow, DataError
 from tokweb.data.readers import records
 from tokweb.data.readers.records import TOO_LARGE, Record
-from tokweb.extras import require
+from tokweb.runtime.extras import require
 
 _ROWS_AT_ONCE = 128
 

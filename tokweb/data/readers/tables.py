@@ -7,12 +7,12 @@ from io import StringIO
 from itertools import islice
 from typing import NamedTuple, TextIO
 
-from tokweb.analysis.result import counted, quoted
 from tokweb.data import shapes
 from tokweb.data.errors import BadRow, DataError
 from tokweb.data.readers import records
 from tokweb.data.readers.lines import lines_of
 from tokweb.data.readers.records import TOO_LARGE, Record, checked, is_too_large
+from tokweb.results.words import counted, quoted
 
 _SEPARATORS = ",;\t|"
 # A table of one column has no separator, and its writer may have left any of them unquoted.

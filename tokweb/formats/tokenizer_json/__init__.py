@@ -3,12 +3,12 @@
 import re
 from contextlib import suppress
 
-from tokweb.collector import collector_paused
 from tokweb.errors import LoadError
 from tokweb.formats import json_text, text
 from tokweb.formats.sources import files
 from tokweb.formats.tokenizer_json import in_blocks
 from tokweb.formats.tokenizer_json.reader import read_document
+from tokweb.runtime.collector import collector_paused
 from tokweb.spec import Spec
 
 # Enough to show a byte order mark, UTF-16 or UTF-32.

@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import TypedDict
 
 from tokweb.analysis.diff_ids import IdDiff, diff_ids
-from tokweb.analysis.result import counted
 from tokweb.display.pasted_ids import parse_rows
 from tokweb.display.pieces import Piece, Speller
 from tokweb.encoding import IGNORED_LABEL
@@ -14,6 +13,7 @@ from tokweb.page.batch import batch_of, every_line
 from tokweb.page.chat_causes import mask_cause, rendering_causes
 from tokweb.page.chat_marks import labels_of
 from tokweb.page.session import Session
+from tokweb.results.words import counted
 
 _BEFORE = 4
 _AFTER = 8

@@ -5,12 +5,12 @@ import warnings
 from typing import Literal, TypedDict
 
 from tokweb.analysis import lint, summary
-from tokweb.analysis.lint import Finding
 from tokweb.analysis.summary import TOKEN_TYPES
 from tokweb.display.pieces import Piece, Speller
 from tokweb.errors import SaveError
 from tokweb.formats import gguf
 from tokweb.page.excerpts import shortened
+from tokweb.page.findings import ShownFinding, shown_finding
 from tokweb.page.session import Session
 from tokweb.page.tabs.shared import vocabulary_of
 
@@ -35,7 +35,7 @@ class FileDescription(TypedDict):
     facts: list[tuple[str, str]]
     roles: list[TokenWithRoles]
     pipeline: list[DescribedComponent]
-    findings: list[Finding]
+    findings: list[ShownFinding]
     types: list[tuple[str, int]]
     """How many tokens there are of each type."""
 
@@ -72,7 +72,7 @@ def describe(session: Session) -> FileDescription:
             )
             for part in found.pipeline
         ],
-        findings=list(lint(tok)),
+        findings=list(map(shown_finding, lint(tok))),
         types=[(name, type_counts[name]) for name in TOKEN_TYPES if type_counts[name]],
     )
 

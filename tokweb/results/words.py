@@ -1,4 +1,4 @@
-"""What the results share: drawing in a notebook, and safe text for a terminal."""
+"""Counts, lists and users' text inside a sentence, safe to print in a terminal."""
 
 from collections.abc import Callable, Sequence
 from typing import TypeVar
@@ -8,16 +8,6 @@ Item = TypeVar("Item")
 _LISTED = 12
 _EXAMPLES = 5
 _CONTEXT = 4
-
-
-class Result:
-    """The base of every result, which makes it draw itself in a notebook."""
-
-    def _repr_html_(self) -> str:
-        # The notebook is a layer above, and nothing but a notebook calls this method.
-        from tokweb.notebook.html import render
-
-        return render(self)
 
 
 def quoted(text: str, limit: int = 60) -> str:

@@ -3,7 +3,7 @@ import weakref
 
 import pytest
 
-from tokweb.collector import collector_paused
+from tokweb.runtime.collector import collector_paused
 
 
 class Cycle:

@@ -1,0 +1,1 @@
+"""What the public classes share, such as the checking of their arguments."""

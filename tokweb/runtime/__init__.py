@@ -1,0 +1,1 @@
+"""What depends on the Python that runs tokweb: its optional libraries and its collector."""
