@@ -59,6 +59,10 @@ class EncodeError(TokwebError, ValueError):
     """This tokenizer, with these settings, cannot encode this text."""
 
 
+class SurrogateError(EncodeError):
+    """The text has a lone surrogate, so it is not Unicode and no tokenizer can encode it."""
+
+
 class DecodeError(TokwebError, ValueError):
     """These values are not token ids."""
 

@@ -206,7 +206,7 @@ class Tokenizer:
         What has not changed is shared, so this is quick even with a large vocabulary.
 
         ```python
-        bare = tok.with_spec(normalizers=(), truncation=None)
+        unnormalized = tok.with_spec(normalizers=())
         ```
         """
         other = copy(self)
@@ -478,8 +478,16 @@ class HasBackend(Protocol):
 AnyTokenizer = Tokenizer | HasBackend
 
 
-def backend(tok: AnyTokenizer) -> Tokenizer:
-    """The `Tokenizer` itself, or the one inside an `AutoTokenizer`."""
+def backend(tok: AnyTokenizer, name: str = "tok") -> Tokenizer:
+    """The `Tokenizer` itself, or the one inside an `AutoTokenizer`. An error calls it `name`."""
     found = getattr(tok, "backend_tokenizer", tok)
-    arguments.tokenizer("tok", found, Tokenizer)
+    arguments.tokenizer(name, found, Tokenizer)
     return cast(Tokenizer, found)
+
+
+def bare(tok: AnyTokenizer, name: str = "tok") -> Tokenizer:
+    """A cheap copy of `backend(tok)` that neither truncates nor pads.
+
+    Later settings of either one leave the other as it is.
+    """
+    return backend(tok, name).with_spec(truncation=None, padding=None)

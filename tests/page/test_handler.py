@@ -67,7 +67,7 @@ def test_settings_do_not_leak_into_the_stored_tokenizers():
     expected = reference().encode("Some Text").ids
     assert client.session.stored().encode("Some Text").ids == expected
     assert client.session.stored("b").encode("Some Text").ids == expected
-    assert client.session.bare().encode("Some Text").ids == reference().encode("some text").ids
+    assert client.session.tokenizer().encode("Some Text").ids == reference().encode("some text").ids
 
 
 def test_counts_are_of_code_points_and_utf8_bytes(gpt2):

@@ -7,14 +7,13 @@ from functools import cached_property
 from itertools import accumulate, pairwise
 
 from tokweb.analysis.line_up import shared_ends
-from tokweb.analysis.subject import subject
 from tokweb.analysis.twins import own_encoding
 from tokweb.errors import SettingError
 from tokweb.pipeline.alignment import Span
 from tokweb.results import Result
 from tokweb.results.words import counted, escaped, first_few, quoted
 from tokweb.spec.components import unknown_id
-from tokweb.tokenizer import AnyTokenizer, Tokenizer
+from tokweb.tokenizer import AnyTokenizer, Tokenizer, backend
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,7 +127,7 @@ def compare(
 
 def entry_for(name: str, tok: AnyTokenizer, text: str) -> Entry:
     """One tokenizer's part of a comparison."""
-    tok = subject(tok, name)
+    tok = backend(tok, name)
     encoded = own_encoding(tok, text)
     ids, unknown = encoded.ids, unknown_id(tok.spec.model)
     return Entry(

@@ -6,12 +6,11 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from tokweb import spec
-from tokweb.analysis.subject import subject
 from tokweb.formats.gguf.vocabulary import token_types
 from tokweb.results import Result
 from tokweb.results.words import counted, escaped, first_few, quoted, written
 from tokweb.spec.components import Setting, is_byte_level, name_of, settings_of
-from tokweb.tokenizer import AnyTokenizer, Tokenizer
+from tokweb.tokenizer import AnyTokenizer, Tokenizer, backend
 
 TOKEN_TYPES = ("normal", "unknown", "control", "user-defined", "unused", "byte")
 """The kinds of vocabulary entry, as GGUF names them."""
@@ -99,7 +98,7 @@ def summary(tok: AnyTokenizer) -> Summary:
     summary(tok).vocab_size
     ```
     """
-    tok = subject(tok)
+    tok = backend(tok)
     description, model = tok.spec, tok.spec.model
     types = token_types(description)
     counts = Counter(types.values())

@@ -1,12 +1,11 @@
 """What a tokenizer's post-processors come to: the ids that stand around the texts."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from tokweb.pipeline.pipeline import lay_out
 from tokweb.pipeline.rows import TextRun
-from tokweb.tokenizer import Tokenizer
+from tokweb.tokenizer import Tokenizer, bare
 
 Ids = tuple[int, ...]
 
@@ -42,8 +41,7 @@ class Template(NamedTuple):
 
 def template_of(tok: Tokenizer, *, pair: bool = False) -> Template:
     """Found by running the post-processors, so every way of writing one template gives the same."""
-    whole = replace(tok.spec, truncation=None, padding=None)
-    row = lay_out(whole, [1, 1] if pair else [1], add_special_tokens=True)
+    row = lay_out(bare(tok).spec, [1, 1] if pair else [1], add_special_tokens=True)
     gaps: list[Ids] = [()]
     for run in row.runs:
         if isinstance(run, TextRun):

@@ -10,6 +10,7 @@ from tokweb.chat.messages import REASONING_KEYS, Message, plain, plain_messages,
 from tokweb.chat.rendered import overlapping
 from tokweb.chat.template import BoundTemplate, choose_template, compile_template, templates_of
 from tokweb.pipeline.alignment import Span
+from tokweb.tokenizer import bare
 
 # What transformers appends to find the end of the final message. A template may measure it.
 _CONTINUATION = "CONTINUE_FINAL_MESSAGE_TAG"
@@ -187,8 +188,8 @@ def _sanitized_ids(tok: Any, text: str, controls: re.Pattern[str]) -> list[int]:
 
 
 def _without_added_tokens(tok: Any) -> Callable[[str], list[int]]:
-    bare = tok.backend_tokenizer.with_spec(added_tokens=(), padding=None, truncation=None)
-    return lambda text: bare.encode(text, add_special_tokens=False).ids
+    spelling = bare(tok).with_spec(added_tokens=())
+    return lambda text: spelling.encode(text, add_special_tokens=False).ids
 
 
 def _ids_midway(encode: Callable[[str], list[int]], text: str) -> list[int]:

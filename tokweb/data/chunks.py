@@ -7,14 +7,14 @@ the tokens only suggest how far a chunk can reach, and each chunk is then encode
 import re
 from dataclasses import dataclass
 
-from tokweb.analysis.twins import own_encoding, twin
+from tokweb.analysis.twins import own_encoding
 from tokweb.errors import SettingError
 from tokweb.interface import arguments
 from tokweb.pipeline.alignment import Span
 from tokweb.pipeline.encoded_text import refuse_surrogates
 from tokweb.results import Result
 from tokweb.results.words import counted, first_few, quoted
-from tokweb.tokenizer import AnyTokenizer, Tokenizer, backend
+from tokweb.tokenizer import AnyTokenizer, Tokenizer, bare
 from tokweb.unicode.graphemes import joined_spans
 
 # A no-break space asks not to be cut at, and a zero-width space is how Thai marks a word's end.
@@ -69,7 +69,7 @@ def chunks(tok: AnyTokenizer, text: str, max_length: int, *, overlap: int = 0) -
         print(chunk.span, chunk.count, chunk.text)
     ```
     """
-    tokenizer = twin(backend(tok), truncation=None, padding=None)
+    tokenizer = bare(tok)
     refuse_surrogates(arguments.one_text(text))
     reserved = len(tokenizer.encode(""))
     room = arguments.count("max_length", max_length) - reserved

@@ -19,7 +19,7 @@ from tokweb.notebook.round_trip import view as round_trip_view
 from tokweb.notebook.show import TokenView
 from tokweb.results.words import counted
 from tokweb.spec import ID_LIMIT
-from tokweb.tokenizer import Tokenizer
+from tokweb.tokenizer import Tokenizer, bare
 
 _SAMPLE = "Type here, and watch the tokens change."
 
@@ -129,7 +129,7 @@ class Playground(w.VBox):  # type: ignore[misc]
         if settings.pad_to is None and not settings.pad_longest:
             settings = replace(settings, pad_multiple=None)
         stored, token = self._loaded.spec, settings.pad_token
-        tok = self._loaded.with_spec(padding=None, truncation=None)
+        tok = bare(self._loaded)
         if settings.wants_padding and pad_id_of(token, tok, stored) is None:
             cause = f"{token!r} is not in the vocabulary" if token else "there is no pad token"
             raise SettingError(f"Cannot pad: {cause}. Type one of its tokens under Pad token.")
@@ -139,8 +139,7 @@ class Playground(w.VBox):  # type: ignore[misc]
     def _round_trip(self, shown: Encoding) -> Html:
         """`round_trip` is about the whole text, so its verdict is not that of truncated ids."""
         trip = round_trip(self.tokenizer, self.text)
-        uncut = self.tokenizer.with_spec(padding=None, truncation=None)
-        whole = uncut.encode(self.text, add_special_tokens=self._template.value)
+        whole = bare(self.tokenizer).encode(self.text, add_special_tokens=self._template.value)
         lost = len(whole) - sum(shown.attention_mask)
         if not lost:
             return round_trip_view(trip)

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from functools import partial
 
-from tokweb.analysis.subject import subject
 from tokweb.display.pieces import Speller
 from tokweb.encoding import Encoding
 from tokweb.notebook import markup as m
@@ -11,7 +10,7 @@ from tokweb.notebook.chips import token_label
 from tokweb.notebook.encoding import view as encoding_view
 from tokweb.notebook.markup import Html
 from tokweb.results.words import counted
-from tokweb.tokenizer import AnyTokenizer
+from tokweb.tokenizer import AnyTokenizer, backend
 
 _REPR_TOKENS = 50
 
@@ -37,7 +36,7 @@ class TokenView:
 
 def show(tok: AnyTokenizer, text: str, pair: str | None = None) -> TokenView:
     """The tokens and ids of `text`, drawn when it is a cell's last value."""
-    tok = subject(tok)
+    tok = backend(tok)
     return TokenView(tok.encode(text, pair), Speller(tok))
 
 

@@ -2,9 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from tokweb.analysis.subject import subject
 from tokweb.runtime.extras import require
-from tokweb.tokenizer import AnyTokenizer
+from tokweb.tokenizer import AnyTokenizer, backend
 
 if TYPE_CHECKING:
     from tokweb.notebook.controls import Playground
@@ -19,4 +18,4 @@ def widget(tok: AnyTokenizer | None = None) -> "Playground":
     # That module imports ipywidgets, so it has to wait for the check above.
     from tokweb.notebook.controls import Playground
 
-    return Playground(None if tok is None else subject(tok))
+    return Playground(None if tok is None else backend(tok))

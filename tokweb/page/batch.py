@@ -144,7 +144,7 @@ def own_tokens(encoding: Encoding, sequence: int) -> list[int]:
 
 def pieces_of(session: Session, encoding: Encoding, start: int, end: int) -> list[Piece]:
     """Tokens `start` to `end`, ready to be drawn."""
-    speller = session.remember("speller", lambda: Speller(session.bare()))
+    speller = session.remember("speller", lambda: Speller(session.tokenizer()))
     columns = (encoding.ids, encoding.attention_mask, encoding.special_tokens_mask)
     return [
         speller.piece(token_id, _placed_kind(attended, special))

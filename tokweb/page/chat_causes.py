@@ -25,7 +25,7 @@ def rendering_causes(session: Session, chat: RenderedChat, given: list[int]) -> 
         changed = replace(conversation, add_generation_prompt=prompted).to_json()
         with suppress(ChatError, EncodeError):
             other = rendered(
-                session.bare(), replace(session.inputs, conversation=changed), template
+                session.tokenizer(), replace(session.inputs, conversation=changed), template
             )
             if (
                 batch_of(session).tokenizer.encode(other.text, add_special_tokens=False).ids

@@ -64,7 +64,7 @@ def _parts(decoded: _Decoded, start: int, end: int) -> list[DecodedPart]:
 
 def _decoded(session: Session, pasted: str, skip_special: bool) -> _Decoded:
     def compute() -> _Decoded:
-        tokenizer, rows = session.bare(), parse_rows(pasted)
+        tokenizer, rows = session.tokenizer(), parse_rows(pasted)
         ids = [token_id for row in rows for token_id in row]
         known = {i for i in set(ids) if 0 <= i < ID_LIMIT and tokenizer.id_to_token(i) is not None}
         unknown = [(at, i) for at, i in enumerate(ids) if i not in known and i != IGNORED_LABEL]

@@ -10,7 +10,7 @@ from tokweb.errors import LoadError
 from tokweb.page.session import MAIN, Session
 from tokweb.spec import Bpe, ScoredBpe, Spec
 from tokweb.spec.components import is_byte_level
-from tokweb.tokenizer import Tokenizer
+from tokweb.tokenizer import Tokenizer, bare
 
 _PAD_CANDIDATES = 50
 
@@ -101,9 +101,8 @@ def _lacks_lowercasing(tokenizer: Tokenizer) -> bool:
     """Whether the config asks for lowercasing that the pipeline does not do."""
     if tokenizer.spec.provenance.config.get("do_lower_case") is not True:
         return False
-    tokenizer.no_padding()
-    tokenizer.no_truncation()
-    return tokenizer.encode("The Cat").ids != tokenizer.encode("the cat").ids
+    encode = bare(tokenizer).encode
+    return encode("The Cat").ids != encode("the cat").ids
 
 
 REQUESTS = (load, unload)

@@ -83,7 +83,7 @@ def verdict(session: Session) -> Readers:
 
 
 def _difference(session: Session, theirs: "AutoTokenizer") -> ReaderDifference:
-    views = session.bare(MAIN, "file"), session.bare(MAIN, "transformers")
+    views = session.tokenizer(MAIN, "file"), session.tokenizer(MAIN, "transformers")
     name = f"readers, lowercase={session.settings.lowercase}"
     search = session.remember_about((MAIN,), name, lambda: _Search(*views), "file")
     search.advance()

@@ -87,7 +87,7 @@ def trips_of(session: Session) -> list[TextTrip]:
 
     def compute() -> list[TextTrip]:
         texts = zip(session.texts, passages_of(session), strict=True)
-        return [TextTrip(session.bare(), *each, session.progress) for each in texts]
+        return [TextTrip(session.tokenizer(), *each, session.progress) for each in texts]
 
     return session.remember("round trips", compute)
 

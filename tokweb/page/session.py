@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO, Literal, TypeVar
 from tokweb.display.settings import Reader, Settings, apply
 from tokweb.errors import LoadError, SettingError
 from tokweb.spec import Spec
-from tokweb.tokenizer import Tokenizer
+from tokweb.tokenizer import Tokenizer, bare
 
 if TYPE_CHECKING:
     from tokweb.chat import RenderedChat
@@ -77,7 +77,7 @@ class Session:
         from tokweb.page.conversation import rendered
 
         inputs = self._inputs
-        return self.remember("chat", lambda: rendered(self.bare(), inputs, inputs.template))
+        return self.remember("chat", lambda: rendered(self.tokenizer(), inputs, inputs.template))
 
     @property
     def texts(self) -> tuple[str, ...]:
@@ -166,7 +166,7 @@ class Session:
 
         return self.remember_about((slot,), "in transformers", build, "file")
 
-    def bare(self, slot: str = MAIN, reader: Reader | None = None) -> Tokenizer:
+    def tokenizer(self, slot: str = MAIN, reader: Reader | None = None) -> Tokenizer:
         """With the page's lowercasing, and with no padding or truncation."""
         tokenizer = self.stored(slot, reader)
 
@@ -176,13 +176,11 @@ class Session:
 
         if tokenizer.lowercase != self.settings.lowercase:
             # Changing it starts new word caches, which should outlast one keystroke.
-            tokenizer = copy(self.remember_about((slot,), "recased", recased, reader))
-        tokenizer.no_padding()
-        tokenizer.no_truncation()
-        return tokenizer
+            tokenizer = self.remember_about((slot,), "recased", recased, reader)
+        return bare(tokenizer)
 
     def configured(self, reader: Reader | None = None) -> Tokenizer:
         """The main tokenizer with all the page's settings."""
-        tokenizer = self.bare(MAIN, reader)
+        tokenizer = self.tokenizer(MAIN, reader)
         apply(self.settings, tokenizer, self.stored(MAIN, reader).spec)
         return tokenizer

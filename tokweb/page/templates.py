@@ -70,7 +70,7 @@ def rows(session: Session, *, others: list[TemplateChoice], start: int, end: int
 def _compared(session: Session, others: list[TemplateChoice]) -> _Compared:
     def attempt(choice: TemplateChoice) -> RenderedChat | str:
         try:
-            chat = rendered(session.bare(choice["slot"]), session.inputs, choice["template"])
+            chat = rendered(session.tokenizer(choice["slot"]), session.inputs, choice["template"])
             _ = chat.ids
         except (ChatError, EncodeError) as error:
             return str(error)

@@ -80,7 +80,7 @@ def encode(session: Session, *, row: int = 0, in_view: BlockRange | None = None)
         characters=sum(map(len, texts)),
         bytes=sum(len(text.encode()) for text in texts),
         all_tokens=batch.positions,
-        pad_id=pad_id_of(session.settings.pad_token, session.bare(), session.spec()),
+        pad_id=pad_id_of(session.settings.pad_token, session.tokenizer(), session.spec()),
         in_view=in_view,
         blocks=token_blocks(session, row=row, **in_view) if in_view else None,
     )
@@ -160,7 +160,7 @@ def _line_ends(
 def _unspelled_line_ends(session: Session, encoded: EncodedLine) -> Iterator[int]:
     """Some tokenizers drop line ends. Offsets would find them at several times the cost of a
     keystroke, so each line is encoded by itself, for as long as that gives the row's ids."""
-    tokenizer, ids = session.bare(), encoded.encoding.ids
+    tokenizer, ids = session.tokenizer(), encoded.encoding.ids
     own = (at for at, placed in enumerate(encoded.encoding.special_tokens_mask) if not placed)
     for passage in encoded.passages:
         lines = passage.text.split("\n")

@@ -29,7 +29,7 @@ def truncated_texts(session: Session, line: EncodedLine) -> list[TruncatedText]:
         return []
 
     def measure() -> list[TruncatedText]:
-        tokenizer = session.bare()
+        tokenizer = session.tokenizer()
         texts = [
             TruncatedText(
                 sequence,
@@ -65,5 +65,5 @@ def tokens_lost(session: Session) -> list[int]:
     limit, kept = session.settings.max_length, batch_of(session).sizes
     if limit is None or max(kept) < limit:
         return []
-    whole = (size for sizes in measured(session, session.bare(), "Decoding") for size in sizes)
+    whole = (size for sizes in measured(session, session.tokenizer(), "Decoding") for size in sizes)
     return [was - now for was, now in zip(whole, kept, strict=True) if was > now]

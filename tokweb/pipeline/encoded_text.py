@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import chain, islice
 from typing import TypeVar
 
-from tokweb.errors import EncodeError
+from tokweb.errors import SurrogateError
 from tokweb.pipeline.alignment import Span
 from tokweb.pipeline.pipeline import Pipeline
 from tokweb.runtime.collector import collector_paused
@@ -68,7 +68,7 @@ def refuse_surrogates(text: str) -> None:
         if not text.isascii():
             text.encode("utf-32-le")
     except UnicodeEncodeError as error:
-        raise EncodeError(
+        raise SurrogateError(
             f"the text has a lone surrogate, U+{ord(text[error.start]):04X}, at index "
             f"{error.start}: it is not valid Unicode, so remove or replace it"
         ) from None

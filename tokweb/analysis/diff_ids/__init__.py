@@ -12,13 +12,12 @@ from typing import Any
 from tokweb.analysis.diff_ids.causes import Cause
 from tokweb.analysis.diff_ids.search import find_causes
 from tokweb.analysis.line_up import shared_ends
-from tokweb.analysis.subject import subject
 from tokweb.errors import DecodeError
 from tokweb.interface import arguments
 from tokweb.pipeline.alignment import Span
 from tokweb.results import Result
 from tokweb.results.words import around, counted
-from tokweb.tokenizer import AnyTokenizer, Tokenizer
+from tokweb.tokenizer import AnyTokenizer, Tokenizer, backend
 
 
 @dataclass(frozen=True, repr=False)
@@ -84,7 +83,7 @@ def diff_ids(
     diff_ids(gpt2, "Hello world", [18435, 995]).causes  # prefix space added
     ```
     """
-    tok = subject(tok)
+    tok = backend(tok)
     texts = [arguments.one_text(each) for each in ((text,) if pair is None else (text, pair))]
     given, encoding = _given_ids(ids), tok.encode(text, pair, add_special_tokens=add_special_tokens)
     expected = encoding.ids

@@ -15,7 +15,7 @@ from tokweb.analysis.twins import own_encoding, twin
 from tokweb.checkpoint import as_transformers
 from tokweb.errors import EncodeError, LoadError
 from tokweb.results.words import escaped
-from tokweb.tokenizer import Tokenizer, backend
+from tokweb.tokenizer import Tokenizer, backend, bare
 
 MOST_SUSPECTS = 3
 """In one combination, besides the template, truncation and padding."""
@@ -60,8 +60,7 @@ def _transformers_pipelines(
         if (auto := as_transformers(tok)) is not None:
             plain = backend(auto) if templated else twin(backend(auto), post_processors=None)
             pair = texts[1] if len(texts) > 1 else None
-            bare = twin(tok, padding=None, truncation=None)
-            if plain.encode(texts[0], pair).ids != bare.encode(texts[0], pair).ids:
+            if plain.encode(texts[0], pair).ids != bare(tok).encode(texts[0], pair).ids:
                 name = escaped(auto.class_name)
                 detail = f"transformers loads these files as {name}, which builds another pipeline."
                 cause = Cause("transformers pipeline", detail)

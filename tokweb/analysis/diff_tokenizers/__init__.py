@@ -12,11 +12,10 @@ from tokweb.analysis.diff_tokenizers import stages, tables
 from tokweb.analysis.diff_tokenizers.difference import Difference
 from tokweb.analysis.diff_tokenizers.witness import search
 from tokweb.analysis.line_up import shared_ends
-from tokweb.analysis.subject import subject
 from tokweb.results import Result
 from tokweb.results.words import around, counted, quoted
 from tokweb.runtime.collector import collector_paused
-from tokweb.tokenizer import AnyTokenizer, Tokenizer
+from tokweb.tokenizer import AnyTokenizer, Tokenizer, backend
 
 
 @dataclass(frozen=True, repr=False)
@@ -80,7 +79,7 @@ def diff_tokenizers(
     diff.same, diff.witness
     ```
     """
-    steps = diffs_so_far(subject(a, "a"), subject(b, "b"))
+    steps = diffs_so_far(backend(a, "a"), backend(b, "b"))
     with collector_paused():
         done, diff = next(steps)
         while done < 1:

@@ -13,7 +13,7 @@ from tokweb.pipeline.stages import FindAdded, Normalize, Segment
 from tokweb.results import Result
 from tokweb.results.words import counted, first_few, quoted
 from tokweb.spec.components import name_of
-from tokweb.tokenizer import AnyTokenizer, Tokenizer, backend
+from tokweb.tokenizer import AnyTokenizer, Tokenizer, backend, bare
 
 _OTHER_STAGES = 7
 
@@ -188,7 +188,7 @@ def _layout_stages(tok: Tokenizer) -> Iterator[tuple[str, str, Tokenizer]]:
     spec = tok.spec
     if spec.post_processors:
         name = " + ".join(map(name_of, spec.post_processors))
-        yield "post-processor", name, twin(tok, truncation=None, padding=None)
+        yield "post-processor", name, bare(tok)
     if spec.truncation:
         yield "truncation", "", twin(tok, padding=None)
     if spec.padding:

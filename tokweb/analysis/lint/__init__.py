@@ -8,7 +8,6 @@ from typing import Any
 from tokweb import spec
 from tokweb.analysis.lint.config import config_disagrees
 from tokweb.analysis.lint.transformers import transformers_differs, transformers_not_checked
-from tokweb.analysis.subject import subject
 from tokweb.analysis.twins import own_encoding, twin
 from tokweb.errors import EncodeError
 from tokweb.pipeline.byte_alphabet import ALPHABET
@@ -16,7 +15,7 @@ from tokweb.pipeline.models.base import BYTE_TOKENS
 from tokweb.results import Finding, Result
 from tokweb.results.words import counted, examples, quoted
 from tokweb.spec.components import is_byte_level, name_of, unknown_id
-from tokweb.tokenizer import AnyTokenizer, Tokenizer
+from tokweb.tokenizer import AnyTokenizer, Tokenizer, backend
 from tokweb.unicode.regex import dialect_differences
 
 # UTF-8 never uses the other thirteen.
@@ -55,7 +54,7 @@ def lint(tok: AnyTokenizer) -> Findings:
         print(finding.name, finding.message)
     ```
     """
-    tok = subject(tok)
+    tok = backend(tok)
     found = ((name, message) for name, check in CHECKS.items() for message in check(tok))
     return Findings(tuple(Finding(name, "warning", message) for name, message in found))
 

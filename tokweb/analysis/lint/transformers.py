@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 
 from tokweb.analysis.diff_tokenizers import diff_tokenizers
-from tokweb.analysis.twins import twin
 from tokweb.checkpoint import as_transformers
 from tokweb.errors import LoadError
 from tokweb.results.words import around, escaped, quoted
-from tokweb.tokenizer import Tokenizer, backend
+from tokweb.tokenizer import Tokenizer, backend, bare
 
 
 def transformers_differs(tok: Tokenizer) -> Iterator[str]:
@@ -19,7 +18,7 @@ def transformers_differs(tok: Tokenizer) -> Iterator[str]:
     if theirs is None:
         return
     # A plain call there neither pads nor truncates, but that has findings of its own.
-    diff = diff_tokenizers(twin(tok, padding=None, truncation=None), backend(theirs))
+    diff = diff_tokenizers(bare(tok), backend(theirs))
     if diff.witness is not None:
         here, there = (
             around(*side, diff.index or 0) for side in zip(diff.ids, diff.tokens, strict=True)

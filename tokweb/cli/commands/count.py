@@ -5,10 +5,9 @@ Each file is one text, counted whole: the tokenizer's truncation and padding are
 
 import argparse
 
-from tokweb.analysis.twins import twin
 from tokweb.cli import options, terminal
 from tokweb.errors import TokwebError
-from tokweb.tokenizer import backend
+from tokweb.tokenizer import bare
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Print each file's count and the total. A file that fails is reported, and the rest go on."""
-    tok = twin(backend(options.load_tokenizer(args)), truncation=None, padding=None)
+    tok = bare(options.load_tokenizer(args))
     paths = args.files or ["-"]
     counts = []
     for path in paths:

@@ -127,7 +127,7 @@ def _label_difference(session: Session, given: list[int]) -> IdDifference | None
         return None
     cause = mask_cause(ids, labels, given)
     index = next(at for at, label in enumerate(labels) if label != given[at])
-    shown, speller = slice(max(index - _BEFORE, 0), index + _AFTER), Speller(session.bare())
+    shown, speller = slice(max(index - _BEFORE, 0), index + _AFTER), Speller(session.tokenizer())
 
     def around(side: list[int]) -> IdsAround:
         # A token that is left out is drawn as faintly as padding, above its label.

@@ -123,7 +123,7 @@ class _Compared:
     """The tokenizers on every passage of the page."""
 
     def __init__(self, session: Session, slots: list[str]) -> None:
-        self.tokenizers = [session.bare(slot) for slot in slots]
+        self.tokenizers = [session.tokenizer(slot) for slot in slots]
         self.places = list(_places(session, self.tokenizers))
         self.templates = [_template(session, tok) for tok in self.tokenizers]
         ids = {id for place in self.places for id in place.comparison.entries[0].ids}
@@ -239,7 +239,7 @@ def groups(
 def _file_verdict(session: Session, first: str, other: str) -> FileVerdict:
     def compute() -> FileVerdict:
         # Stored padding would make any text a witness, and hide one that shows a worse fault.
-        a, b = session.bare(first), session.bare(other)
+        a, b = session.tokenizer(first), session.tokenizer(other)
         diff = diff_tokenizers(a, b, on_progress=lambda done: session.progress("Comparing", done))
         witness = None
         if diff.witness is not None:

@@ -12,6 +12,7 @@ from tokweb.page.excerpts import shortened
 from tokweb.page.passages import Passage
 from tokweb.page.session import Session
 from tokweb.page.tabs.shared import as_on_screen, vocabulary_of
+from tokweb.tokenizer import bare
 
 PART = 240
 MOST_PIECES = 1500
@@ -103,7 +104,7 @@ def stages(
         at -= passage.start
         part = max(0, min(at // PART, count - 1))
         part -= part > 0 and at < _edge(text, part)
-    explanation, speller = _explanation(session, text, part), Speller(session.bare())
+    explanation, speller = _explanation(session, text, part), Speller(session.tokenizer())
     tokens = [token for word in explanation.words for token in word.tokens][:MOST_PIECES]
     return ExplainedPart(
         part=part,
@@ -144,7 +145,7 @@ def origin(
 
 def facts(session: Session, *, id: int) -> TokenFacts:
     """What a token is, whether or not the text gave it."""
-    vocabulary, tok = vocabulary_of(session), session.bare()
+    vocabulary, tok = vocabulary_of(session), session.tokenizer()
     data = vocabulary.token_bytes(id) if id in vocabulary.types else b""
     text = data.decode(errors="surrogateescape")
     whole = [ord(char) for char in text if not "\udc80" <= char <= "\udcff"]
@@ -174,7 +175,7 @@ def _explanation(session: Session, text: str, part: int) -> Explanation:
         tok = as_on_screen(session)
         # These stages would depend on the other texts too, and one text cannot show that.
         if len(session.texts) > 1:
-            tok = twin(tok, post_processors=None, truncation=None, padding=None)
+            tok = twin(bare(tok), post_processors=None)
         elif session.settings.batch:
             tok = twin(tok, padding=None)
         span = _edge(text, part), _edge(text, part + 1)

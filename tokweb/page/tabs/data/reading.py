@@ -52,7 +52,7 @@ def begin(
     forget(session)
     named: dict[str, Tokenizer] = {}
     for number, (slot, name) in enumerate(slots, 1):
-        named[f"{name} ({number})" if name in named else name] = session.bare(slot)
+        named[f"{name} ({number})" if name in named else name] = session.tokenizer(slot)
     RUNS[session] = AuditRun(Job(named, max_length=max_length, field=field, template=template))
     return True
 
