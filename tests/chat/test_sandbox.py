@@ -7,6 +7,7 @@ import pytest
 
 from tests.support.chat_templates import conversation, example
 from tokweb.chat import ChatError, ChatRenderer, TemplateError, render_chat
+from tokweb.chat.template import compile_template
 
 
 def render(template):
@@ -89,3 +90,18 @@ def test_a_missing_template_says_how_to_give_one():
         ChatRenderer(example().with_spec(chat_templates={})).check()
     with pytest.raises(ChatError, match=r"neither Jinja source nor .*\(default\)"):
         render("chat_template.jinja")
+
+
+@pytest.mark.parametrize(
+    ("source", "names"),
+    [
+        ("{% for m in messages %}{{ m.role }}{{ loop.index }}{% endfor %}", {"messages"}),
+        ("{% if think is not defined %}{% set think = true %}{% endif %}{{ think }}", {"think"}),
+        ("{% set think = think if think is defined else true %}", {"think"}),
+        ("{% set think = true %}{{ think }} tools {# date #}", set()),
+        ("{% macro show(a) %}{{ a }}{{ b }}{% endmacro %}{{ show(range(1)) }}", {"b"}),
+        ("{% generation %}{{ eos_token }}{% endgeneration %}", {"eos_token"}),
+    ],
+)
+def test_a_template_names_the_variables_that_it_reads(source, names):
+    assert compile_template(source).variables_read == names

@@ -12,7 +12,7 @@ from traceback import walk_tb
 from typing import Any, NoReturn
 
 import jinja2
-from jinja2 import nodes
+from jinja2 import meta, nodes
 from jinja2.ext import Extension
 from jinja2.parser import Parser
 from jinja2.runtime import Context
@@ -91,6 +91,11 @@ class Template:
         """The template's own text and string constants, without its code and comments."""
         written = [node.data for node in self._tree.find_all(nodes.TemplateData)]
         return "\0".join([*written, *_strings([self._tree])])
+
+    @cached_property
+    def variables_read(self) -> frozenset[str]:
+        """The names that the template may read from its context, Jinja's own globals apart."""
+        return frozenset(meta.find_undeclared_variables(self._tree))
 
     @cached_property
     def sought(self) -> frozenset[str]:
