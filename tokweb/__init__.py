@@ -8,7 +8,6 @@ tok.encode("Hello, world!").ids
 ```
 """
 
-import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -143,10 +142,7 @@ if not TYPE_CHECKING:  # A type checker would take any misspelt name for one of 
                 return getattr(import_module(f"tokweb.{module}"), name)
         if name in _INSTEAD or name.endswith(("Tokenizer", "TokenizerFast")):
             instead = _INSTEAD.get(name, _INSTEAD_OF_A_MODELS_CLASS)
-            # `hasattr` needs an AttributeError, whose message `from tokweb import name` would drop.
-            is_import = sys._getframe(1).f_code.co_name == "_handle_fromlist"
-            error = ImportError if is_import else AttributeError
-            raise error(f"tokweb has no {name}: use {instead}")
+            raise AttributeError(f"tokweb has no {name}: use {instead}")
         raise AttributeError(f"module 'tokweb' has no attribute {name!r}")
 
 

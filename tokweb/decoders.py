@@ -9,14 +9,14 @@ tok.decoder.decode(["token", "##izer", "!"])  # "tokenizer!"
 from collections.abc import Iterable
 
 from tokweb import spec
-from tokweb.fast.decoders import run_decoders
 from tokweb.formats.tokenizer_json import stage_writers
 from tokweb.handles import checks
 from tokweb.handles.decode_stream import DecodeStream
 from tokweb.handles.handle import Field
 from tokweb.handles.regex import Regex, from_pattern, to_pattern
-from tokweb.handles.stages import Stage, StageSequence
+from tokweb.handles.stages import StageHandle, StageSequence
 from tokweb.interface import arguments
+from tokweb.speedups import run_decoders
 
 __all__ = [
     "CTC",
@@ -34,7 +34,7 @@ __all__ = [
 ]
 
 
-class Decoder(Stage[spec.Decoder]):
+class Decoder(StageHandle[spec.Decoder]):
     """The base of every decoder."""
 
     _noun = "decoder"

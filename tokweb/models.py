@@ -17,7 +17,6 @@ from typing import TYPE_CHECKING, Any, Self
 
 from tokweb import spec
 from tokweb.errors import SaveError, SettingError
-from tokweb.fast.models import build_fast_model
 from tokweb.formats import atomic
 from tokweb.formats.tokenizer_json import model_writers
 from tokweb.handles import checks, reprs, tables
@@ -27,6 +26,7 @@ from tokweb.handles.token import Token
 from tokweb.interface import arguments
 from tokweb.pipeline.alignment import Span
 from tokweb.pipeline.models import base, bpe
+from tokweb.speedups import build_model
 
 if TYPE_CHECKING:
     from tokweb.trainers import Trainer
@@ -50,7 +50,7 @@ class Model(Handle[spec.Model]):
     @property
     def _model(self) -> base.Model:
         if self._built is None or self._built[0] is not self.spec:
-            self._built = self.spec, build_fast_model(self.spec)
+            self._built = self.spec, build_model(self.spec)
         return self._built[1]
 
     def tokenize(self, sequence: str) -> list[Token]:
@@ -62,7 +62,7 @@ class Model(Handle[spec.Model]):
         spans = self._byte_spans(word, tokens)
         return [Token(t.id, t.text, span) for t, span in zip(tokens, spans, strict=True)]
 
-    def _byte_spans(self, word: str, tokens: list[base.Token]) -> Iterable[Span]:
+    def _byte_spans(self, word: str, tokens: list[base.ModelToken]) -> Iterable[Span]:
         byte_at = list(accumulate((len(char.encode()) for char in word), initial=0))
         return [(byte_at[token.start], byte_at[token.end]) for token in tokens]
 
@@ -179,7 +179,7 @@ class BPE(Model, holds=spec.Bpe):
         """A model from a vocab.json and a merges.txt, with any of the other arguments."""
         return cls(*cls.read_file(vocab, merges), **kwargs)
 
-    def _byte_spans(self, word: str, tokens: list[base.Token]) -> Iterable[Span]:
+    def _byte_spans(self, word: str, tokens: list[base.ModelToken]) -> Iterable[Span]:
         """BPE lays its symbols end to end, so a token can end inside a character."""
         model = self._model
         assert isinstance(model, bpe.Bpe)

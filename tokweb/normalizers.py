@@ -13,7 +13,7 @@ from tokweb.formats.tokenizer_json import stage_writers
 from tokweb.handles import checks
 from tokweb.handles.handle import Field
 from tokweb.handles.regex import Regex, from_pattern, to_pattern
-from tokweb.handles.stages import Stage, StageSequence
+from tokweb.handles.stages import StageHandle, StageSequence
 from tokweb.interface import arguments
 from tokweb.pipeline.normalizers import build_normalizer
 
@@ -37,7 +37,7 @@ __all__ = [
 ]
 
 
-class Normalizer(Stage[spec.Normalizer]):
+class Normalizer(StageHandle[spec.Normalizer]):
     """The base of every normalizer."""
 
     _noun = "normalizer"

@@ -18,7 +18,7 @@ from tokweb.formats.tokenizer_json import stage_writers
 from tokweb.handles import checks, reprs
 from tokweb.handles.handle import Field
 from tokweb.handles.regex import Regex, from_pattern, to_pattern
-from tokweb.handles.stages import Stage, StageSequence
+from tokweb.handles.stages import StageHandle, StageSequence
 from tokweb.interface import arguments
 from tokweb.pipeline import byte_alphabet
 from tokweb.pipeline.alignment import Span, span_between
@@ -42,7 +42,7 @@ __all__ = [
 ]
 
 
-class PreTokenizer(Stage[spec.PreTokenizer]):
+class PreTokenizer(StageHandle[spec.PreTokenizer]):
     """The base of every pre-tokenizer."""
 
     _noun = "pre-tokenizer"

@@ -19,7 +19,7 @@ from tokweb.encoding import Encoding, post_processed
 from tokweb.formats.tokenizer_json import stage_writers
 from tokweb.handles import checks, reprs, template
 from tokweb.handles.handle import Field
-from tokweb.handles.stages import Stage, StageSequence
+from tokweb.handles.stages import StageHandle, StageSequence
 from tokweb.pipeline.templates import added_count
 
 __all__ = [
@@ -32,7 +32,7 @@ __all__ = [
 ]
 
 
-class PostProcessor(Stage[spec.PostProcessor]):
+class PostProcessor(StageHandle[spec.PostProcessor]):
     """The base of every post-processor."""
 
     _noun = "post-processor"

@@ -3,8 +3,7 @@
 from functools import cache
 
 from tokweb.errors import SettingError
-from tokweb.fast.pre_tokenizers import build_fast_steps
-from tokweb.pipeline.pre_tokenizers import Step
+from tokweb.pipeline.pre_tokenizers import Step, build_steps
 from tokweb.unicode.patterns import RULES
 
 __all__ = ["pieces"]
@@ -39,4 +38,4 @@ def pieces(text: str, *rules: str) -> list[str]:
 
 @cache
 def _steps(rule: str) -> list[Step]:
-    return [step for stage in RULES[rule] for step in build_fast_steps(stage)]
+    return [step for stage in RULES[rule] for step in build_steps(stage)]

@@ -14,8 +14,6 @@ from tokweb import added_token
 from tokweb.added_token import AddedToken
 from tokweb.encoding import Encoding, post_processed
 from tokweb.errors import EncodeError, LoadError, SettingError
-from tokweb.fast.pipeline import FastPipeline
-from tokweb.fast.wiring import Wiring
 from tokweb.formats import (
     atomic,
     read_spec,
@@ -24,9 +22,10 @@ from tokweb.formats import (
     tokenizer_json,
 )
 from tokweb.interface import arguments
+from tokweb.interface.wiring import Wiring
 from tokweb.pipeline.encoded_text import EncodedText, encode_each
 from tokweb.pipeline.padding import pad
-from tokweb.pipeline.pipeline import lay_out
+from tokweb.pipeline.pipeline import Pipeline, lay_out
 from tokweb.pipeline.templates import added_count
 from tokweb.roles import Roles, RoleToken
 from tokweb.runtime.collector import collector_paused
@@ -88,7 +87,7 @@ class Tokenizer:
     def __setattr__(self, name: str, value: object) -> None:
         # A subclass may have attributes of its own.
         if type(self) is Tokenizer and not (name.startswith("_") or hasattr(self, name)):
-            _object_to_attribute(name)
+            _check_new_attribute(name)
         super().__setattr__(name, value)
 
     @property
@@ -153,7 +152,7 @@ class Tokenizer:
         self._wiring.change(spec)
 
     @property
-    def pipeline(self) -> FastPipeline:
+    def pipeline(self) -> Pipeline:
         """The stages that run the spec. Their shape may change between releases."""
         return self._wiring.current()[1]
 
@@ -212,6 +211,10 @@ class Tokenizer:
         other = copy(self)
         other._wiring.change(spec, **changes)
         return other
+
+    def change_spec(self, **changes: Any) -> None:
+        """Like `with_spec`, but in place. Changes that other threads make meanwhile are kept."""
+        self._wiring.change(**changes)
 
     def __repr__(self) -> str:
         model = name_of(self.spec.model)
@@ -275,7 +278,7 @@ class Tokenizer:
         return post_processed(self.spec, encoding, pair, add_special_tokens)
 
     def _encode_each(
-        self, pipeline: FastPipeline, texts: list[Text], is_pretokenized: bool
+        self, pipeline: Pipeline, texts: list[Text], is_pretokenized: bool
     ) -> list[EncodedText]:
         checked = [arguments.text(text, is_pretokenized) for text in texts]
         return encode_each(pipeline, checked, self.encode_special_tokens)
@@ -455,8 +458,8 @@ def _handles_of(stage: str) -> Any:
     return getattr(import_module(f"tokweb.{module}"), name)
 
 
-def _object_to_attribute(name: str) -> None:
-    """Programs may keep their own notes on a tokenizer, but must not take them for settings."""
+def _check_new_attribute(name: str) -> None:
+    """Refuse a misspelt stage. Any other new attribute is allowed, with a warning."""
     from difflib import get_close_matches
 
     if meant := get_close_matches(name, _STAGES, n=1, cutoff=0.8):

@@ -8,7 +8,6 @@ import pytest
 from tests.support import random_pipelines
 from tests.support.reference import outcome
 from tokweb import Tokenizer
-from tokweb.fast.bare_words import word_splitter
 from tokweb.pipeline.models import build_model
 from tokweb.pipeline.pipeline import Pipeline
 
@@ -24,12 +23,11 @@ def test_random_pipelines_give_the_words_of_the_plain_one():
         if isinstance(tok, Exception):
             continue
         plain = Pipeline(tok.spec, build_model(tok.spec.model))
-        words_of = word_splitter(tok.pipeline, False)
         for text in (random_pipelines.text(rng) for _ in range(6)):
             segments = outcome(partial(plain.segments, text, False))
             if not isinstance(segments, Exception):
                 expected = [word for segment in segments for word in segment.pieces]
-                assert words_of(text) == expected, (seed, text)
+                assert tok.pipeline.words(text, False) == expected, (seed, text)
                 assert "" not in expected
                 compared += 1
     assert compared > 1000

@@ -17,9 +17,9 @@ from tokweb.checkpoint.padding import Examples, columns_of, pad_columns
 from tokweb.checkpoint.tokens import Tokens
 from tokweb.checkpoint.vocabulary import Vocabulary
 from tokweb.errors import SettingError
-from tokweb.fast.decoders import run_decoders
 from tokweb.formats import chat_templates
 from tokweb.formats.node import Node
+from tokweb.speedups import run_decoders
 from tokweb.tokenizer import Tokenizer
 
 # In this order, `clean_up_tokenization` takes the spaces out of each.

@@ -69,7 +69,7 @@ class Tokens:
 
     def _change_spec(self, **changes: Any) -> None:
         """Change the backend in place, so that it stays the object that callers hold."""
-        self._backend._wiring.change(**changes)
+        self._backend.change_spec(**changes)
 
     def _marker(self, role: str) -> Marker:
         """The token and the id of a role that a template or padding cannot do without."""

@@ -1,6 +1,5 @@
 """Stands in for `build_decoder`, where a decoder need not look at every token."""
 
-from collections.abc import Iterable
 from functools import partial
 
 from tokweb import spec
@@ -18,13 +17,6 @@ def build_fast_decoder(description: spec.Decoder) -> Decoder:
     if isinstance(description, spec.ByteLevelDecoder):
         return partial(_all_bytes_at_once, plain)
     return plain
-
-
-def run_decoders(descriptions: Iterable[spec.Decoder], tokens: list[str]) -> list[str]:
-    """For decoders that belong to no pipeline: what they make of `tokens`, one after another."""
-    for description in descriptions:
-        tokens = build_fast_decoder(description)(tokens)
-    return tokens
 
 
 def _each_distinct_once(plain: Decoder, tokens: list[str]) -> list[str]:

@@ -4,6 +4,7 @@
 - The text between two added tokens has the same ids wherever it stands, so those are cached. A
   long stretch is first cut into blocks, where `blocks.py` proves that sound.
 - All the new words of a text, or of a batch, reach the model in one call, through `words.py`.
+- Training wants only the words. With no added token to find, those need no segments either.
 - Decoding looks each distinct id up once.
 """
 
@@ -45,6 +46,7 @@ class FastPipeline(Pipeline):
         )
         self._normalizing = [s for s in self.stages[1:] if not isinstance(s, PreTokenize)]
         self._steps = [step for s in self.stages if isinstance(s, PreTokenize) for step in s.steps]
+        self._all_steps = tuple(self._steps)
         # Spelling a word as bytes can wait until the cache has missed it.
         as_bytes = bool(self._steps) and isinstance(self._steps[-1], SpellBytes)
         if as_bytes:
@@ -63,6 +65,17 @@ class FastPipeline(Pipeline):
         # A proxy, so that dropping a tokenizer frees it at once and not at the next collection.
         ids_of = partial(FastPipeline._ids_of, proxy(self))
         self._stretch_ids = {flag: Memo(partial(ids_of, flag)) for flag in (False, True)}
+
+    def words(self, text: str, specials_as_text: bool) -> list[str]:
+        if self.added.tokens or self._needs_origins:
+            return super().words(text, specials_as_text)
+        normalized = text and self.normalizer.normalize(text)
+        if not normalized:
+            return []
+        words = [normalized]
+        for step in self._all_steps:
+            words = step.split(words, 1)
+        return words
 
     def ids_of_each(self, texts: Sequence[str], specials_as_text: bool) -> list[list[int]]:
         # First each text becomes a list of parts: ids that are known, or a stretch to look up.

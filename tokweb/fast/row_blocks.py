@@ -98,6 +98,22 @@ class Rows:
             data, separator = b"[%s]" % rows, b"]%s[" % comma
             yield self.parse_rows(data, separator) if self.are_pairs else self.parse(data)
 
+    def link_pairs(self, vocab: Mapping[str, int]) -> Merges:
+        """The ids of merges that are written as pairs, with no list of their strings in between."""
+        lefts, rights, results = [], [], []
+        try:
+            for block in self.blocks():
+                # A string or an object of two would unpack like a pair.
+                if not set(map(type, block)) <= {list}:
+                    raise TypeError
+                for left, right in block:
+                    lefts.append(vocab[left])
+                    rights.append(vocab[right])
+                    results.append(vocab[left + right])
+        except (KeyError, TypeError, ValueError):
+            raise LoadError("a merge is not a pair of tokens") from None
+        return Merges(lefts, rights, results)
+
 
 def parse_around(
     stream: BinaryIO, size_limit: int, parse: Parse, parse_rows: ParseRows
@@ -130,23 +146,6 @@ def parse_around(
         table: [] if table == key else _members(part, parse) for table, part in lifted.items()
     }
     return document, Rows(inside, are_pairs, parse, parse_rows)
-
-
-def link_pairs(vocab: Mapping[str, int], rows: Rows) -> Merges:
-    """The ids of merges that are written as pairs, with no list of their strings in between."""
-    lefts, rights, results = [], [], []
-    try:
-        for block in rows.blocks():
-            # A string or an object of two would unpack like a pair.
-            if not set(map(type, block)) <= {list}:
-                raise TypeError
-            for left, right in block:
-                lefts.append(vocab[left])
-                rights.append(vocab[right])
-                results.append(vocab[left + right])
-    except (KeyError, TypeError, ValueError):
-        raise LoadError("a merge is not a pair of tokens") from None
-    return Merges(lefts, rights, results)
 
 
 def _find_rows(whole: _Part) -> tuple[str, int, _Part, bool] | None:

@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from itertools import count, groupby, pairwise
 from math import inf
 
-from tokweb.fast.models.merging import merge_with_heap
+from tokweb import speedups
 from tokweb.formats.node import quote
 from tokweb.pipeline.models.merging import NO_MERGE, MergeStep
 
@@ -52,7 +52,7 @@ def by_rank(pairs: Iterable[Pair]) -> RankOf:
 def last_pair(token: str, rank_of: RankOf) -> Pair | None:
     """The pair that completes `token` when its own text is merged, if merging gets that far."""
     steps: list[MergeStep] = []
-    if len(merge_with_heap(list(token), rank_of, lambda left, right, _: left + right, steps)) > 1:
+    if len(speedups.merge(list(token), rank_of, lambda left, right, _: left + right, steps)) > 1:
         return None
     return (token[: steps[-1].right], token[steps[-1].right :]) if steps else None
 

@@ -4,8 +4,8 @@ from dataclasses import replace
 from typing import Any
 
 from tokweb import spec
-from tokweb.fast.wiring import Wiring
 from tokweb.handles.handle import Handle
+from tokweb.interface.wiring import Wiring
 
 # A spec without these stages has None, because an empty Sequence of them acts otherwise.
 _NONE_IF_ABSENT = ("post_processors", "decoders")
@@ -18,7 +18,7 @@ class Slot:
         self._wiring, self._field, self._family = wiring, field, family
         self._handle: Any = None
         self._agreed: object = self
-        """The field's value when it last matched the handle. At first, none does."""
+        """The field's value when it last matched the handle. `self` stands for no value yet."""
 
     def get(self) -> Any:
         if self._in_spec is not self._agreed:

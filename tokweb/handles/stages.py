@@ -8,10 +8,10 @@ from tokweb.handles import reprs
 from tokweb.handles.handle import Handle
 
 Step = TypeVar("Step")
-Member = TypeVar("Member", bound="Stage[Any]")
+Member = TypeVar("Member", bound="StageHandle[Any]")
 
 
-class Stage(Handle[Step]):
+class StageHandle(Handle[Step]):
     """A normalizer, a pre-tokenizer, a post-processor or a decoder."""
 
     _write: ClassVar[Callable[[Any], Any]]
@@ -42,7 +42,7 @@ class Stage(Handle[Step]):
         return type(self)._write(self._steps)  # type: ignore[no-any-return]
 
 
-class StageSequence(Stage[Any], Generic[Member]):
+class StageSequence(StageHandle[Any], Generic[Member]):
     """Stages of one family that run in turn. Its spec value is the tuple of all their steps."""
 
     _key: ClassVar[str]

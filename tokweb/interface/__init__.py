@@ -1,1 +1,1 @@
-"""What the public classes share, such as the checking of their arguments."""
+"""What the public classes share: the checking of their arguments, and a tokenizer's state."""

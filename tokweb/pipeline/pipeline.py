@@ -12,12 +12,20 @@ from tokweb import spec
 from tokweb.pipeline import byte_alphabet
 from tokweb.pipeline.added_tokens import AddedVocabulary
 from tokweb.pipeline.alignment import Span, span_between
-from tokweb.pipeline.models.base import Model, Token
+from tokweb.pipeline.models.base import Model, ModelToken
 from tokweb.pipeline.normalizers import Chain
 from tokweb.pipeline.padding import pad
 from tokweb.pipeline.reference_faults import guarded, warn_of_ambiguous_tokens
 from tokweb.pipeline.rows import Row
-from tokweb.pipeline.stages import PLAIN, FindAdded, Normalize, PreTokenize, Segment, Stage, Toolkit
+from tokweb.pipeline.stages import (
+    PLAIN,
+    FindAdded,
+    Normalize,
+    PreTokenize,
+    Segment,
+    TextStage,
+    Toolkit,
+)
 from tokweb.pipeline.templates import added_count, post_process
 from tokweb.pipeline.truncation import truncate
 
@@ -52,7 +60,7 @@ class Pipeline:
         def find_added(normalized: bool) -> FindAdded:
             return FindAdded(toolkit.matcher(self.added, normalized, description.rstrip_consumes))
 
-        self.stages: list[Stage] = [
+        self.stages: list[TextStage] = [
             find_added(normalized=False),
             *map(Normalize, self.normalizer_specs, self.normalizer.steps),
             find_added(normalized=True),
@@ -67,7 +75,7 @@ class Pipeline:
         )
         self._skips_altered_special = description.skips_altered_special
 
-    def trace(self, text: str, specials_as_text: bool) -> Iterator[tuple[Stage, list[Segment]]]:
+    def trace(self, text: str, specials_as_text: bool) -> Iterator[tuple[TextStage, list[Segment]]]:
         """Each stage before the model, with the text as that stage leaves it."""
         segments = [Segment.whole(text)]
         for stage in self.stages:
@@ -82,7 +90,9 @@ class Pipeline:
     def tokenize(self, text: str, specials_as_text: bool) -> Iterator[PlacedToken]:
         words = (word for part in self.segments(text, specials_as_text) for word in part.words())
         for number, (id, word, origins) in enumerate(words):
-            tokens = self.model.tokenize(word) if id is None else [Token(id, word, 0, len(word))]
+            tokens = (
+                self.model.tokenize(word) if id is None else [ModelToken(id, word, 0, len(word))]
+            )
             for token in tokens:
                 span = span_between(origins[token.start], origins[token.end - 1])
                 yield PlacedToken(token.id, token.text, span, number)
@@ -90,7 +100,11 @@ class Pipeline:
     def ids(self, text: str, specials_as_text: bool) -> list[int]:
         return self.ids_of_each([text], specials_as_text)[0]
 
-    # `fast/pipeline.py` replaces the next four, to do only the work that each one needs.
+    # `fast/pipeline.py` replaces the next five, to do only the work that each one needs.
+
+    def words(self, text: str, specials_as_text: bool) -> list[str]:
+        """The words that the model is given, with the added tokens among them."""
+        return [word for part in self.segments(text, specials_as_text) for word in part.pieces]
 
     def ids_of_each(self, texts: Sequence[str], specials_as_text: bool) -> list[list[int]]:
         return [[token.id for token in self.tokenize(text, specials_as_text)] for text in texts]

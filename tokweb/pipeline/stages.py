@@ -83,7 +83,7 @@ class PreTokenize:
             yield segment
 
 
-Stage = FindAdded | Normalize | PreTokenize
+TextStage = FindAdded | Normalize | PreTokenize
 
 
 class Toolkit(NamedTuple):

@@ -29,7 +29,7 @@ class Options:
     max_token_length: int | None = None
 
 
-class Vocabulary:
+class GrowingVocabulary:
     """Tokens, numbered in the order in which they arrive."""
 
     def __init__(self) -> None:
@@ -49,7 +49,7 @@ class Vocabulary:
 
 def train(words: Mapping[str, int], options: Options, report: Report = silent) -> spec.Bpe:
     """The special tokens, then the alphabet, then a token for each merge."""
-    vocabulary = Vocabulary()
+    vocabulary = GrowingVocabulary()
     for token in (*options.special_tokens, *_alphabet(words, options)):
         vocabulary.add(token)
     pairs = Pairs(_as_symbols(words, vocabulary, options, report))
@@ -110,7 +110,7 @@ def _alphabet(words: Mapping[str, int], options: Options) -> list[str]:
 
 
 def _as_symbols(
-    words: Mapping[str, int], vocabulary: Vocabulary, options: Options, report: Report
+    words: Mapping[str, int], vocabulary: GrowingVocabulary, options: Options, report: Report
 ) -> Iterator[tuple[list[int], int]]:
     """Each word as ids, with its count. A character outside the alphabet is left out."""
     alphabet = dict(vocabulary.ids)

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from tokweb.errors import EncodeError
-from tokweb.fast.bare_words import word_splitter
 from tokweb.pipeline.encoded_text import refuse_surrogates
 from tokweb.pipeline.pipeline import Pipeline
 from tokweb.training.progress import Report
@@ -18,10 +17,9 @@ _REPORT_EVERY = 100
 def count_words(texts: Iterable[str], pipeline: Pipeline, specials_as_text: bool) -> Counter[str]:
     """The words that the model would be given. As in the reference, an added token counts too."""
     counts: Counter[str] = Counter()
-    words_of = word_splitter(pipeline, specials_as_text)
     for text in texts:
         refuse_surrogates(text)
-        counts.update(words_of(text))
+        counts.update(pipeline.words(text, specials_as_text))
     return counts
 
 

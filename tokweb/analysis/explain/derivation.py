@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from tokweb.pipeline.alignment import Span
-from tokweb.pipeline.models.base import Model, Token
+from tokweb.pipeline.models.base import Model, ModelToken
 from tokweb.pipeline.models.bpe import Bpe
 from tokweb.pipeline.models.scored_bpe import ScoredBpe
 from tokweb.pipeline.models.unigram import Unigram
@@ -47,7 +47,7 @@ class Derivation(NamedTuple):
     """A word's tokens, with the working that suits the model's `method`."""
 
     method: str
-    tokens: list[Token]
+    tokens: list[ModelToken]
     steps: list[Span]
     """For each token, its range of `symbols`, `matches` or `path`."""
     symbols: tuple[str, ...] = ()
@@ -72,7 +72,7 @@ def derive(model: Model, word: str) -> Derivation:
     return Derivation("whole word", tokens, [(0, 0)] * len(tokens))
 
 
-def _by_merges(model: Bpe | ScoredBpe, word: str, tokens: list[Token]) -> Derivation:
+def _by_merges(model: Bpe | ScoredBpe, word: str, tokens: list[ModelToken]) -> Derivation:
     start, steps = model.trace(word)
     whole = model.vocab if isinstance(model, Bpe) else model.spec.scores
     if model.spec.ignore_merges and word in whole:
@@ -96,7 +96,7 @@ def _by_merges(model: Bpe | ScoredBpe, word: str, tokens: list[Token]) -> Deriva
     return Derivation("merges", tokens, ranges, symbols, tuple(merges))
 
 
-def _by_longest_match(model: WordPiece, word: str, tokens: list[Token]) -> Derivation:
+def _by_longest_match(model: WordPiece, word: str, tokens: list[ModelToken]) -> Derivation:
     prefix = model.spec.continuing_subword_prefix
     if model.is_too_long(word):
         return Derivation("too long", tokens, [(0, 0)])
@@ -115,7 +115,7 @@ def _by_longest_match(model: WordPiece, word: str, tokens: list[Token]) -> Deriv
     return Derivation("longest match", tokens, ranges, matches=matches)
 
 
-def _by_best_path(model: Unigram, word: str, tokens: list[Token]) -> Derivation:
+def _by_best_path(model: Unigram, word: str, tokens: list[ModelToken]) -> Derivation:
     found = model.best_path(word)
     step_at = {step.start: at for at, (step, _) in enumerate(found)} | {len(word): len(found)}
     pieces = model.spec.pieces

@@ -10,10 +10,10 @@ from tokweb import spec
 from tokweb.analysis.round_trip.snapshot import Snapshot, matched, traced
 from tokweb.analysis.twins import twin
 from tokweb.errors import DecodeError
-from tokweb.fast.decoders import run_decoders
 from tokweb.pipeline import byte_alphabet
 from tokweb.pipeline.stages import Segment
 from tokweb.spec import components
+from tokweb.speedups import run_decoders
 from tokweb.tokenizer import Tokenizer
 
 _NORMALIZER_STAGES: dict[type, str] = {

@@ -17,15 +17,6 @@ class FastModel(Model):
         """Where no token can cross, so that the parts of a word can be cached alone."""
         return None
 
-    def parts(self, word: str) -> list[str]:
-        """`word` cut before spaces, where that changes no token."""
-        return self.cuts.at_spaces([word])[0] if self.cuts else [word]
-
-    @cached_property
-    def spellings_are_text(self) -> bool:
-        """Whether an id's spelling shows the text that it covers. A shared id has two."""
-        return len(self.tokens_by_id) >= self.size
-
     def covered_texts(self, tokens: Sequence[str]) -> Sequence[str]:
         """The text that each of a word's tokens stands for, if none of them is a stand-in."""
         return tokens

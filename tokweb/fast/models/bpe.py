@@ -10,7 +10,7 @@ from itertools import count
 from operator import eq
 
 from tokweb.fast.models.base import FastModel
-from tokweb.fast.models.cuts import Cuts, find_cuts
+from tokweb.fast.models.cuts import Cuts
 from tokweb.fast.models.merging import merge_with_heap
 from tokweb.fast.models.pair_ranks import PairRanks, index_all, index_on_demand
 from tokweb.pipeline.models.bpe import Bpe
@@ -37,17 +37,11 @@ class FastBpe(FastModel, Bpe):
 
     @cached_property
     def spellings_are_text(self) -> bool:
-        """Whether a merged token is spelled as the text it covers, so spellings prove things."""
-        # Merges join ids, so two spellings that share one could stand in for each other.
-        return self.starts_from_characters and (
-            self._ids_count_up or len(set(self.vocab.values())) == len(self.vocab)
-        )
+        return (self.starts_from_characters and self._ids_count_up) or super().spellings_are_text
 
     @cached_property
     def cuts(self) -> Cuts | None:
-        if self.spec.ignore_merges or not self.spellings_are_text:
-            return None
-        return find_cuts(self.vocab, self.vocab, self.spec.unk_token, self.spec.byte_fallback)
+        return self.space_cuts and Cuts(self.space_cuts, self.vocab, self.spec.unk_token)
 
     def ids_of_each(self, words: list[str]) -> list[tuple[int, ...]]:
         return self.merge_each(self._starting_symbols(words))
@@ -108,7 +102,4 @@ class FastScoredBpe(FastModel, ScoredBpe):
 
     @cached_property
     def cuts(self) -> Cuts | None:
-        options = self.spec
-        if options.ignore_merges:
-            return None
-        return find_cuts(self.vocab, options.scores, options.unk_token, options.byte_fallback)
+        return self.space_cuts and Cuts(self.space_cuts, self.spec.scores, self.spec.unk_token)

@@ -1,40 +1,41 @@
 """Cutting a long word before merging, so that its parts are cached alone.
 
-Llama 2 and Gemma have no pre-tokenizer to speak of, so a whole paragraph is one word.
-
-A merge's result is a token that holds both its halves. So if no token has two characters side by
-side, nothing ever crosses between them.
+It makes the cuts of `SpaceCuts` in many words at once. By the same reasoning it cuts around signs:
+if no token has two characters side by side, no merge crosses between them.
 """
 
 import re
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Container
 from functools import cached_property
 
-from tokweb.pipeline.models.base import BYTE_TOKENS
+from tokweb.pipeline.models.space_cuts import BETWEEN_TOKENS, SpaceCuts
 
-_NOT_TEXT = "\ud800"
+# Surrogates, which valid text cannot hold.
+_CUT = "\ud800"
 _BETWEEN_WORDS = "\ud801"
 # ASCII signs and digits, and the usual dashes, quotes and CJK stops. Any choice is sound.
 _SIGNS = "!\"#$%&'()*+,-./0123456789:;<=>?@[\\]^_`{|}~–—‘’“”…、。「」（），：；！？"
 
 
 class Cuts:
-    """Made by `find_cuts`. Each cut has a known character on one side, so no unknowns fuse."""
+    """`known` holds the characters that are symbols.
 
-    def __init__(self, spelled: str, marker: str, signs: str) -> None:
-        self._spelled = spelled
-        self._marker = marker
-        self._signs = re.escape(signs)
-        joiners = re.findall(f"{marker}(?<=([^{_NOT_TEXT}{marker}]){marker})", spelled)
-        before = re.escape("".join(sorted({*joiners, _BETWEEN_WORDS})))
-        self._needless_cut = re.compile(f"{_NOT_TEXT}(?<=[{before}]{_NOT_TEXT})")
+    Each cut has one of those on one side, so it never parts two unknown characters that would fuse.
+    """
+
+    def __init__(self, plain: SpaceCuts, known: Container[str], unk_token: str | None) -> None:
+        self._spellings = plain.spellings
+        self._marker = plain.marker
+        self._signs = re.escape("".join(s for s in _SIGNS if s in known and s != unk_token))
+        before = re.escape(plain.joiners + _BETWEEN_WORDS)
+        self._needless_cut = re.compile(f"{_CUT}(?<=[{before}]{_CUT})")
 
     def at_spaces(self, words: list[str]) -> list[list[str]]:
-        """Cuts each word before every run of space markers that no merge can join to its left."""
+        """`SpaceCuts.parts` of each word: marks every marker, then drops the needless marks."""
         marker = self._marker
-        text = _BETWEEN_WORDS.join(["", *words]).replace(marker, _NOT_TEXT + marker)
-        text = self._needless_cut.sub("", text.replace(marker + _NOT_TEXT, marker))
-        return [word.split(_NOT_TEXT) for word in text.split(_BETWEEN_WORDS)[1:]]
+        text = _BETWEEN_WORDS.join(["", *words]).replace(marker, _CUT + marker)
+        text = self._needless_cut.sub("", text.replace(marker + _CUT, marker))
+        return [word.split(_CUT) for word in text.split(_BETWEEN_WORDS)[1:]]
 
     def at_signs(self, word: str) -> list[str]:
         """Cuts before and after each run of signs, where no merge can cross."""
@@ -57,26 +58,7 @@ class Cuts:
 
     @cached_property
     def _crossings(self) -> set[str]:
-        """The neighbours within tokens of which one is a sign."""
-        padded = _NOT_TEXT + self._spelled + _NOT_TEXT
+        """Each two characters that stand side by side in a token, where one of them is a sign."""
+        padded = BETWEEN_TOKENS + self._spellings + BETWEEN_TOKENS
         triples = set(re.findall(f"[{self._signs}](?<=(?=(...))..)", padded, re.DOTALL))
         return {triple[:2] for triple in triples} | {triple[1:] for triple in triples}
-
-
-def find_cuts(
-    vocab: Mapping[str, int], known: Container[str], unk_token: str | None, byte_fallback: bool
-) -> Cuts | None:
-    """None if spellings prove nothing here. `known` holds the characters that are symbols."""
-    marker = next((marker for marker in "▁ " if marker in vocab), None)
-    stand_ins = [token for token in BYTE_TOKENS if byte_fallback and token in vocab]
-    drops_characters = unk_token is None and len(stand_ins) < len(BYTE_TOKENS)
-    if marker is None or marker not in known or drops_characters:
-        return None
-    # Byte and unknown tokens stand in for other characters, so they must be in no longer token.
-    spelled = _NOT_TEXT.join(vocab)
-    if byte_fallback and len(re.findall("<0x[0-9A-F]{2}>", spelled)) != len(stand_ins):
-        return None
-    if unk_token is not None and spelled.count(unk_token) > 1:
-        return None
-    signs = "".join(sign for sign in _SIGNS if sign in known and sign != unk_token)
-    return Cuts(spelled, marker, signs)

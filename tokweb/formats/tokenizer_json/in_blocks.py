@@ -4,8 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import BinaryIO
 
-from tokweb import spec
-from tokweb.fast import row_blocks
+from tokweb import spec, speedups
 from tokweb.formats import json_text
 from tokweb.formats.node import Node
 from tokweb.formats.sources import files
@@ -14,9 +13,11 @@ from tokweb.formats.tokenizer_json.reader import read_document
 
 
 def read(stream: BinaryIO, name: str, *, nearest_scores: bool = False) -> spec.Spec | None:
-    """None if the file is laid out in another way. A LoadError here may name the wrong place."""
+    """None if the file must be read whole. A LoadError here may name the wrong place."""
+    if speedups.parse_around is None:
+        return None
     parse = partial(json_text.parse, name=name)
-    lifted = row_blocks.parse_around(stream, files.SIZE_LIMIT, parse, json_text.parse_rows)
+    lifted = speedups.parse_around(stream, files.SIZE_LIMIT, parse, json_text.parse_rows)
     if lifted is None:
         return None
     document, rows = lifted
@@ -25,11 +26,11 @@ def read(stream: BinaryIO, name: str, *, nearest_scores: bool = False) -> spec.S
     return read_document(document, name, partial(_unigram, rows=rows, nearest=nearest_scores))
 
 
-def _bpe(node: Node, rows: row_blocks.Rows) -> spec.Bpe:
+def _bpe(node: Node, rows: speedups.TableRows) -> spec.Bpe:
     model = models.read_bpe(node)
     prefix = model.continuing_subword_prefix
     if rows.are_pairs and not prefix:
-        return replace(model, merges=row_blocks.link_pairs(model.vocab, rows))
+        return replace(model, merges=rows.link_pairs(model.vocab))
     lefts: list[int] = []
     rights: list[int] = []
     results: list[int] = []
@@ -41,7 +42,7 @@ def _bpe(node: Node, rows: row_blocks.Rows) -> spec.Bpe:
     return replace(model, merges=spec.Merges(lefts, rights, results))
 
 
-def _unigram(node: Node, rows: row_blocks.Rows, nearest: bool) -> spec.Unigram:
+def _unigram(node: Node, rows: speedups.TableRows, nearest: bool) -> spec.Unigram:
     pieces: list[str] = []
     scores: list[float] = []
     written: list[bytes] = []

@@ -10,7 +10,7 @@ from tokweb.errors import EncodeError
 BYTE_TOKENS = tuple(f"<0x{byte:02X}>" for byte in range(256))
 
 
-class Token(NamedTuple):
+class ModelToken(NamedTuple):
     """A token, and the characters of its word that it covers."""
 
     id: int
@@ -25,8 +25,17 @@ class Model(ABC):
     vocab: Mapping[str, int]
 
     @abstractmethod
-    def tokenize(self, word: str) -> list[Token]:
+    def tokenize(self, word: str) -> list[ModelToken]:
         """The tokens of a word that is not empty."""
+
+    def parts(self, word: str) -> list[str]:
+        """`word` cut before spaces, where that changes no token."""
+        return [word]
+
+    @cached_property
+    def spellings_are_text(self) -> bool:
+        """Whether a token's spelling shows the text that it covers. Not if two share an id."""
+        return len(self.tokens_by_id) >= self.size
 
     @property
     def size(self) -> int:

@@ -8,8 +8,9 @@ from functools import cached_property
 from itertools import accumulate, count, pairwise, repeat
 
 from tokweb import spec
-from tokweb.pipeline.models.base import Model, Token
+from tokweb.pipeline.models.base import Model, ModelToken
 from tokweb.pipeline.models.merging import NO_MERGE, MergeStep, merge
+from tokweb.pipeline.models.space_cuts import SpaceCuts, find_space_cuts
 from tokweb.unicode.graphemes import graphemes
 
 
@@ -23,9 +24,9 @@ class Bpe(Model):
             or description.start_from_graphemes
         )
 
-    def tokenize(self, word: str) -> list[Token]:
+    def tokenize(self, word: str) -> list[ModelToken]:
         if self.spec.ignore_merges and word in self.vocab:
-            return [Token(self.vocab[word], word, 0, len(word))]
+            return [ModelToken(self.vocab[word], word, 0, len(word))]
         symbols, widths = self.symbols(word)
         return self._place(word, symbols, widths, self.merge(symbols))
 
@@ -44,7 +45,22 @@ class Bpe(Model):
         merges = self.spec.merges
         return dict(zip(zip(merges.lefts, merges.rights, strict=True), count()))
 
-    def trace(self, word: str) -> tuple[list[Token], list[MergeStep]]:
+    @cached_property
+    def spellings_are_text(self) -> bool:
+        # Merges join ids, so two spellings that share one could stand in for each other.
+        return self.starts_from_characters and len(set(self.vocab.values())) == len(self.vocab)
+
+    @cached_property
+    def space_cuts(self) -> SpaceCuts | None:
+        options = self.spec
+        if options.ignore_merges or not self.spellings_are_text:
+            return None
+        return find_space_cuts(self.vocab, self.vocab, options.unk_token, options.byte_fallback)
+
+    def parts(self, word: str) -> list[str]:
+        return self.space_cuts.parts(word) if self.space_cuts else [word]
+
+    def trace(self, word: str) -> tuple[list[ModelToken], list[MergeStep]]:
         """The symbols that `word` starts as, and the merges that lead from them to its ids."""
         if self.spec.ignore_merges and word in self.vocab:
             return self.tokenize(word), []
@@ -89,7 +105,7 @@ class Bpe(Model):
 
     def _place(
         self, word: str, symbols: list[int], widths: list[int], positions: list[int]
-    ) -> list[Token]:
+    ) -> list[ModelToken]:
         """Lay tokens end to end by their bytes, so those after a dropped character slide left."""
         char_at = [at for at, char in enumerate(word) for _ in char.encode()]
         edges = list(accumulate(widths, initial=0))
@@ -97,6 +113,8 @@ class Bpe(Model):
         char_at += repeat(len(word) - 1, edges[-1] - len(char_at))
         names = self.tokens_by_id
         return [
-            Token(symbols[at], names[symbols[at]], char_at[edges[at]], char_at[edges[end] - 1] + 1)
+            ModelToken(
+                symbols[at], names[symbols[at]], char_at[edges[at]], char_at[edges[end] - 1] + 1
+            )
             for at, end in pairwise([*positions, len(symbols)])
         ]

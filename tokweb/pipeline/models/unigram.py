@@ -12,7 +12,7 @@ from math import inf
 
 from tokweb import spec
 from tokweb.errors import EncodeError
-from tokweb.pipeline.models.base import BYTE_TOKENS, Model, Token
+from tokweb.pipeline.models.base import BYTE_TOKENS, Model, ModelToken
 
 UNKNOWN_PENALTY = 10.0
 LARGEST_SINGLE_SUM = 100_000.0
@@ -23,7 +23,7 @@ class Unigram(Model):
         self.spec = description
         self.vocab = dict(zip(description.pieces, range(self.size), strict=False))
 
-    def tokenize(self, word: str) -> list[Token]:
+    def tokenize(self, word: str) -> list[ModelToken]:
         return self.tokens_along(word, self.search(word))
 
     def search(self, word: str) -> list[int]:
@@ -55,7 +55,7 @@ class Unigram(Model):
             edges.append(starts[edges[-1]])
         return edges[::-1]
 
-    def tokens_along(self, word: str, edges: list[int]) -> list[Token]:
+    def tokens_along(self, word: str, edges: list[int]) -> list[ModelToken]:
         """The tokens of a path. Unknown neighbours become one token, or are spelled as bytes."""
         unk_id = self.spec.unk_id
         ids = [self._id_of(word[start:end]) for start, end in pairwise(edges)]
@@ -68,23 +68,23 @@ class Unigram(Model):
             if id != unk_id or text in self.matchable:
                 id = self.matchable[text]
                 id = id if id < self.size else self._require_unk_id(text)
-                tokens.append(Token(id, text, start, end))
+                tokens.append(ModelToken(id, text, start, end))
             elif self.spec.byte_fallback and self.byte_ids(text):
                 names = [BYTE_TOKENS[byte] for byte in text.encode()]
-                tokens += [Token(self.vocab[name], name, start, end) for name in names]
+                tokens += [ModelToken(self.vocab[name], name, start, end) for name in names]
             else:
                 id = self.vocab.get(text, id) if self.spec.names_unknowns else id
-                tokens.append(Token(id, text, start, end))
+                tokens.append(ModelToken(id, text, start, end))
             start = end
         return tokens
 
-    def best_path(self, word: str) -> list[tuple[Token, float]]:
+    def best_path(self, word: str) -> list[tuple[ModelToken, float]]:
         """Each step of the winning path with its score, before unknowns are fused."""
         path = []
         for start, end in pairwise(self.search(word)):
             id = self._id_of(text := word[start:end])
             score = self.spec.scores[id] if text in self.matchable else self.unknown_score
-            path.append((Token(id, text, start, end), score))
+            path.append((ModelToken(id, text, start, end), score))
         return path
 
     def reaches(self, word: str) -> Iterable[int]:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from tokweb import spec
-from tokweb.pipeline.models.base import Model, Token
+from tokweb.pipeline.models.base import Model, ModelToken
 
 
 class WordPiece(Model):
@@ -16,14 +16,14 @@ class WordPiece(Model):
         self.spec = description
         self.vocab = description.vocab
 
-    def tokenize(self, word: str) -> list[Token]:
+    def tokenize(self, word: str) -> list[ModelToken]:
         tokens = [] if self.is_too_long(word) else list(self.matches(word))
         if tokens and tokens[-1].end == len(word):
             return tokens
         unk_token = self.spec.unk_token
-        return [Token(self.unknown_id(unk_token, word), unk_token, 0, len(word))]
+        return [ModelToken(self.unknown_id(unk_token, word), unk_token, 0, len(word))]
 
-    def matches(self, word: str) -> Iterator[Token]:
+    def matches(self, word: str) -> Iterator[ModelToken]:
         """The longest match again and again, until the word ends or nothing matches."""
         start = 0
         while start < len(word):
@@ -33,7 +33,7 @@ class WordPiece(Model):
                     break
             else:
                 return
-            yield Token(self.vocab[text], text, start, end)
+            yield ModelToken(self.vocab[text], text, start, end)
             start = end
 
     def is_too_long(self, word: str) -> bool:

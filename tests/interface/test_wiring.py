@@ -9,15 +9,15 @@ import pytest
 from tests.support.documents import characters
 from tests.support.reference import assert_same, both
 from tokweb import AddedToken, PreTrainedTokenizerFast, spec, trainers
-from tokweb.fast import wiring
+from tokweb.interface import wiring
 
 DOCUMENT = {"model": characters("abcAB0123456789"), "normalizer": {"type": "Lowercase"}}
 
 
 def test_tokens_added_one_at_a_time_build_one_pipeline(monkeypatch):
     ours, theirs = both(DOCUMENT)
-    built, build = [], wiring.FastPipeline
-    monkeypatch.setattr(wiring, "FastPipeline", lambda *args: built.append(1) or build(*args))
+    built, build = [], wiring.build_pipeline
+    monkeypatch.setattr(wiring, "build_pipeline", lambda *args: built.append(1) or build(*args))
     for number in range(200):
         token = f"A{number}b"
         assert ours.add_tokens([token]) == theirs.add_tokens([token])

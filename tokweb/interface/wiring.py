@@ -1,4 +1,4 @@
-"""Stands in for building a new pipeline after every change to a tokenizer's spec.
+"""A tokenizer's state: its spec, and the pipeline that runs it.
 
 A change reuses what it leaves alone: the model, or the whole pipeline. Added tokens are gathered
 until the pipeline is next needed, so adding them one at a time takes linear time.
@@ -10,10 +10,10 @@ from dataclasses import fields, replace
 from threading import RLock
 from typing import Any, Self
 
-from tokweb.fast.models import build_fast_model
-from tokweb.fast.pipeline import FastPipeline
 from tokweb.pipeline.added_tokens import AddedVocabulary
+from tokweb.pipeline.pipeline import Pipeline
 from tokweb.spec import Added, Spec
+from tokweb.speedups import build_model, build_pipeline
 
 _UNREAD = ("post_processors", "padding", "truncation", "roles", "provenance", "chat_templates")
 _READ_BY_THE_PIPELINE = [field.name for field in fields(Spec) if field.name not in _UNREAD]
@@ -22,7 +22,7 @@ _CHANGING = RLock()
 
 
 class AmbiguityWatch:
-    """Tells from new tokens alone whether `warn_of_ambiguous_tokens` may have more to say."""
+    """Notices a new token that is normalized to nothing, or to the same text as another."""
 
     def __init__(self, added: AddedVocabulary) -> None:
         self._added = added
@@ -44,25 +44,26 @@ class Wiring:
     _gathered: list[Added]
 
     def __init__(self, spec: Spec) -> None:
-        self._wire(spec, FastPipeline(spec, build_fast_model(spec.model)))
+        self._wire(spec, build_pipeline(spec, build_model(spec.model)))
 
-    def current(self) -> tuple[Spec, FastPipeline]:
+    def current(self) -> tuple[Spec, Pipeline]:
         if self._gathered:
             with _CHANGING:
                 spec, pipeline = self._wired
                 if self._gathered:
                     spec = replace(spec, added_tokens=(*spec.added_tokens, *self._gathered))
-                    self._wire(spec, FastPipeline(spec, pipeline.model))
+                    self._wire(spec, build_pipeline(spec, pipeline.model))
         return self._wired
 
     def change(self, spec: Spec | None = None, /, **changes: Any) -> None:
+        """Go on with `spec`, or with the present one, after `changes` to its fields."""
         with _CHANGING:
             old, pipeline = self.current()
             new = replace(spec or old, **changes)
             if any(getattr(new, name) is not getattr(old, name) for name in _READ_BY_THE_PIPELINE):
                 # Always a new pipeline, because earlier results read their details from the old.
-                model = pipeline.model if new.model is old.model else build_fast_model(new.model)
-                pipeline = FastPipeline(new, model)
+                model = pipeline.model if new.model is old.model else build_model(new.model)
+                pipeline = build_pipeline(new, model)
             self._wire(new, pipeline)
 
     def update(self, rewrite: Callable[[Spec], Spec]) -> None:
@@ -87,7 +88,7 @@ class Wiring:
             other._wire(*self.current())
             return other
 
-    def _wire(self, spec: Spec, pipeline: FastPipeline) -> None:
+    def _wire(self, spec: Spec, pipeline: Pipeline) -> None:
         self._wired = spec, pipeline
         self.added = pipeline.added
         self._watch, self._gathered = None, []
