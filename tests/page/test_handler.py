@@ -50,7 +50,9 @@ def test_a_stored_pad_id_wins_over_the_stored_pad_token(tmp_path):
 def test_the_previous_tokenizer_is_freed_before_the_next_is_read():
     client = Client()
     client.encode("Text", lowercase=True)
-    engines = [weakref.ref(get().pipeline) for get in (client.session.stored, client.session.bare)]
+    engines = [
+        weakref.ref(get().pipeline) for get in (client.session.stored, client.session.tokenizer)
+    ]
 
     class Watching(io.BytesIO):
         def read(self, size=-1):
