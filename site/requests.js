@@ -227,6 +227,8 @@
  * @typedef {object} Failure
  * @property {string} kind
  * @property {string} message
+ * @property {string | null} remedy
+ * @property {Record<string, string>} details
  */
 
 /**

@@ -148,7 +148,7 @@ def test_a_missing_path_is_both_kinds_of_error(tmp_path):
 
 
 def test_rank_options_are_not_ignored_for_other_formats():
-    with pytest.raises(SettingError, match="`split` is for rank files"):
+    with pytest.raises(SettingError, match=r"a split rule is for rank files.*leave out split="):
         load(TOKENIZER, split="gpt2")
 
 

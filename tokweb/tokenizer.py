@@ -80,7 +80,7 @@ class Tokenizer:
         try:
             self._wiring = Wiring(spec or Spec(_handles_of("model")._checked(model).spec))
         except EncodeError as error:
-            raise LoadError(f"an added token cannot be normalized: {error}") from None
+            raise error.recast(LoadError, "an added token cannot be normalized") from None
         if model is not None:
             self.model = model
 

@@ -1,9 +1,10 @@
 /** Python refused a request. The message is written for the user. */
 export class RequestError extends Error {
-  /** @param {{kind: string, message: string}} error */
-  constructor({ kind, message }) {
+  /** @param {{kind: string, message: string, remedy?: string | null}} error */
+  constructor({ kind, message, remedy = null }) {
     super(message);
     this.kind = kind;
+    this.remedy = remedy;
   }
 }
 

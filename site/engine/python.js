@@ -57,12 +57,11 @@ export class Python {
 
   /**
    * Install the package that a `MissingExtraError` asks for. False if there is none to install.
-   * @param {string} message
+   * @param {string} name
    */
-  async installExtra(message) {
+  async installExtra(name) {
     const { extras } = this.#site;
-    const name = Object.keys(extras).find((each) => message.toLowerCase().includes(each));
-    if (!name) return false;
+    if (!Object.hasOwn(extras, name)) return false;
     const wheels = extras[name];
     if (!wheels?.length) throw new Error(`This site was built without ${name}.`);
     await this.whenImportable();
@@ -92,7 +91,7 @@ export class Python {
         async () => new Response(),
       );
     } catch (error) {
-      if (error instanceof MissingFile && error.message.startsWith(pyodide.path)) throw error;
+      if (error instanceof MissingFile && error.path.startsWith(pyodide.path)) throw error;
       console.warn("Starting Python afresh, because its snapshot could not be restored:", error);
       return false;
     }

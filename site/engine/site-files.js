@@ -5,18 +5,27 @@ export const ROOT = new URL("../", import.meta.url);
 export const plainFetch = self.fetch.bind(self);
 
 /** A file of the site is not to be had. */
-export class MissingFile extends Error {}
+export class MissingFile extends Error {
+  /**
+   * @param {string} path
+   * @param {string} why What follows "could not be fetched" in the message.
+   */
+  constructor(path, why) {
+    super(`${path} could not be fetched${why}`);
+    this.path = path;
+  }
+}
 
 /** @param {string} address */
 export async function fetched(address) {
   const url = new URL(address, ROOT);
   const path = url.href.slice(ROOT.href.length);
   const response = await plainFetch(url).catch(() => {
-    throw new MissingFile(`${path} could not be fetched. Are you offline?`);
+    throw new MissingFile(path, ". Are you offline?");
   });
   if (response.ok) return response;
   const advice = response.status === 404 ? " The site was uploaded without it." : "";
-  throw new MissingFile(`${path} could not be fetched (HTTP ${response.status}).${advice}`);
+  throw new MissingFile(path, ` (HTTP ${response.status}).${advice}`);
 }
 
 /** @param {Response | Promise<Response>} response */

@@ -84,10 +84,11 @@ function ask(answer, call) {
 async function askWithDownloads(python, answer, call) {
   for (;;) {
     const reply = ask(answer, call);
-    const { kind, message = "" } = reply.error ?? {};
+    const { kind, details } = reply.error ?? {};
+    const extra = kind === "MissingExtraError" && details?.["library"];
     try {
       if (kind === "ModulesNeeded") await python.whenImportable();
-      else if (kind !== "MissingExtraError" || !(await python.installExtra(message))) return reply;
+      else if (!extra || !(await python.installExtra(extra))) return reply;
     } catch (error) {
       return { error: { kind: "DownloadError", message: messageOf(error) } };
     }

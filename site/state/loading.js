@@ -42,7 +42,7 @@ export async function loadInto(bench, slot, fetcher, { signal, onFetched, otherw
     const kept = await withUnreadConfigs(loaded.source, source);
     return { loaded: { ...loaded, source: await identified(kept, loaded.info.files) } };
   } catch (error) {
-    const ranks = error instanceof RequestError && error.kind === "SplitNeeded" && source;
+    const ranks = error instanceof RequestError && error.remedy === "split" && source;
     if (ranks) {
       const choice = bench.fail(error, { topic: "lasting", choices: SPLIT_RULES });
       return {

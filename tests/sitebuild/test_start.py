@@ -30,7 +30,7 @@ WITH_JINJA = """async ([root, code]) => {
         return `Jinja2 was there from the start: ${python.pyodide.runPython(code)}`;
     } catch (error) {
         if (error.type !== "MissingExtraError") throw error;
-        await python.installExtra(error.message);
+        await python.installExtra("jinja2");
         return python.pyodide.runPython(code);
     }
 }"""

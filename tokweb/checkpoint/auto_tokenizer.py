@@ -16,7 +16,7 @@ from tokweb.checkpoint.options import NO_LIMIT, Lengths, Options
 from tokweb.checkpoint.padding import Examples, columns_of, pad_columns
 from tokweb.checkpoint.tokens import Tokens
 from tokweb.checkpoint.vocabulary import Vocabulary
-from tokweb.errors import SettingError
+from tokweb.errors import SettingError, TokwebWarning
 from tokweb.formats import chat_templates
 from tokweb.formats.node import Node
 from tokweb.speedups import run_decoders
@@ -259,11 +259,11 @@ class AutoTokenizer(Tokens, ChatTemplates):
     def _warn_if_too_long(self, ids: list[Any]) -> None:
         rows = ids if ids and isinstance(ids[0], list) else [ids]
         if 0 < self.model_max_length < max(map(len, rows)):
-            warnings.warn(
+            fact = (
                 f"a text has more tokens than model_max_length ({self.model_max_length}), so the "
-                "model may fail on it: pass truncation=True",
-                stacklevel=3,
+                "model may fail on it"
             )
+            warnings.warn(TokwebWarning(fact, remedy="truncation"), stacklevel=3)
 
     def encode(
         self,

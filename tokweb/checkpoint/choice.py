@@ -14,15 +14,12 @@ class UnsupportedClassError(LoadError):
 
     name = ""
     """The name of that class."""
-    problem = ""
-    """The message without its advice, which suits only a Python program."""
 
 
 def unsupported(name: str, what: str) -> UnsupportedClassError:
-    problem = f"transformers loads this checkpoint with {printable(name)}, {what}"
-    advice = "tokweb.load reads the files as they are, though its ids may differ from that class's"
-    error = UnsupportedClassError(f"{problem}. {advice}")
-    error.name, error.problem = name, problem
+    fact = f"transformers loads this checkpoint with {printable(name)}, {what}"
+    error = UnsupportedClassError(fact, remedy="without class")
+    error.name = name
     return error
 
 

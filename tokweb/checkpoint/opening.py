@@ -194,9 +194,9 @@ def assemble(
         if row.finish:
             row.finish(tok)
     except UnusableRoleError as error:
-        raise LoadError(f"{error.problem}, but {name} needs it: name it in the config") from None
+        raise LoadError(f"{error.fact}, but {name} needs it: name it in the config") from None
     except SettingError as error:
-        raise LoadError(f"the settings do not suit {name}: {error}") from None
+        raise error.recast(LoadError, f"the settings do not suit {name}") from None
     return tok
 
 

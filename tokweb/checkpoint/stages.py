@@ -266,7 +266,7 @@ def _sentencepiece_model(
         model = spec.Unigram(pieces, scores, stored.unk_id, stored.byte_fallback)
         return model, list(vocabulary.user_defined)
     if not isinstance(stored, spec.ScoredBpe):
-        raise LoadError(f"{vocabulary.name} is neither BPE nor Unigram: use tokweb.load")
+        raise LoadError(f"{vocabulary.name} is neither BPE nor Unigram", remedy="as file")
 
     # The config may give a placeholder piece a new name, if no other piece has that name.
     names = list(stored.vocab)

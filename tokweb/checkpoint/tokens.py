@@ -13,9 +13,6 @@ from tokweb.tokenizer import Tokenizer
 class UnusableRoleError(SettingError):
     """A template or padding needs a role that has no token in the vocabulary."""
 
-    problem = ""
-    """The message without its advice, which suits only a tokenizer that has been loaded."""
-
 
 class Tokens:
     """Each role is two settable attributes, such as `pad_token` and `pad_token_id`.
@@ -76,13 +73,8 @@ class Tokens:
         token, id = getattr(self, f"{role}_token"), getattr(self, f"{role}_token_id")
         if id is None:
             state = "is not set" if token is None else f"{token!r} is not in the vocabulary"
-            problem = f"{role}_token {state}"
-            error = UnusableRoleError(
-                f"{problem}: set `tok.{role}_token = tok.eos_token`, say, "
-                f"or add one with tok.add_special_tokens({{'{role}_token': ...}})"
-            )
-            error.problem = problem
-            raise error
+            key = f"{role}_token"
+            raise UnusableRoleError(f"{key} {state}", remedy="role", details={"key": key})
         return token, id
 
     @property

@@ -67,7 +67,7 @@ def read(files: Mapping[str, File], name: str, row: TokenizerClass, config: Conf
     if row.files[0].endswith(".model"):
         if detect.by_content(first.head()) is Form.RANKS:
             raise LoadError(
-                f"{first.name} holds ranks, and no pipeline for {name}: use tokweb.load"
+                f"{first.name} holds ranks, and no pipeline for {name}", remedy="as file"
             )
         return Vocabulary(reading.read_file(first))
 
@@ -127,12 +127,12 @@ def _missing(files: Mapping[str, File], name: str, row: TokenizerClass) -> LoadE
     if name == GENERIC:
         return LoadError(
             f"there is no tokenizer.json or tokenizer.model, and no config names a class that "
-            f"reads other files (found: {held}): add the model's tokenizer_config.json, pass "
-            "tokenizer_type= (such as 'bert' or 'gpt2'), or use tokweb.load"
+            f"reads other files (found: {held})",
+            remedy="class",
         )
     needed = " with ".join(row.files) + " or tokenizer.json" * row.interface.is_fast
     error = MissingVocabularyError(
-        f"{name} needs {needed} (found: {held}): add that, or use tokweb.load"
+        f"{name} needs {needed} (found: {held}): add that", remedy="without class"
     )
     error.names = (*row.files, TARGET_VOCAB)
     return error

@@ -19,7 +19,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     terminal.replace_closed_streams()
     try:
         with warnings.catch_warnings():
-            warnings.showwarning = lambda message, *_: terminal.warn(str(message))
+            warnings.showwarning = lambda message, *_: terminal.warn(message)
             args = _parse(sys.argv[1:] if argv is None else argv)
             status: int = args.run(args) or 0
         sys.stdout.flush()

@@ -6,23 +6,34 @@ import re
 import sys
 from typing import Any
 
-from tokweb.errors import SettingError, TokwebError, Wording
+from tokweb.errors import SettingError, Wording, worded
 from tokweb.formats import text as text_files
 
 # These could move the cursor, start an escape sequence or reorder a line. LF and tab are harmless.
 _CONTROLS = "\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff"
 _REMEDIES: Wording = {
+    "as file": "use --as file",
+    "as transformers": "for those ids, use --as transformers",
+    "builders": "",
+    "by class": "",
+    "class": "add the model's tokenizer_config.json, or use --as file",
+    "downloaded": "Once it is on disk, give its path",
     "encoding": "save it as UTF-8, or name its encoding, as in --encoding cp1252",
     "field": "name the one to read with --field NAME",
+    "hub": "For a model on the Hub, download its files first",
+    "json text": "save it as a file, and name that",
+    "leave out": "leave out --$option",
+    "lossy": "Pass --lossy to write the nearest thing",
+    "no token": "A public model needs no token",
+    "path": "",
+    "role": "name one in tokenizer_config.json",
+    "split": "pass --split one of $rules",
     "template": "give the folder that has its tokenizer_config.json or chat_template.jinja, or "
     "give one with --template FILE",
-}
-# The library's messages advise in terms of Python, which a command's user cannot follow.
-_AS_OPTIONS = {
-    "lossy=True": "--lossy",
-    "`split`": "--split",
-    "split=": "--split",
-    "use Tokenizer.from_pretrained": "download its files first",
+    "token": "To give a token, set HF_TOKEN",
+    "truncation": "",
+    "without class": "Use --as file to read the files as they are, though the ids may differ "
+    "from transformers'",
 }
 
 
@@ -87,9 +98,9 @@ def one_line(text: str) -> str:
     return harmless(text).replace("\n", "\\n").replace("\t", "\\t")
 
 
-def warn(message: str) -> None:
+def warn(warning: Exception | str) -> None:
     """Print a warning as one line on standard error."""
-    _complain(f"warning: {message}")
+    _complain(f"warning: {worded(warning, _REMEDIES)}")
 
 
 def report(error: Exception) -> None:
@@ -99,10 +110,7 @@ def report(error: Exception) -> None:
     elif isinstance(error, OSError) and error.filename and error.strerror:
         _complain(f"{error.filename}: {error.strerror}")
     else:
-        message = error.worded(_REMEDIES) if isinstance(error, TokwebError) else str(error)
-        for argument, option in _AS_OPTIONS.items():
-            message = message.replace(argument, option)
-        _complain(message)
+        _complain(worded(error, _REMEDIES))
 
 
 def _complain(message: str) -> None:

@@ -143,10 +143,11 @@ def wrong_json(document: object, name: str) -> LoadError:
     if keys == {"class_name", "config"}:
         return LoadError(
             f"{name} is a Keras tokenizer (a table of word counts), not Hugging Face's: open it "
-            "with Keras's tokenizer_from_json, or give its words to builders.whitespace"
+            "with Keras's tokenizer_from_json",
+            remedy="builders",
         )
     if keys >= {"config", "vocab"} and isinstance(document["vocab"], list):
-        return LoadError(f"{name} is Mistral's tekken.json: use tokweb.load")
+        return LoadError(f"{name} is Mistral's tekken.json", remedy="as file")
     if keys == {"chat_template"}:
         return LoadError(f"{name} holds only a chat template; {instead}")
     if len(keys) > 1 and set(map(type, document.values())) == {int}:

@@ -46,8 +46,8 @@ def to_tokenizer_json(source: spec.Spec, *, lossy: bool) -> spec.Spec:
         )
     if differences and not lossy:
         raise SaveError(
-            f"tokenizer.json cannot express this tokenizer: {'; '.join(differences)}. "
-            "Pass lossy=True to write the nearest thing"
+            f"tokenizer.json cannot express this tokenizer: {'; '.join(differences)}",
+            remedy="lossy",
         )
     return replace(lowered, added_tokens=added, decoders=decoders)
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from tokweb import spec
-from tokweb.errors import LoadError, SettingError
+from tokweb.errors import LoadError, SettingError, TokwebWarning
 from tokweb.formats import detect, text, tokenizer_json
 from tokweb.formats.configs import Configs, UnknownPipelineError
 from tokweb.formats.detect import Form
@@ -53,8 +53,11 @@ def read_folder(
         return _read_by_class(files, options, refusal)
     if found.provenance.files[0] == chosen.name and found.provenance.format == "SentencePiece":
         warnings.warn(
-            f"{chosen.name} is read as sentencepiece reads it. transformers may number its tokens "
-            "otherwise and add special tokens: for those ids, use AutoTokenizer",
+            TokwebWarning(
+                f"{chosen.name} is read as sentencepiece reads it. transformers may number its "
+                "tokens otherwise and add special tokens",
+                remedy="as transformers",
+            ),
             stacklevel=4,
         )
     return found
@@ -115,10 +118,7 @@ def _read_by_class(
     files: Sequence[File], options: ReadOptions, refusal: UnknownPipelineError
 ) -> spec.Spec:
     if options.by_class is None:
-        raise UnknownPipelineError(
-            f"{refusal}. AutoTokenizer.from_pretrained and tokweb.load know more such tokenizers, "
-            "by the class that their configs name"
-        )
+        raise UnknownPipelineError(refusal.fact, remedy="by class")
     if options.split is not None:
         raise refusal
     _refuse_options(options, "this tokenizer")
@@ -186,6 +186,11 @@ def _split_stages(split: str | Sequence[str]) -> tuple[spec.PreTokenizer, ...]:
 
 
 def _refuse_options(options: ReadOptions, name: str) -> None:
-    for option in ("split", "special_tokens"):
+    described = {"split": "a split rule is", "special_tokens": "a list of special tokens is"}
+    for option, what in described.items():
         if getattr(options, option) is not None:
-            raise SettingError(f"`{option}` is for rank files, and {name} is not one: leave it out")
+            raise SettingError(
+                f"{what} for rank files, and {name} is not one",
+                remedy="leave out",
+                details={"option": option},
+            )

@@ -261,7 +261,7 @@ def _normalizer(message: _Message) -> spec.SentencePieceNormalizer:
         try:
             Charsmap(charsmap)
         except LoadError as error:
-            raise LoadError(f"{message.where}: {error}") from None
+            raise error.prefixed(message.where) from None
     return spec.SentencePieceNormalizer(
         charsmap,
         add_dummy_prefix=message.flag(_ADD_DUMMY_PREFIX, True),

@@ -94,6 +94,6 @@ def _split(pattern: Node) -> spec.Split:
     try:
         compile_pattern(pattern.text(), "fancy_regex")
     except PatternError as error:
-        raise pattern.error(str(error)) from None
+        raise error.recast(LoadError, pattern.where) from None
     # tiktoken drops the text between matches.
     return spec.Split(spec.Pattern(pattern.text(), "fancy_regex"), "Removed", invert=True)

@@ -50,7 +50,9 @@ def read(
     else:
         raise LoadError(
             f"{name} has {len(ranks):,} ranks and is not a rank file that tokweb knows, or not "
-            f"all of one. Ranks do not say how to split text: pass split= one of {', '.join(RULES)}"
+            "all of one. Ranks do not say how to split text",
+            remedy="split",
+            details={"rules": ", ".join(RULES)},
         )
     flagged: dict[str, spec.Added] = {}
     if published and special_tokens is None:

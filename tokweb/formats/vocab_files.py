@@ -249,7 +249,7 @@ def _require_wordpiece(name: str, tokens: list[str], configs: Configs) -> None:
     for pattern, sign in _OTHER_VOCABULARIES.items():
         if sum(map(bool, map(re.compile(pattern).search, tokens))) > len(tokens) / 10:
             raise UnknownPipelineError(
-                f"{name} is not a WordPiece vocabulary: {sign}; {instead}, or use tokweb.builders"
+                f"{name} is not a WordPiece vocabulary: {sign}; {instead}", remedy="builders"
             )
 
 

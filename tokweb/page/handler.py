@@ -8,6 +8,7 @@ from typing import BinaryIO, TypedDict
 
 from tokweb.errors import TokwebError
 from tokweb.page import decoding, grid, opening, tokens
+from tokweb.page.remedies import ON_THE_PAGE
 from tokweb.page.session import Session
 from tokweb.page.tabs import TABS
 
@@ -34,12 +35,15 @@ class Failure(TypedDict):
 
     kind: str
     message: str
+    remedy: str | None
+    """The name of the remedy, for which the page may have a control to offer."""
+    details: dict[str, str]
 
 
 def handle(
     session: Session, request: str, files: Mapping[str, BinaryIO] | None = None
 ) -> str | bytes:
-    """Answer `{"name", "args", "inputs"}` with `{"result"}` or `{"error": {"kind", "message"}}`.
+    """Answer `{"name", "args", "inputs"}` with `{"result"}` or `{"error": Failure}`.
 
     A result that is bytes, a download, is returned as it is.
     """
@@ -51,7 +55,7 @@ def handle(
         value = _find(message["name"])(session, **message.get("args", {}))
         return value if isinstance(value, bytes) else json.dumps({"result": value}, default=asdict)
     except TokwebError as error:
-        return _failure(type(error).__name__, str(error))
+        return _failure(type(error).__name__, error.worded(ON_THE_PAGE), error)
     except MemoryError:
         return _OUT_OF_MEMORY
     except Exception as error:
@@ -87,8 +91,11 @@ def _requests_of(module: str) -> dict[str, Request]:
     return {f"{module}.{function.__name__}": function for function in functions}
 
 
-def _failure(kind: str, message: str) -> str:
-    return json.dumps({"error": Failure(kind=kind, message=message)})
+def _failure(kind: str, message: str, error: TokwebError | None = None) -> str:
+    remedy, details = (error.remedy, error.details) if error else (None, {})
+    return json.dumps(
+        {"error": Failure(kind=kind, message=message, remedy=remedy, details=details)}
+    )
 
 
 # Made ahead of time: there may be no room to make it when it is needed.

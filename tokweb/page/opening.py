@@ -1,12 +1,12 @@
 """Loading files into a slot, and what the page says about them."""
 
 import warnings
-from collections.abc import Mapping
-from typing import BinaryIO, Generic, TypedDict, TypeVar
+from typing import Generic, TypedDict, TypeVar
 
 from tokweb import loading
 from tokweb.display.settings import Settings, stored_settings
-from tokweb.errors import LoadError
+from tokweb.errors import worded
+from tokweb.page.remedies import ON_THE_PAGE
 from tokweb.page.session import MAIN, Session
 from tokweb.spec import Bpe, ScoredBpe, Spec
 from tokweb.spec.components import is_byte_level
@@ -15,10 +15,6 @@ from tokweb.tokenizer import Tokenizer, bare
 _PAD_CANDIDATES = 50
 
 T = TypeVar("T")
-
-
-class SplitNeeded(LoadError):
-    """The page offers the split rules as buttons, in place of the library's advice."""
 
 
 class Partial(dict[str, object], Generic[T]):
@@ -49,7 +45,7 @@ def load(session: Session, *, slot: str = MAIN, split: str | None = None) -> Tok
     """
     session.drop(slot)
     with warnings.catch_warnings(record=True, action="always") as caught:
-        tokenizer = _read(session.files, split)
+        tokenizer = loading.load(session.files, split=split)
     session.put(slot, tokenizer)
     spec = tokenizer.spec
     return TokenizerInfo(
@@ -57,7 +53,7 @@ def load(session: Session, *, slot: str = MAIN, split: str | None = None) -> Tok
         vocab_size=tokenizer.get_vocab_size(),
         format=spec.provenance.format,
         files=list(spec.provenance.files),
-        warnings=list(dict.fromkeys(str(warning.message) for warning in caught or ())),
+        warnings=list(dict.fromkeys(worded(each.message, ON_THE_PAGE) for each in caught or ())),
         settings=Partial(stored_settings(tokenizer), reader="file"),
         stores_padding=spec.padding is not None,
         stores_truncation=spec.truncation is not None,
@@ -69,16 +65,6 @@ def load(session: Session, *, slot: str = MAIN, split: str | None = None) -> Tok
 
 def unload(session: Session, *, slot: str) -> None:
     session.drop(slot)
-
-
-def _read(files: Mapping[str, BinaryIO], split: str | None) -> Tokenizer:
-    try:
-        return loading.load(files, split=split)
-    except LoadError as error:
-        cause, advice, _ = str(error).partition(": pass split=")
-        if advice:
-            raise SplitNeeded(f"{cause}. Which rule does this one use?") from error
-        raise
 
 
 def _model_name(spec: Spec) -> str:

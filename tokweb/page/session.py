@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO, Literal, TypeVar
 
 from tokweb.display.settings import Reader, Settings, apply
 from tokweb.errors import LoadError, SettingError
+from tokweb.page.remedies import ON_THE_PAGE
 from tokweb.spec import Spec
 from tokweb.tokenizer import Tokenizer, bare
 
@@ -42,7 +43,7 @@ class Inputs:
 
 
 class Session:
-    """`stored`, `bare` and `configured` give cheap copies of a slot's tokenizer, free to change.
+    """`stored`, `tokenizer` and `configured` give cheap, independent copies of a slot's tokenizer.
 
     Where a method takes a `reader`, the default is the one that the user has chosen.
     """
@@ -155,14 +156,12 @@ class Session:
             if not tokenizer.spec.provenance.config_files:
                 return None, None
             # The first ids do not wait for this import.
-            from tokweb.checkpoint import UnsupportedClassError, as_transformers
+            from tokweb.checkpoint import as_transformers
 
             try:
                 return as_transformers(tokenizer), None
-            except UnsupportedClassError as error:
-                return None, error.problem
             except LoadError as error:
-                return None, str(error)
+                return None, error.worded(ON_THE_PAGE)
 
         return self.remember_about((slot,), "in transformers", build, "file")
 

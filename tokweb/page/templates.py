@@ -9,6 +9,7 @@ from tokweb.errors import EncodeError
 from tokweb.page.chat import MarkedText, marked_segments
 from tokweb.page.conversation import rendered
 from tokweb.page.excerpts import shortened
+from tokweb.page.remedies import ON_THE_PAGE
 from tokweb.page.session import MAIN, Session
 
 _LONGEST_STRETCH = 2000
@@ -73,7 +74,7 @@ def _compared(session: Session, others: list[TemplateChoice]) -> _Compared:
             chat = rendered(session.tokenizer(choice["slot"]), session.inputs, choice["template"])
             _ = chat.ids
         except (ChatError, EncodeError) as error:
-            return str(error)
+            return error.worded(ON_THE_PAGE)
         return chat
 
     def compute() -> _Compared:

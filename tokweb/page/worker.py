@@ -57,7 +57,8 @@ def connect(progress: Progress) -> Callable[[str, Iterable[Any]], str | bytes]:
         except ModulesNeeded as needed:
             # The request will come again, and must not go on with work that was cut short.
             session.update({})
-            return json.dumps({"error": Failure(kind="ModulesNeeded", message=str(needed))})
+            failure = Failure(kind="ModulesNeeded", message=str(needed), remedy=None, details={})
+            return json.dumps({"error": failure})
 
     return answer
 

@@ -16,11 +16,14 @@ def require(module: str, purpose: str, package: str | None = None) -> ModuleType
     try:
         return import_module(module)
     except ModuleNotFoundError as error:
-        package = package or module.partition(".")[0]
+        library = module.partition(".")[0]
+        package = package or library
         if sys.platform == "emscripten":
             how = (
                 f'`%pip install {package}` in a notebook, or `await micropip.install("{package}")`'
             )
         else:
             how = f'`pip install "{package}"`'
-        raise MissingExtraError(f"{purpose} needs {package}: run {how}") from error
+        raise MissingExtraError(
+            f"{purpose} needs {package}: run {how}", details={"library": library}
+        ) from error

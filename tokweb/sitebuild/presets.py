@@ -49,7 +49,7 @@ def find_preset(source: str) -> Preset:
             preset = Preset(source.rpartition("/")[2], source, _flattened(hub.download(source)))
         load(preset.files)
     except LoadError as error:
-        raise BuildError(f"preset {source}: {error}") from None
+        raise error.recast(BuildError, f"preset {source}") from None
     return preset
 
 

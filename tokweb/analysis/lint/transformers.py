@@ -35,4 +35,4 @@ def transformers_not_checked(tok: Tokenizer) -> Iterator[str]:
     try:
         as_transformers(tok)
     except LoadError as error:
-        yield f"transformers may give other ids, and tokweb cannot tell: {escaped(str(error))}"
+        yield f"transformers may give other ids, and tokweb cannot tell: {escaped(error.fact)}"

@@ -363,7 +363,7 @@ def _unigram(file: _File) -> spec.Spec:
         try:
             Charsmap(charsmap)
         except LoadError as error:
-            raise LoadError(f"{settings.where('precompiled_charsmap')}: {error}") from None
+            raise error.prefixed(settings.where("precompiled_charsmap")) from None
     collapse = settings.flag("remove_extra_whitespaces", False)
     # When llama.cpp collapses spaces it marks every word, the first included.
     prefix = settings.flag("add_space_prefix", False) or collapse

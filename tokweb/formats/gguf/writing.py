@@ -39,8 +39,8 @@ def write(source: spec.Spec, *, lossy: bool = False) -> bytes:
         fit.caveats.append("padding and truncation are not stored")
     if fit.refusals and not lossy:
         raise SaveError(
-            f"GGUF cannot express this tokenizer: {'; '.join(fit.refusals[:_MOST_REASONS])}. "
-            "Pass lossy=True to write the nearest thing"
+            f"GGUF cannot express this tokenizer: {'; '.join(fit.refusals[:_MOST_REASONS])}",
+            remedy="lossy",
         )
 
     types = array("i", (vocabulary.types.get(id, PieceType.UNUSED) for id in range(size)))

@@ -104,7 +104,7 @@ def from_mapping(contents: Mapping[str, Content]) -> list[File]:
 
 def on_disk(path: str, name: str) -> File:
     if not os.path.exists(path):
-        raise MissingFileError(_nothing_at(path))
+        raise _nothing_at(path)
     if os.path.isdir(path):
         raise LoadError(f"{path} is a folder: use tokweb.load, or name the file in it")
     file = File(name, partial(_open, path))
@@ -131,16 +131,17 @@ def in_folder(path: str) -> list[File]:
     return found
 
 
-def _nothing_at(path: str) -> str:
+def _nothing_at(path: str) -> MissingFileError:
     if not path:
-        return "the path is empty: name a file or a folder"
+        return MissingFileError("the path is empty: name a file or a folder")
     if path.lstrip().startswith("{"):
-        return "this is JSON and not a path: use Tokenizer.from_str"
+        return MissingFileError("this is JSON and not a path", remedy="json text")
     if path.startswith(("http://", "https://")):
-        return f"{path} is an address and not a path: download the file, or use from_pretrained"
-    hint = "; for a model on the Hub, use Tokenizer.from_pretrained"
+        fact = f"{path} is an address and not a path: download the file"
+        return MissingFileError(fact, remedy="hub")
     like_hub_name = path.count("/") <= 1 and not os.path.splitext(path)[1][1:].isalpha()
-    return f"{path}: no such file or folder{hint if like_hub_name else ''}"
+    fact = f"{path}: no such file or folder"
+    return MissingFileError(fact, remedy="hub" if like_hub_name else None)
 
 
 def _open(path: str) -> BinaryIO:

@@ -103,20 +103,22 @@ def _first_form(client: Client, root: str, named_file: str) -> tuple[str, bytes]
             return name, content
     for failure in unknown.values():
         if bundled := site_presets.repos():
-            raise UnreachableError(f"{failure}. This site has its own copy of {', '.join(bundled)}")
+            fact = f"{failure.fact}. This site has its own copy of {', '.join(bundled)}"
+            raise UnreachableError(fact)
         raise failure
     where = f"{client.name}/{root}" if root else client.name
     tried = ", ".join(_candidates(client, root, named_file))
     raise LoadError(
         f"no tokenizer was found in {where} on the Hub (none of {tried}): check the name; "
-        "for a GGUF file, download it and use tokweb.load"
+        "for a GGUF file, download it",
+        remedy="downloaded",
     )
 
 
 def _candidates(client: Client, root: str, named_file: str) -> Iterator[str]:
     """The files that may hold the tokenizer. The listing is asked for only if it comes to that."""
     if named_file.lower().endswith(".gguf"):
-        raise LoadError(f"{named_file} holds a whole model: download it and use tokweb.load")
+        raise LoadError(f"{named_file} holds a whole model: download it", remedy="downloaded")
     if named_file in FORMS or named_file.endswith((".tiktoken", ".model")):
         yield named_file
         return

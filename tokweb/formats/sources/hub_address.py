@@ -37,7 +37,8 @@ def parse(identifier: str, revision: str, subfolder: str, endpoint: str) -> Addr
     if not page or ".." in page["name"] or (page["view"] and not found):
         raise LoadError(
             f"{identifier!r} is not a Hub name like 'openai-community/gpt2', nor the address of a "
-            "model's files; for a file or a folder, use tokweb.load"
+            "model's files",
+            remedy="path",
         )
     named_revision = unquote(page["revision"] or revision)
     if revision not in ("main", named_revision):

@@ -17,7 +17,6 @@ from tokweb.formats.sources import files, http
 _BUSY = (429, 502, 503, 504)
 _WAITS_IN_SECONDS = (1, 2, 4)
 _LONGEST_WAIT_IN_SECONDS = 20
-_GIVE_A_TOKEN = "pass token=... or set HF_TOKEN"
 
 
 class BusyError(LoadError):
@@ -155,22 +154,24 @@ class Client:
     def _unreachable(self, cause: object) -> UnreachableError:
         return UnreachableError(
             f"{self.endpoint} cannot be reached for {self.name} ({cause}): check the connection, "
-            "or download the files and use tokweb.load"
+            "or download the model",
+            remedy="downloaded",
         )
 
     def _refusal(self, path: str, status: int, code: str) -> LoadError:
         if code == "GatedRepo":
-            then = "check that your token is of that account" if self.token else _GIVE_A_TOKEN
+            then = "check that your token is of that account" if self.token else "log in"
             return LoadError(
                 f"{self.name} is gated: accept its terms at {self.endpoint}/{self.name}, "
-                f"then {then}"
+                f"then {then}",
+                remedy=None if self.token else "token",
             )
         # To a token that it accepts, the Hub reports a missing or private model as 404.
         if status == 401 and self.token:
             return LoadError(
                 f"{self.endpoint} did not accept your token for {self.name} (401): it is invalid "
-                "or expired. Make a new one, or pass token=False for a public model, and check "
-                "the name"
+                "or expired. Make a new one, and check the name",
+                remedy="no token",
             )
         if status == 403:
             return LoadError(
@@ -182,7 +183,8 @@ class Client:
         if code == "RepoNotFound" or status in (401, 404):
             return LoadError(
                 f"{self.name} was not found on the Hub: check the name; if it is private or "
-                f"gated, {_GIVE_A_TOKEN}"
+                "gated, log in",
+                remedy="token",
             )
         why = " (too many requests)" if status == 429 else ""
         return BusyError(

@@ -58,7 +58,7 @@ def _in_oniguruma(step: T) -> T:
     try:
         pattern = spec.Pattern(to_oniguruma(step.pattern.source, step.pattern.dialect))
     except PatternError as error:
-        raise SaveError(f"tokenizer.json 1.0 cannot hold this regex: {error}") from None
+        raise error.recast(SaveError, "tokenizer.json 1.0 cannot hold this regex") from None
     return replace(step, pattern=pattern)
 
 

@@ -31,7 +31,7 @@ def _precompiled(node: Node) -> spec.Precompiled:
     try:
         Charsmap(blob)
     except LoadError as error:
-        raise field.error(str(error)) from None
+        raise error.prefixed(field.where) from None
     return spec.Precompiled(blob)
 
 

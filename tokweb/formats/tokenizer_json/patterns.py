@@ -1,7 +1,7 @@
 """The `pattern` of Split and Replace."""
 
 from tokweb import spec
-from tokweb.errors import PatternError
+from tokweb.errors import LoadError, PatternError
 from tokweb.formats.node import Node
 
 _SYNTAXES: dict[str, spec.Dialect] = {"oniguruma": "oniguruma", "fancy_regex": "fancy_regex"}
@@ -25,7 +25,7 @@ def read(node: Node) -> spec.Pattern:
             source = from_format_2(source)
         compile_pattern(source, dialect)
     except PatternError as error:
-        raise written.error(str(error)) from None
+        raise error.recast(LoadError, written.where) from None
     return spec.Pattern(source, dialect)
 
 

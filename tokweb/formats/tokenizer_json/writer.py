@@ -37,7 +37,7 @@ def write_document(source: spec.Spec, *, pretty: bool, lossy: bool) -> str:
     }
     if losses and not lossy:
         raise SaveError(
-            f"tokenizer.json cannot give the same ids: {'; '.join(losses)}. "
-            "Pass lossy=True to write the nearest thing"
+            f"tokenizer.json cannot give the same ids: {'; '.join(losses)}",
+            remedy="lossy",
         )
     return layout.render(document, pretty=pretty)

@@ -294,7 +294,7 @@ def _entry(letter: str, tok: Tokenizer, text: str) -> Entry:
     try:
         return entry_for(letter, tok, text)
     except EncodeError as error:
-        raise EncodeError(f"Tokenizer {letter}: {error}") from None
+        raise error.prefixed(f"Tokenizer {letter}") from None
 
 
 def _against_first(comparison: Comparison, number: int) -> Comparison:

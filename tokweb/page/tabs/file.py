@@ -1,23 +1,22 @@
 """The tab about the file: its summary, findings and vocabulary, and the file in another format."""
 
-import re
 import warnings
 from typing import Literal, TypedDict
 
 from tokweb.analysis import lint, summary
 from tokweb.analysis.summary import TOKEN_TYPES
 from tokweb.display.pieces import Piece, Speller
-from tokweb.errors import SaveError
+from tokweb.errors import SaveError, worded
 from tokweb.formats import gguf
 from tokweb.page.excerpts import shortened
 from tokweb.page.findings import ShownFinding, shown_finding
+from tokweb.page.remedies import ON_THE_PAGE
 from tokweb.page.session import Session
 from tokweb.page.tabs.shared import vocabulary_of
 
 Format = Literal["json", "gguf"]
 
 _LONGEST_SETTING = 2000
-_LIBRARY_ADVICE = re.compile(r"\W*Pass lossy=True.*")
 
 
 class TokenWithRoles(TypedDict):
@@ -95,8 +94,11 @@ def convert(session: Session, *, format: Format, lossy: bool = False) -> Convers
     try:
         _, cautions = _written(session, format, lossy)
     except SaveError as error:
-        reason, has_nearest = _LIBRARY_ADVICE.subn("", str(error))
-        return Conversion(refusal=f"{reason}.", has_nearest=bool(has_nearest), warnings=[])
+        return Conversion(
+            refusal=f"{error.worded(ON_THE_PAGE)}.",
+            has_nearest=error.remedy == "lossy",
+            warnings=[],
+        )
     return Conversion(refusal=None, has_nearest=False, warnings=cautions)
 
 
@@ -118,7 +120,7 @@ def _written(session: Session, format: Format, lossy: bool) -> tuple[bytes, list
                 data = gguf.write(tok.spec, lossy=lossy)
             else:
                 data = tok.to_str(lossy=lossy).encode()
-        return data, [str(warning.message) for warning in caught or ()]
+        return data, [worded(warning.message, ON_THE_PAGE) for warning in caught or ()]
 
     return session.remember("written", write, key=(format, lossy))
 
