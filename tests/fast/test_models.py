@@ -24,6 +24,7 @@ def test_cutting_scanning_and_the_heap_all_give_the_same_ids():
         for size in (3, 12, SHORT_WORD, SHORT_WORD + 30):
             word = "".join(rng.choices([*random_pipelines.LETTERS, "x", "海"], k=size))
             parts = model.parts(word)
+            assert parts == (model.cuts.at_spaces([word])[0] if model.cuts else [word])
             cut_words += len(parts) > 1
             symbols, steps = build_model(model.spec).trace(word)
             ids = {at: symbol.id for at, symbol in enumerate(symbols)}

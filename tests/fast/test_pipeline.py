@@ -16,13 +16,12 @@ from tokweb.pipeline.pipeline import Pipeline
 LOWERED_THRESHOLDS = {
     "added_tokens.REGEX_COST_PER_CHARACTER": 0,
     "blocks.BLOCK_SIZE": 0,
-    "byte_words.WIDE_WORD": 0,
     "memo.CAPACITY": 300,
     "models.bpe.FEW_MERGES": 0,
     "models.bpe.SHORT_WORD": 3,
     "models.merging.WINDOW": 6,
     "pipeline.BATCH_SIZE": 10,
-    "pre_tokenizers._LONG_TEXT": 0,
+    "wide_words.WIDE_WORD": 0,
 }
 
 

@@ -18,7 +18,7 @@ from tests.support.reference import assert_same, both, fields, outcome
 from tests.unicode.reference import build_charsmap
 from tokweb import Tokenizer, spec
 from tokweb.analysis import round_trip
-from tokweb.fast import added_tokens, blocks, byte_words
+from tokweb.fast import added_tokens, blocks, wide_words
 from tokweb.fast.byte_cuts import byte_cutter
 from tokweb.fast.models import bpe as bpe_module
 from tokweb.fast.models import pair_ranks
@@ -168,7 +168,7 @@ def test_an_edit_changes_few_blocks():
 
 @pytest.mark.slow
 def test_words_cut_between_characters_merge_as_the_whole_does(monkeypatch):
-    monkeypatch.setattr(byte_words, "WIDE_WORD", 0)
+    monkeypatch.setattr(wide_words, "WIDE_WORD", 0)
     rng = random.Random(9)
     letters, alphabet = "a é海鸥か😀", sorted(ByteLevel.alphabet())
     stage = {"type": "ByteLevel", "add_prefix_space": False, "trim_offsets": False}

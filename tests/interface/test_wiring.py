@@ -7,9 +7,10 @@ from functools import partial
 import pytest
 
 from tests.support.documents import characters
-from tests.support.reference import assert_same, both
+from tests.support.reference import assert_same, both, fields
 from tokweb import AddedToken, PreTrainedTokenizerFast, spec, trainers
 from tokweb.interface import wiring
+from tokweb.pipeline.added_tokens import AddedVocabulary
 
 DOCUMENT = {"model": characters("abcAB0123456789"), "normalizer": {"type": "Lowercase"}}
 
@@ -25,6 +26,23 @@ def test_tokens_added_one_at_a_time_build_one_pipeline(monkeypatch):
         assert ours.get_vocab_size() == theirs.get_vocab_size()
     assert_same(ours, theirs, "ca17bA199Bc")
     assert len(built) == 1
+
+
+def test_a_loop_of_adding_and_encoding_registers_each_token_once(monkeypatch):
+    ours, theirs = both(DOCUMENT)
+    registered, register = [], AddedVocabulary._register
+    monkeypatch.setattr(
+        AddedVocabulary, "_register", lambda *args: registered.append(1) or register(*args)
+    )
+    text, earlier = "ca17bA99Bca1b", []
+    for number in range(100):
+        # Every third token is added again, as a special one that is matched before normalizing.
+        for method in ("add_tokens", "add_special_tokens")[: 1 + (number % 3 == 0)]:
+            for tok in (ours, theirs):
+                getattr(tok, method)([f"A{number}b"])
+            earlier.append((ours.encode(text), theirs.encode(text)))
+    assert len(registered) == len(earlier)
+    assert all(fields(found) == fields(expected) for found, expected in earlier)
 
 
 def test_an_ambiguous_token_warns_when_it_is_added():

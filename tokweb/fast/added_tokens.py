@@ -20,6 +20,8 @@ _MOST_BRANCHES = 16
 
 
 class FastMatcher(Matcher):
+    _has_regex = False
+
     def may_match(self, text: str) -> bool:
         return bool(self.ids and self._openings.search(text))
 
@@ -34,22 +36,25 @@ class FastMatcher(Matcher):
     def split(self, text: str, specials_as_text: bool) -> list[Stretch]:
         if not (self.ids and self._openings.search(text)):
             return [(None, 0, len(text))] if text else []
-        cost = inf if specials_as_text else self._regex_cost
-        # Gemma's line ends are added tokens, so a long text has tens of thousands.
-        if not cost or (len(text) > cost and len(self._openings.findall(text)) > cost):
-            self._regex_cost = 0
+        if not specials_as_text and self._is_quicker_by_regex(text):
             parts = list(filter(None, self._whole_tokens.split(text)))
             edges = list(accumulate(map(len, parts), initial=0))
             return list(zip(map(self.ids.get, parts), edges, edges[1:], strict=False))
         return super().split(text, specials_as_text)
 
+    def _is_quicker_by_regex(self, text: str) -> bool:
+        """Gemma's line ends are added tokens, so a long text has tens of thousands."""
+        # The cost is at least this, which is known without a look at every token.
+        if not self._has_regex and len(text) > REGEX_COST_PER_CHARACTER * len(self.ids):
+            cost = self._regex_cost
+            self._has_regex = len(text) > cost and len(self._openings.findall(text)) > cost
+        return self._has_regex
+
     @cached_property
     def _lengths(self) -> dict[str, list[int]]:
         """For the first two characters of any token: the lengths worth trying, longest first."""
-        lengths: dict[str, set[int]] = {}
-        for text in self.ids:
-            lengths.setdefault(text[:2], {1}).add(len(text))
-        return {opening: sorted(found, reverse=True) for opening, found in lengths.items()}
+        by_opening = self._texts.lengths.items()
+        return {opening: sorted({1, *found}, reverse=True) for opening, found in by_opening}
 
     @cached_property
     def _openings(self) -> re.Pattern[str]:

@@ -17,7 +17,8 @@ from tokweb.pipeline.byte_alphabet import ALPHABET, spell
 _SEPARATOR = ALPHABET[0xFF]
 _SPACE = ALPHABET[ord(" ")]
 _CHARACTER = re.compile(f"(?s).[{ALPHABET[0x80:0xC0]}]*")
-# Every ASCII character may precede and follow this, so that ASCII tokens need no scanning.
+# Any two ASCII characters are taken to be joinable, so that ASCII tokens need no scanning. Both
+# sides of such a character hold this empty string, which is what makes two of them match.
 _ANY_ASCII = frozenset([""])
 
 

@@ -22,7 +22,7 @@ from tokweb.fast.models.base import FastModel
 from tokweb.fast.normalizers import build_fast_normalizer
 from tokweb.fast.pre_tokenizers import build_fast_steps
 from tokweb.fast.words import Words
-from tokweb.pipeline.added_tokens import Stretch
+from tokweb.pipeline.added_tokens import AddedVocabulary, Stretch
 from tokweb.pipeline.alignment import Span, span_between
 from tokweb.pipeline.pipeline import Pipeline
 from tokweb.pipeline.pre_tokenizers import Mark, SpellBytes
@@ -37,8 +37,10 @@ FAST = Toolkit(FastMatcher, build_fast_normalizer, build_fast_steps, build_fast_
 class FastPipeline(Pipeline):
     model: FastModel
 
-    def __init__(self, description: spec.Spec, model: FastModel) -> None:
-        super().__init__(description, model, FAST)
+    def __init__(
+        self, description: spec.Spec, model: FastModel, added: AddedVocabulary | None = None
+    ) -> None:
+        super().__init__(description, model, added, FAST)
         self._pre_tokenizer_specs = description.pre_tokenizers
         matchers = [stage.matcher for stage in self.stages if isinstance(stage, FindAdded)]
         self._raw_matcher, self._normalized_matcher = (

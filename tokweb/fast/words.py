@@ -9,11 +9,11 @@ from itertools import chain, islice
 from operator import itemgetter
 
 from tokweb.fast import offsets
-from tokweb.fast.byte_words import ByteWords, spell_each
 from tokweb.fast.memo import Ids, Memo, joined_ids
 from tokweb.fast.models.base import FastModel
 from tokweb.fast.models.bpe import FastBpe
 from tokweb.fast.models.cuts import Cuts
+from tokweb.fast.wide_words import WideWords, spell_each
 from tokweb.pipeline.alignment import Origins, Span
 
 
@@ -47,7 +47,7 @@ class Words:
 
     @cached_property
     def _cuts(self) -> Cuts | None:
-        # The cuts were proved for the text that the model sees, which these words are not yet.
+        # The model's cuts apply to the text that it sees, and these words are not yet bytes.
         return None if self._as_bytes else self._model.cuts
 
     def _cut(self, groups: list[list[str]]) -> list[list[str]]:
@@ -76,5 +76,5 @@ def _plain_ids(model: FastModel) -> Ids:
 
 def _byte_ids(model: FastModel) -> Ids:
     if isinstance(model, FastBpe) and model.starts_from_characters:
-        return Memo(ByteWords(model).ids_of_each)
+        return Memo(WideWords(model).ids_of_each)
     return Memo(lambda words: model.ids_of_each(spell_each(words)))

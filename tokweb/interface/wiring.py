@@ -1,7 +1,8 @@
 """A tokenizer's state: its spec, and the pipeline that runs it.
 
 A change reuses what it leaves alone: the model, or the whole pipeline. Added tokens are gathered
-until the pipeline is next needed, so adding them one at a time takes linear time.
+until the pipeline is next needed. Earlier results still read the old pipeline, so the new one gets
+a copy of its tables, and only the new tokens are normalized and listed.
 """
 
 from collections.abc import Callable
@@ -12,6 +13,7 @@ from typing import Any, Self
 
 from tokweb.pipeline.added_tokens import AddedVocabulary
 from tokweb.pipeline.pipeline import Pipeline
+from tokweb.pipeline.reference_faults import warn_of_ambiguous_tokens
 from tokweb.spec import Added, Spec
 from tokweb.speedups import build_model, build_pipeline
 
@@ -21,26 +23,11 @@ _READ_BY_THE_PIPELINE = [field.name for field in fields(Spec) if field.name not 
 _CHANGING = RLock()
 
 
-class AmbiguityWatch:
-    """Notices a new token that is normalized to nothing, or to the same text as another."""
-
-    def __init__(self, added: AddedVocabulary) -> None:
-        self._added = added
-        self._taken = {"", *added.to_match(normalized=True)}
-
-    def notices(self, tokens: list[Added]) -> bool:
-        added, before = self._added, len(self._taken)
-        texts = [added.text(added.ids[token.content]) for token in tokens if token.normalized]
-        self._taken.update(texts)
-        return len(self._taken) < before + len(texts)
-
-
 class Wiring:
     """A spec and the pipeline that runs it. Threads may share one."""
 
     added: AddedVocabulary
     """The pipeline's added tokens, and those gathered since."""
-    _watch: AmbiguityWatch | None
     _gathered: list[Added]
 
     def __init__(self, spec: Spec) -> None:
@@ -52,7 +39,7 @@ class Wiring:
                 spec, pipeline = self._wired
                 if self._gathered:
                     spec = replace(spec, added_tokens=(*spec.added_tokens, *self._gathered))
-                    self._wire(spec, build_pipeline(spec, pipeline.model))
+                    self._wire(spec, build_pipeline(spec, pipeline.model, self.added))
         return self._wired
 
     def change(self, spec: Spec | None = None, /, **changes: Any) -> None:
@@ -73,13 +60,14 @@ class Wiring:
 
     def add_tokens(self, tokens: list[Added]) -> int:
         with _CHANGING:
-            if self._watch is None:
+            if self.added is self._wired[1].added:
                 self.added = self.added.copy()
-                self._watch = AmbiguityWatch(self.added)
+            clashes = self.added.possible_clashes
             changes = self.added.add(tokens)
             self._gathered += changes
-            if self._watch.notices(changes):
-                self.current()  # Building the pipeline warns, which should happen at this call.
+            if self.added.possible_clashes > clashes:
+                # Wire them in first, in case the program has made warnings into errors.
+                warn_of_ambiguous_tokens(self.current()[1].added)
             return len(changes)
 
     def copy(self) -> Self:
@@ -91,4 +79,4 @@ class Wiring:
     def _wire(self, spec: Spec, pipeline: Pipeline) -> None:
         self._wired = spec, pipeline
         self.added = pipeline.added
-        self._watch, self._gathered = None, []
+        self._gathered = []

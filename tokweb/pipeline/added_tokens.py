@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from copy import copy
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from tokweb.errors import EncodeError
@@ -18,6 +18,22 @@ Stretch = tuple[int | None, int, int]
 """An added token's id, or None for plain text; then a start and an end."""
 
 
+@dataclass(slots=True)
+class TextsToMatch:
+    """The texts of the added tokens that one stage looks for."""
+
+    ids: dict[str, int] = field(default_factory=dict)
+    lengths: dict[str, frozenset[int]] = field(default_factory=dict)
+    """By a text's first two characters."""
+
+    def add(self, text: str, id: int) -> None:
+        self.ids[text] = id
+        self.lengths[text[:2]] = self.lengths.get(text[:2], frozenset()) | {len(text)}
+
+    def copy(self) -> "TextsToMatch":
+        return TextsToMatch(self.ids.copy(), self.lengths.copy())
+
+
 class AddedVocabulary:
     """The added tokens, with the ids that the reference gives them."""
 
@@ -29,6 +45,10 @@ class AddedVocabulary:
         self.special: set[str] = set()
         self.vocab_size = model.size
         """The model's entries and the added tokens that it lacks."""
+        self.possible_clashes = 0
+        """Grows whenever a token may be normalized to nothing, or to the text of another."""
+        self._to_match: dict[bool, TextsToMatch] = {}
+        """By the `normalized` flag. Each is built when first asked for, and then kept up."""
         self._model = model
         self._normalize = normalize
         self._altered: dict[int, str] = {}
@@ -49,20 +69,22 @@ class AddedVocabulary:
         """What the added token `id` matches and decodes to: its content, perhaps normalized."""
         return self._altered.get(id, self.tokens[id].content)
 
-    def to_match(self, normalized: bool) -> dict[str, int]:
-        """The texts to look for, before the normalizers have run or after, with their ids."""
-        return {
-            text: id
-            for id, token in self.tokens.items()
-            if token.matches_text and token.normalized == normalized
-            if (text := self.text(id) if normalized else token.content)
-        }
+    def to_match(self, normalized: bool) -> TextsToMatch:
+        """The texts to look for, before the normalizers have run or after."""
+        if normalized not in self._to_match:
+            texts = TextsToMatch()
+            for id, token in self.tokens.items():
+                if token.normalized == normalized:
+                    self._list_in(texts, id)
+            self._to_match[normalized] = texts
+        return self._to_match[normalized]
 
     def copy(self) -> Self:
         """One that `add` may change, while pipelines go on using this one."""
         other = copy(self)
         other.ids, other.tokens = self.ids.copy(), self.tokens.copy()
         other.special, other._altered = self.special.copy(), self._altered.copy()
+        other._to_match = {flag: texts.copy() for flag, texts in self._to_match.items()}
         return other
 
     def add(self, tokens: list[Added]) -> list[Added]:
@@ -91,23 +113,36 @@ class AddedVocabulary:
         self._past_highest_id = max(self._past_highest_id, id + 1)
         if token.normalized and (text := self._normalize(token.content)) != token.content:
             self._altered[id] = text
+        if id in self.tokens:
+            self._to_match = {}  # They may hold the text of the token that this one replaces.
         self.ids[token.content] = id
         self.tokens[id] = token
+        texts = self._to_match.get(token.normalized)
+        if token.normalized and (texts is None or self.text(id) in texts.ids or not self.text(id)):
+            self.possible_clashes += 1
+        if texts is not None:
+            self._list_in(texts, id)
         if token.special:
             self.special.add(token.content)
+
+    def _list_in(self, texts: TextsToMatch, id: int) -> None:
+        token = self.tokens[id]
+        if token.matches_text and (text := self.text(id) if token.normalized else token.content):
+            texts.add(text, id)
 
 
 class Matcher:
     """Finds the added tokens that are matched before normalizing, or those matched after."""
 
     def __init__(self, added: AddedVocabulary, normalized: bool, rstrip_consumes: bool) -> None:
-        self.ids = added.to_match(normalized)
+        self._texts = added.to_match(normalized)
+        self.ids = self._texts.ids
         self._added = added
         self._rstrip_consumes = rstrip_consumes
 
     def candidates(self, text: str) -> Iterator[Span]:
         """At each place where a token starts, the longest one."""
-        lengths = sorted(set(map(len, self.ids)), reverse=True)
+        lengths = sorted(frozenset().union(*self._texts.lengths.values()), reverse=True)
         for start in range(len(text)):
             for length in lengths:
                 if start + length <= len(text) and text[start : start + length] in self.ids:

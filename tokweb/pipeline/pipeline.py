@@ -45,17 +45,25 @@ class Pipeline:
     With `specials_as_text`, a special token typed in the text is cut up like any other text.
     """
 
-    def __init__(self, description: spec.Spec, model: Model, toolkit: Toolkit = PLAIN) -> None:
+    def __init__(
+        self,
+        description: spec.Spec,
+        model: Model,
+        added: AddedVocabulary | None = None,
+        toolkit: Toolkit = PLAIN,
+    ) -> None:
+        """`added` is for a caller that has registered the spec's added tokens already."""
         self.model = model
         own_step = (spec.Lowercase(),) if description.lowercase else ()
         self.normalizer_specs = own_step + description.normalizers
         self.normalizer = Chain(guarded(self.normalizer_specs, description, toolkit.normalizer))
-        self.added = AddedVocabulary(
+        self.added = added or AddedVocabulary(
             description.added_tokens,
             model,
             self.normalizer.normalize if description.normalize_added_tokens else str,
         )
-        warn_of_ambiguous_tokens(self.added)
+        if added is None:
+            warn_of_ambiguous_tokens(self.added)
 
         def find_added(normalized: bool) -> FindAdded:
             return FindAdded(toolkit.matcher(self.added, normalized, description.rstrip_consumes))

@@ -13,7 +13,7 @@ from tokweb.pipeline.patterns import compiled
 
 
 def warn_of_ambiguous_tokens(added: AddedVocabulary) -> None:
-    matched = added.to_match(normalized=True)
+    matched = added.to_match(normalized=True).ids
     for id, token in added.tokens.items():
         if not (token.normalized and token.matches_text):
             continue

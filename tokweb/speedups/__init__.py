@@ -22,8 +22,8 @@ class TableRows(Protocol):
 
 
 build_model: Callable[[spec.Model], Model] = models.build_model
-build_pipeline: Callable[[spec.Spec, Any], Pipeline] = Pipeline
-"""Takes a model from `build_model`."""
+build_pipeline: Callable[..., Pipeline] = Pipeline
+"""Takes a spec, a model from `build_model`, and perhaps the added tokens."""
 build_decoder: Callable[[spec.Decoder], decoders.Decoder] = decoders.build_decoder
 merge = merging.merge
 parse_around: Callable[..., tuple[dict[str, Any], TableRows] | None] | None = None

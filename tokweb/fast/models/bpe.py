@@ -44,9 +44,13 @@ class FastBpe(FastModel, Bpe):
         return self.space_cuts and Cuts(self.space_cuts, self.vocab, self.spec.unk_token)
 
     def ids_of_each(self, words: list[str]) -> list[tuple[int, ...]]:
-        return self.merge_each(self._starting_symbols(words))
+        return self._merge_each(self._starting_symbols(words, self.spec.ignore_merges))
 
-    def merge_each(self, words: Iterable[list[int]]) -> list[tuple[int, ...]]:
+    def merged_ids_of_each(self, parts: list[str]) -> list[tuple[int, ...]]:
+        """For parts of words, which `ignore_merges` does not look up whole."""
+        return self._merge_each(self._starting_symbols(parts, takes_whole_words=False))
+
+    def _merge_each(self, words: Iterable[list[int]]) -> list[tuple[int, ...]]:
         """What `merge` makes of each list of symbols, which is used up on the way."""
         (rows, absent, find), results = self._pair_ranks, self.spec.merges.results
         merged = []
@@ -75,8 +79,8 @@ class FastBpe(FastModel, Bpe):
             merged.append(tuple(symbols))
         return merged
 
-    def _starting_symbols(self, words: list[str]) -> Iterator[list[int]]:
-        vocab, takes_whole_words = self.vocab, self.spec.ignore_merges
+    def _starting_symbols(self, words: list[str], takes_whole_words: bool) -> Iterator[list[int]]:
+        vocab = self.vocab
         characters = vocab if self.starts_from_characters else {}
         for word in words:
             try:
