@@ -13,8 +13,8 @@ from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints, is_typeddict
 
 from tokweb.page.handler import Failure, Request, every_request
+from tokweb.page.inputs import Inputs
 from tokweb.page.opening import Partial
-from tokweb.page.session import Inputs
 
 TARGET = Path(__file__).parent.parent / "site" / "requests.js"
 

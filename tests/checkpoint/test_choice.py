@@ -13,6 +13,7 @@ from transformers.models.auto import tokenization_auto as reference
 from tests.support.checkpoints import small_tokenizer_json, write
 from tokweb import AutoTokenizer, LoadError, load
 from tokweb.checkpoint import UnsupportedClassError, as_transformers, names
+from tokweb.checkpoint.auto_tokenizer import _SUBCLASSES
 from tokweb.checkpoint.classes import CLASSES
 
 pytestmark = pytest.mark.slow
@@ -122,3 +123,9 @@ def test_remote_code_is_refused_by_name(declared, keywords, tmp_path):
     with pytest.raises(UnsupportedClassError, match=r"tokenization_own\.OwnTokenizer.*remote code"):
         AutoTokenizer.from_pretrained(folder, **keywords)
     assert json.loads(load(folder).to_str())["model"]["type"] == "BPE"
+
+
+def test_each_subclass_agrees_with_its_row():
+    assert _SUBCLASSES.keys() <= CLASSES.keys()
+    for name, row in CLASSES.items():
+        assert _SUBCLASSES.get(name, AutoTokenizer).is_fast == row.is_fast, name

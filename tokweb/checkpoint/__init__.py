@@ -1,13 +1,18 @@
 """What transformers makes of a checkpoint's files, and its calling conventions.
 
-`opening` goes from files to an `AutoTokenizer`: `choice` names the class, whose row in `classes`
-turns a `Vocabulary` and a `Config` into a spec.
+`opening` reads the files into a `Blueprint`, with the class that `choice` names. `assembly` runs
+that class's row in `classes` on it. The result is an `AutoTokenizer`, or its subclass in `methods`.
 """
 
-from tokweb.checkpoint.auto_tokenizer import AutoTokenizer
+from tokweb.checkpoint import methods
+from tokweb.checkpoint.auto_tokenizer import (
+    AutoTokenizer,
+    as_transformers,
+    load_as_transformers,
+    spec_by_class,
+)
 from tokweb.checkpoint.batch_encoding import BatchEncoding
 from tokweb.checkpoint.choice import UnsupportedClassError
-from tokweb.checkpoint.opening import as_transformers, load_as_transformers, spec_by_class
 
 __all__ = [
     "AutoTokenizer",
@@ -15,5 +20,6 @@ __all__ = [
     "UnsupportedClassError",
     "as_transformers",
     "load_as_transformers",
+    "methods",
     "spec_by_class",
 ]

@@ -6,10 +6,9 @@ from typing import Any
 
 from tokweb import spec
 from tokweb.added_token import AddedToken
-from tokweb.checkpoint import stages, templates
-from tokweb.checkpoint.auto_tokenizer import AutoTokenizer
+from tokweb.checkpoint import python_stages, stages, templates
+from tokweb.checkpoint.base import PreTrainedTokenizerBase
 from tokweb.checkpoint.config import ADDITIONAL, Config
-from tokweb.checkpoint.methods import clip, code_llama, esm, marian, wav2vec2, whisper
 from tokweb.checkpoint.names import GENERIC
 from tokweb.checkpoint.templates import MarkerOf
 from tokweb.checkpoint.vocabulary import Vocabulary
@@ -35,8 +34,8 @@ class TokenizerClass:
     """A change that the class makes to the special tokens that it is given."""
     finish: Callable[[Any], object] | None = None
     """A last step, on the tokenizer that is otherwise ready."""
-    interface: type[AutoTokenizer] = AutoTokenizer
-    """A subclass, if the class has methods of its own."""
+    is_fast: bool = True
+    """False if transformers runs the class in Python, which reads no tokenizer.json."""
 
 
 def _roles(**tokens: str | None) -> dict[str, Any]:
@@ -82,7 +81,14 @@ def _with_sentinels(config: Config) -> Config:
     return config.with_values(**{ADDITIONAL: [*tokens, *stages.t5_sentinels(config)]})
 
 
-def _reset_special_tokens(tok: AutoTokenizer) -> None:
+def _with_infilling_tokens(config: Config) -> Config:
+    """The tokens that mark the parts of a text count among the extra special ones."""
+    parts = ("prefix", "middle", "suffix", "eot", "fill")
+    named = [config.token(f"{part}_token") for part in parts]
+    return config.with_values(**{ADDITIONAL: [*config.tokens(ADDITIONAL), *filter(None, named)]})
+
+
+def _reset_special_tokens(tok: PreTrainedTokenizerBase) -> None:
     """Add the special tokens again, which drops any flags that the files gave them."""
     tok.add_tokens(tok.all_special_tokens, special_tokens=True)
 
@@ -140,7 +146,7 @@ CLASSES = {
         stages.gpt_neox,
         _BPE_FILES,
         _GPT2_ROLES | _roles(pad="<|padding|>") | {"add_prefix_space": False},
-        finish=AutoTokenizer.update_post_processor,
+        finish=PreTrainedTokenizerBase.update_post_processor,
     ),
     "RobertaTokenizer": TokenizerClass(
         stages.gpt2,
@@ -192,8 +198,7 @@ CLASSES = {
         | _roles(prefix="▁<PRE>", middle="▁<MID>", suffix="▁<SUF>", eot="▁<EOT>", fill="<FILL_ME>")
         | _LEFT
         | {"add_prefix_space": True, "add_bos_token": True},
-        adjust=code_llama.with_infilling_tokens,
-        interface=code_llama.CodeLlamaTokenizer,
+        adjust=_with_infilling_tokens,
     ),
     "GemmaTokenizer": _GEMMA,
     "Siglip2Tokenizer": replace(_GEMMA, stages=stages.siglip2),
@@ -206,42 +211,40 @@ CLASSES = {
         | _roles(cls="<CLS>", sep="<SEP>", mask="<MASK_TOKEN>")
         | _LEFT
         | {"add_prefix_space": False},
-        finish=AutoTokenizer._add_special_tokens_again,
+        finish=PreTrainedTokenizerBase._add_special_tokens_again,
     ),
     "CLIPTokenizer": TokenizerClass(
         stages.clip,
         _BPE_FILES,
         _GPT2_ROLES | _roles(bos="<|startoftext|>", pad=_END_OF_TEXT),
         _clip_template,
-        interface=clip.ClipTokenizer,
     ),
     "WhisperTokenizer": TokenizerClass(
         stages.gpt2,
         _BPE_FILES,
         _GPT2_ROLES
         | {"add_prefix_space": False, "language": None, "task": None, "predict_timestamps": False},
-        finish=whisper.WhisperTokenizer.set_prefix_tokens,
-        interface=whisper.WhisperTokenizer,
+        finish=lambda tok: tok.set_prefix_tokens(),
     ),
     "MarianTokenizer": TokenizerClass(
-        marian.stages,
+        python_stages.marian,
         ("vocab.json", "source.spm", "target.spm"),
         _roles(unk="<unk>", eos="</s>", pad="<pad>")
         | {"model_max_length": 512, "separate_vocabs": False},
-        interface=marian.MarianTokenizer,
+        is_fast=False,
     ),
     "EsmTokenizer": TokenizerClass(
-        esm.stages,
+        python_stages.esm,
         _WORD_LIST,
         _roles(unk="<unk>", cls="<cls>", pad="<pad>", mask="<mask>", eos="<eos>"),
-        interface=esm.EsmTokenizer,
+        is_fast=False,
     ),
     "Wav2Vec2CTCTokenizer": TokenizerClass(
-        wav2vec2.stages,
+        python_stages.wav2vec2,
         ("vocab.json",),
         _LLAMA_ROLES
         | _roles(pad="<pad>", word_delimiter="|")
         | {"do_lower_case": False, "replace_word_delimiter_char": " ", "target_lang": None},
-        interface=wav2vec2.Wav2Vec2Tokenizer,
+        is_fast=False,
     ),
 }

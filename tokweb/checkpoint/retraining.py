@@ -7,12 +7,12 @@ from typing import Any, TypeVar
 
 from tokweb import added_token, spec, trainers
 from tokweb.added_token import AddedToken
-from tokweb.checkpoint.auto_tokenizer import AutoTokenizer
+from tokweb.checkpoint.base import PreTrainedTokenizerBase
 from tokweb.checkpoint.config import Token
 from tokweb.errors import SettingError
 from tokweb.pipeline.byte_alphabet import ALPHABET
 
-Checkpoint = TypeVar("Checkpoint", bound=AutoTokenizer)
+Checkpoint = TypeVar("Checkpoint", bound=PreTrainedTokenizerBase)
 
 
 def train_new(

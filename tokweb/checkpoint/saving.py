@@ -3,15 +3,14 @@
 import json
 import os
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, replace
 from typing import Any
 
 from tokweb import added_token, spec
-from tokweb.checkpoint import opening
-from tokweb.checkpoint.auto_tokenizer import AutoTokenizer
+from tokweb.checkpoint.assembly import Blueprint
+from tokweb.checkpoint.base import PreTrainedTokenizerBase
 from tokweb.checkpoint.config import EXTRA, ROLE_KEYS, read_config
-from tokweb.checkpoint.methods.python_tokenizer import PythonTokenizer
 from tokweb.checkpoint.names import GENERIC
 from tokweb.checkpoint.vocabulary import Vocabulary
 from tokweb.errors import LoadError, SaveError
@@ -32,8 +31,13 @@ _ATTRIBUTES = (
 _NOT_SAVED = ("chat_template", "auto_map", "add_bos_token", "add_eos_token", "fix_mistral_regex")
 _STAGES = ("lowercase", "normalizers", "pre_tokenizers", "model", "post_processors", "decoders")
 
+Build = Callable[[Blueprint], PreTrainedTokenizerBase]
 
-def save(tok: AutoTokenizer, folder: str, prefix: str | None) -> tuple[str, ...]:
+
+def save(
+    tok: PreTrainedTokenizerBase, folder: str, prefix: str | None, build: Build
+) -> tuple[str, ...]:
+    """`build` makes a tokenizer as loading does, to check that the files give this one back."""
     if os.path.isfile(folder):
         raise SaveError(f"{folder} is a file: save_pretrained takes a folder")
     added = tok.get_added_vocab()
@@ -45,10 +49,10 @@ def save(tok: AutoTokenizer, folder: str, prefix: str | None) -> tuple[str, ...]
             stacklevel=3,
         )
     settings = _settings(tok)
-    if isinstance(tok, PythonTokenizer):
+    if not tok.is_fast:
         files = dict(tok.vocabulary_files)
     else:
-        if not _is_rebuilt_alike(tok, settings):
+        if not _is_rebuilt_alike(tok, settings, build):
             settings["tokenizer_class"] = GENERIC
         files = {"tokenizer.json": _tokenizer_json(tok, settings["tokenizer_class"])}
     files = {TOKENIZER_CONFIG: _json(settings), **_template_files(tok), **files}
@@ -59,7 +63,7 @@ def save(tok: AutoTokenizer, folder: str, prefix: str | None) -> tuple[str, ...]
     return tuple(paths)
 
 
-def _settings(tok: AutoTokenizer) -> dict[str, Any]:
+def _settings(tok: PreTrainedTokenizerBase) -> dict[str, Any]:
     plain = {
         key: value
         for key, value in tok.init_kwargs.items()
@@ -85,7 +89,9 @@ def _flags(token: spec.Added) -> dict[str, Any]:
     return {key: value for key, value in asdict(token).items() if key not in ("id", "matches_text")}
 
 
-def _is_rebuilt_alike(tok: AutoTokenizer, settings: Mapping[str, Any]) -> bool:
+def _is_rebuilt_alike(
+    tok: PreTrainedTokenizerBase, settings: Mapping[str, Any], build: Build
+) -> bool:
     """On loading, a class builds its stages again, which undoes a change like a new template."""
     current = tok.backend_tokenizer.spec
     as_read = replace(current, lowercase=False, provenance=spec.Provenance("tokenizer.json 1.0"))
@@ -93,14 +99,14 @@ def _is_rebuilt_alike(tok: AutoTokenizer, settings: Mapping[str, Any]) -> bool:
     configs = Configs({TOKENIZER_CONFIG: in_memory(TOKENIZER_CONFIG, _json(settings))})
     config = read_config(configs, {}, {})
     try:
-        again = opening.assemble(tok.class_name, saved, config, {}, tok.backend_tokenizer)
+        again = build(Blueprint(tok.class_name, saved, config, {}, tok.backend_tokenizer))
     except LoadError:
         return False
     rebuilt = again.backend_tokenizer.spec
     return all(getattr(rebuilt, stage) == getattr(current, stage) for stage in _STAGES)
 
 
-def _tokenizer_json(tok: AutoTokenizer, class_name: str) -> bytes:
+def _tokenizer_json(tok: PreTrainedTokenizerBase, class_name: str) -> bytes:
     description = tok.backend_tokenizer.spec
     model = description.model
     if class_name == GENERIC or not isinstance(model, spec.Unigram):
@@ -112,7 +118,7 @@ def _tokenizer_json(tok: AutoTokenizer, class_name: str) -> bytes:
     return json.dumps(document, ensure_ascii=False).encode()
 
 
-def _template_files(tok: AutoTokenizer) -> dict[str, bytes]:
+def _template_files(tok: PreTrainedTokenizerBase) -> dict[str, bytes]:
     files = {}
     for name, source in tok.backend_tokenizer.spec.chat_templates.items():
         if not name.isprintable() or "/" in name or "\\" in name:

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from tokweb import spec
 from tokweb.checkpoint.classes import TokenizerClass
 from tokweb.checkpoint.config import Config
-from tokweb.checkpoint.methods.marian import TARGET_VOCAB
 from tokweb.checkpoint.names import GENERIC
+from tokweb.checkpoint.python_stages import TARGET_VOCAB
 from tokweb.checkpoint.vocabulary import SENTENCEPIECE, Vocabulary
 from tokweb.errors import LoadError
 from tokweb.formats import detect, json_text, reading, text, vocab_files
@@ -82,7 +82,7 @@ def read(files: Mapping[str, File], name: str, row: TokenizerClass, config: Conf
     if TARGET_VOCAB in files:
         found[TARGET_VOCAB] = files[TARGET_VOCAB]
     provenance = spec.Provenance(form, tuple(file.name for file in found.values()))
-    kept = {} if row.interface.is_fast else {usual: file.read() for usual, file in found.items()}
+    kept = {} if row.is_fast else {usual: file.read() for usual, file in found.items()}
     return Vocabulary(spec.Spec(model, provenance=provenance), kept)
 
 
@@ -93,7 +93,7 @@ def is_read_by_transformers(vocabulary: Vocabulary) -> bool:
 
 def suits(vocabulary: Vocabulary, row: TokenizerClass) -> bool:
     """Whether a vocabulary that `load` read is the one that this class would read."""
-    if not row.interface.is_fast:
+    if not row.is_fast:
         return False
     if vocabulary.is_sentencepiece:
         return row.files[0].endswith(".model")
@@ -130,7 +130,7 @@ def _missing(files: Mapping[str, File], name: str, row: TokenizerClass) -> LoadE
             f"reads other files (found: {held})",
             remedy="class",
         )
-    needed = " with ".join(row.files) + " or tokenizer.json" * row.interface.is_fast
+    needed = " with ".join(row.files) + " or tokenizer.json" * row.is_fast
     error = MissingVocabularyError(
         f"{name} needs {needed} (found: {held}): add that", remedy="without class"
     )

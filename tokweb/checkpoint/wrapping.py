@@ -4,10 +4,12 @@ import os
 from dataclasses import replace
 from typing import Any
 
-from tokweb.checkpoint.auto_tokenizer import AutoTokenizer
+from tokweb.checkpoint.assembly import Blueprint
+from tokweb.checkpoint.auto_tokenizer import AutoTokenizer, build
+from tokweb.checkpoint.base import named_templates
 from tokweb.checkpoint.config import read_config
 from tokweb.checkpoint.names import GENERIC
-from tokweb.checkpoint.opening import FORCED_CLASS, assemble
+from tokweb.checkpoint.opening import FORCED_CLASS
 from tokweb.checkpoint.vocabulary import Vocabulary
 from tokweb.errors import SettingError
 from tokweb.formats.configs import Configs
@@ -43,10 +45,10 @@ class PreTrainedTokenizerFast(AutoTokenizer):
         provenance = replace(stored.provenance, format="tokenizer.json 1.0", config_files={})
         vocabulary = Vocabulary(replace(stored, provenance=provenance))
         config = read_config(Configs({}), settings, None)
-        wrapped = assemble(GENERIC, vocabulary, config, stored.chat_templates, tokenizer_object)
+        templates = stored.chat_templates
         if "chat_template" in settings:
-            wrapped.chat_template = settings["chat_template"]
-        return wrapped
+            templates = named_templates(settings["chat_template"])
+        return build(Blueprint(GENERIC, vocabulary, config, templates, tokenizer_object))
 
     @classmethod
     def from_pretrained(

@@ -1,15 +1,11 @@
 """The page's conversation, put through a chat template."""
 
-from typing import TYPE_CHECKING
-
 from tokweb.chat import ChatError, RenderedChat, read_conversation, render_chat
+from tokweb.page.inputs import Inputs
 from tokweb.tokenizer import Tokenizer
 
-if TYPE_CHECKING:
-    from tokweb.page.session import Inputs
 
-
-def rendered(tok: Tokenizer, inputs: "Inputs", template: str | None) -> RenderedChat:
+def rendered(tok: Tokenizer, inputs: Inputs, template: str | None) -> RenderedChat:
     """With `template`, or else with the tokenizer's own."""
     if template is None and not tok.spec.chat_templates:
         raise ChatError(

@@ -3,11 +3,12 @@
 import gc
 from collections.abc import Callable, Hashable, Mapping
 from copy import copy
-from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, BinaryIO, Literal, TypeVar
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
 
 from tokweb.display.settings import Reader, Settings, apply
 from tokweb.errors import LoadError, SettingError
+from tokweb.page.inputs import Inputs
 from tokweb.page.remedies import ON_THE_PAGE
 from tokweb.spec import Spec
 from tokweb.tokenizer import Tokenizer, bare
@@ -21,25 +22,6 @@ MAIN = "main"
 
 Progress = Callable[[str, float], object]
 T = TypeVar("T")
-
-
-@dataclass(frozen=True, slots=True)
-class Inputs:
-    """What the user has typed and set."""
-
-    text: str = ""
-    pair: str | None = None
-    """The second text; None while Pair is off."""
-    settings: Settings = field(default_factory=Settings)
-    mode: Literal["text", "chat"] = "text"
-    """Whether the two texts are encoded, or the conversation. The other is kept meanwhile."""
-    conversation: str = ""
-    """JSON, in any form that `read_conversation` takes."""
-    generation_prompt: bool = False
-    template: str | None = None
-    """The user's chat template; None for the tokenizer's own."""
-    held_template: str | None = None
-    """A link's chat template. It is never rendered: the user's click makes it `template`."""
 
 
 class Session:

@@ -5,22 +5,16 @@ from typing import Any
 
 from tokweb import spec
 from tokweb.checkpoint import calling, stages, templates
-from tokweb.checkpoint.auto_tokenizer import AutoTokenizer, warn_of_unknown
+from tokweb.checkpoint.auto_tokenizer import AutoTokenizer
+from tokweb.checkpoint.base import warn_of_unknown
 from tokweb.checkpoint.batch_encoding import BatchEncoding
-from tokweb.checkpoint.config import ADDITIONAL, Config
 from tokweb.checkpoint.options import Options
 from tokweb.errors import EncodeError
 
 _PARTS = ("prefix", "middle", "suffix", "eot")
 
 
-def with_infilling_tokens(config: Config) -> Config:
-    """The tokens that mark the parts of a text count among the extra special ones."""
-    named = [config.token(f"{part}_token") for part in (*_PARTS, "fill")]
-    return config.with_values(**{ADDITIONAL: [*config.tokens(ADDITIONAL), *filter(None, named)]})
-
-
-class CodeLlamaTokenizer(AutoTokenizer):
+class CodeLlamaTokenizer(AutoTokenizer, stands_for="CodeLlamaTokenizer"):
     """A text that holds `<FILL_ME>`, or comes with `suffix=`, is laid out for filling the gap."""
 
     def __getattr__(self, name: str) -> Any:

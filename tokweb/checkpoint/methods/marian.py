@@ -1,68 +1,22 @@
 """Marian, for translation: a SentencePiece model for each language cuts, and vocab.json numbers."""
 
-import re
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
-from tokweb import spec
-from tokweb.checkpoint.auto_tokenizer import joined, warn_of_unknown
+from tokweb.checkpoint.base import joined, warn_of_unknown
 from tokweb.checkpoint.batch_encoding import BatchEncoding
 from tokweb.checkpoint.config import Config
 from tokweb.checkpoint.methods.python_tokenizer import Ids, PythonTokenizer
+from tokweb.checkpoint.python_stages import LANGUAGE_CODE, TARGET_VOCAB
 from tokweb.checkpoint.vocabulary import Vocabulary
 from tokweb.errors import LoadError
 from tokweb.formats import sentencepiece, vocab_files
 from tokweb.formats.sources.files import in_memory
 from tokweb.tokenizer import Tokenizer
 
-TARGET_VOCAB = "target_vocab.json"
 
-_LANGUAGE_CODE = re.compile(">>.*?<<", re.DOTALL)
-
-
-def stages(vocabulary: Vocabulary, config: Config) -> spec.Spec:
-    """source.spm's pipeline, with the ids of vocab.json."""
-    ids, unk_token = vocabulary.ids, config.content("unk_token")
-    if unk_token not in ids:
-        raise LoadError(f"{vocabulary.name} lacks the unknown token, {unk_token!r}")
-    source = sentencepiece.read(vocabulary.files["source.spm"], "source.spm")
-    model: spec.Model
-    if isinstance(source.model, spec.Unigram):
-        model = _renumbered(source.model, vocabulary, ids[unk_token])
-    elif isinstance(source.model, spec.ScoredBpe):
-        without_id = dict.fromkeys(source.model.scores.keys() - ids.keys(), ids[unk_token])
-        model = replace(source.model, vocab={**without_id, **ids}, unk_token=unk_token)
-    else:
-        raise LoadError("source.spm is neither BPE nor Unigram, as Marian's must be")
-    codes = [spec.Added(token) for token in ids if _LANGUAGE_CODE.fullmatch(token)]
-    symbols = [token for token in source.added_tokens if token.matches_text]
-    return replace(source, model=model, added_tokens=(*symbols, *codes))
-
-
-def _renumbered(model: spec.Unigram, vocabulary: Vocabulary, unk_id: int) -> spec.Unigram:
-    pieces = sorted(vocabulary.ids, key=vocabulary.ids.__getitem__)
-    if [vocabulary.ids[piece] for piece in pieces] != list(range(len(pieces))):
-        raise LoadError(f"{vocabulary.name} must use each id from 0 to {len(pieces) - 1} once")
-    scores = {
-        piece: score
-        for id, (piece, score) in enumerate(zip(model.pieces, model.scores, strict=True))
-        if id not in model.unmatched_ids
-    }
-    without_id = [piece for piece in scores if piece not in vocabulary.ids]
-    return replace(
-        model,
-        pieces=[*pieces, *without_id],
-        scores=[scores.get(piece, 0.0) for piece in (*pieces, *without_id)],
-        unk_id=unk_id,
-        unmatched_ids=frozenset(id for id, piece in enumerate(pieces) if piece not in scores),
-        pieces_without_id=len(without_id),
-        names_unknowns=True,
-    )
-
-
-class MarianTokenizer(PythonTokenizer):
+class MarianTokenizer(PythonTokenizer, stands_for="MarianTokenizer"):
     """`text` is cut by source.spm and `text_target` by target.spm. A `>>fr<<` may open either."""
 
     layouts = ("A eos", "A B:1 eos:1")
@@ -85,7 +39,7 @@ class MarianTokenizer(PythonTokenizer):
     @property
     def supported_language_codes(self) -> list[str]:
         """The tokens, such as `>>fr<<`, that choose the language to translate into."""
-        return [] if self.separate_vocabs else list(filter(_LANGUAGE_CODE.fullmatch, self._ids))
+        return [] if self.separate_vocabs else list(filter(LANGUAGE_CODE.fullmatch, self._ids))
 
     def _cutter(self, name: str) -> Tokenizer:
         """A SentencePiece model as it is, read when it is first needed."""
@@ -94,7 +48,7 @@ class MarianTokenizer(PythonTokenizer):
         return self._cutters[name]
 
     def _split(self, text: str) -> list[str]:
-        if code := _LANGUAGE_CODE.match(text):
+        if code := LANGUAGE_CODE.match(text):
             return [code[0], *self._pieces(text[code.end() :])]
         return self._pieces(text)
 

@@ -13,7 +13,8 @@ from typing import Any
 from tokweb import added_token
 from tokweb.added_token import AddedToken
 from tokweb.checkpoint import calling, templates
-from tokweb.checkpoint.auto_tokenizer import AutoTokenizer, warn_of_unknown
+from tokweb.checkpoint.auto_tokenizer import AutoTokenizer
+from tokweb.checkpoint.base import warn_of_unknown
 from tokweb.checkpoint.batch_encoding import BatchEncoding
 from tokweb.checkpoint.config import Config, Token
 from tokweb.checkpoint.options import Options

@@ -1,40 +1,20 @@
 """Wav2Vec2, for speech: a token is a character, and decoding undoes the repeats of CTC."""
 
-import sys
 from collections.abc import Mapping, Sequence
 from itertools import accumulate, groupby
 from typing import Any
 
-from tokweb import spec
 from tokweb.added_token import AddedToken
-from tokweb.checkpoint.auto_tokenizer import warn_of_unknown
+from tokweb.checkpoint.base import warn_of_unknown
 from tokweb.checkpoint.batch_encoding import BatchEncoding, as_lists
-from tokweb.checkpoint.config import Config, Token
+from tokweb.checkpoint.config import Token
 from tokweb.checkpoint.methods.python_tokenizer import PythonTokenizer
-from tokweb.checkpoint.vocabulary import Vocabulary
 from tokweb.interface import arguments
 
 _OFFSETS = ("char_offsets", "word_offsets")
 
 
-def stages(vocabulary: Vocabulary, config: Config) -> spec.Spec:
-    ids = vocabulary.ids
-    delimiter = str(config.named_tokens().get("word_delimiter_token") or "|")
-    changes = {" ": delimiter}
-    if config.flag("do_lower_case"):
-        # Despite its name, this setting makes text upper case. Only what alters an id is listed.
-        upper = {c: c.upper() for c in map(chr, range(sys.maxunicode + 1)) if c != c.upper()}
-        changes |= {c: up for c, up in upper.items() if c in ids or up in ids or len(up) > 1}
-    decoder = spec.CtcDecoder(config.content("pad_token"), delimiter)
-    return spec.Spec(
-        spec.WordLevel(ids, config.content("unk_token")),
-        normalizers=tuple(spec.Replace(spec.Pattern(c, "literal"), changes[c]) for c in changes),
-        pre_tokenizers=(spec.FixedLength(1),),
-        decoders=(decoder,),
-    )
-
-
-class Wav2Vec2Tokenizer(PythonTokenizer):
+class Wav2Vec2Tokenizer(PythonTokenizer, stands_for="Wav2Vec2CTCTokenizer"):
     """`decode` joins equal neighbours and then drops `pad_token`, which is CTC's blank."""
 
     do_lower_case: bool

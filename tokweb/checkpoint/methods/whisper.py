@@ -40,7 +40,7 @@ _TIMESTAMP = re.compile(r"<\|\d+\.\d+\|>")
 _STEPS_IN_SEGMENT = 1500
 
 
-class WhisperTokenizer(AutoTokenizer):
+class WhisperTokenizer(AutoTokenizer, stands_for="WhisperTokenizer"):
     """`language`, `task` and `predict_timestamps` choose the tokens that go before each text."""
 
     language: str | None
