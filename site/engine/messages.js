@@ -12,7 +12,7 @@
 /**
  * @typedef {object} Reply
  * @property {any} [result]
- * @property {{kind: string, message: string}} [error]
+ * @property {{kind: string, message: string, details?: Record<string, string>}} [error]
  * @property {NamedFile[]} [files]
  * @property {number} heap The size of Python's memory, in bytes.
  */

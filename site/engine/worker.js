@@ -85,7 +85,7 @@ async function askWithDownloads(python, answer, call) {
   for (;;) {
     const reply = ask(answer, call);
     const { kind, details } = reply.error ?? {};
-    const extra = kind === "MissingExtraError" && details?.["library"];
+    const extra = kind === "MissingExtraError" && details?.library;
     try {
       if (kind === "ModulesNeeded") await python.whenImportable();
       else if (!extra || !(await python.installExtra(extra))) return reply;

@@ -17,6 +17,7 @@ from tokweb.analysis import compare, diff_ids, diff_tokenizers, explain, lint, r
 from tokweb.analysis.diff_ids.causes import CauseName
 from tokweb.analysis.diff_tokenizers.difference import Part
 from tokweb.analysis.lint import CHECKS
+from tokweb.analysis.lint.transformers import DIFFERS, NOT_CHECKED
 from tokweb.analysis.round_trip.changes import STAGES
 from tokweb.analysis.summary import TOKEN_TYPES
 from tokweb.checkpoint import load_as_transformers
@@ -81,5 +82,13 @@ def test_the_first_ids_do_not_wait_for_any_analysis_to_be_imported():
 
 def test_the_docs_list_every_fixed_name():
     manual = (ROOT / "docs" / "analysis.md").read_text(encoding="utf-8")
-    names = (*STAGES, *get_args(CauseName), *get_args(Part), *CHECKS, *TOKEN_TYPES)
+    names = (
+        *STAGES,
+        *get_args(CauseName),
+        *get_args(Part),
+        *CHECKS,
+        DIFFERS,
+        NOT_CHECKED,
+        *TOKEN_TYPES,
+    )
     assert [name for name in names if f"`{name}`" not in manual] == []

@@ -108,7 +108,9 @@ def test_tokenizer_type_outranks_the_configs(tmp_path):
 def test_every_other_class_is_refused_by_name(tmp_path):
     for name in names.CLASS_NAMES - CLASSES.keys() - names.ALIASES.keys():
         folder_with(tmp_path, tokenizer_class=name)
-        with pytest.raises(LoadError, match=f"with {name}, a class that .* tokweb.load reads"):
+        with pytest.raises(
+            LoadError, match=f"with {name}, a class that .* Use tokweb.load to read"
+        ):
             AutoTokenizer.from_pretrained(tmp_path)
     with pytest.raises(UnsupportedClassError, match=name):
         as_transformers(load(tmp_path))

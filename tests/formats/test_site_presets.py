@@ -2,6 +2,7 @@
 
 import json
 import sys
+from unittest import mock
 
 import pytest
 
@@ -9,6 +10,7 @@ from tests.formats.test_hub import TOKENIZER, serving
 from tests.support import browser
 from tests.support.small_files import pretty, small_with
 from tokweb import AutoTokenizer, LoadError, Tokenizer
+from tokweb.formats.sources import http
 from tokweb.formats.sources.hub import download
 from tokweb.formats.sources.site_presets import SITE_VARIABLE
 
@@ -54,6 +56,14 @@ def test_with_no_hub_the_error_lists_the_sites_copies(hub):
     hub.server_close()
     with pytest.raises(LoadError, match="has its own copy of org/model, google-t5/t5-small"):
         Tokenizer.from_pretrained("org/old")
+
+
+def test_a_failed_download_asks_the_site_once(hub):
+    hub.shutdown()
+    hub.server_close()
+    with mock.patch.object(http, "get", wraps=http.get) as get, pytest.raises(LoadError):
+        download("org/old")
+    assert sum(call.args[0].endswith("/site.json") for call in get.call_args_list) == 1
 
 
 def test_a_missing_part_is_named_and_a_missing_site_passed_over(hub, tmp_path):

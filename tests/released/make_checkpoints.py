@@ -74,7 +74,7 @@ def stored(tok):
 
 
 def parts():
-    """Stages and models, both loose and taken from a tokenizer."""
+    """A tokenizer's stages and one of its explanations, and loose models."""
     tok = tokweb.Tokenizer(models.BPE({"a": 0, "b": 1, "ab": 2, "</s>": 3}, [("a", "b")]))
     tok.normalizer = normalizers.Sequence([normalizers.NFKC(), normalizers.Lowercase()])
     tok.pre_tokenizer = pre_tokenizers.Split(tokweb.Regex(r"\s+"), "removed")
@@ -83,6 +83,7 @@ def parts():
     stages = ("model", "normalizer", "pre_tokenizer", "post_processor", "decoder")
     return {
         "stages": {stage: pickle.dumps(getattr(tok, stage)) for stage in stages},
+        "explanation": pickle.dumps(tokweb.explain(tok, "AB b")),
         "models": [
             pickle.dumps(models.WordPiece({"[UNK]": 0, "b": 1, "ab": 2})),
             pickle.dumps(models.WordLevel({"[UNK]": 0, "b": 1, "ab": 2}, "[UNK]")),

@@ -63,3 +63,9 @@ def test_pickled_stages_make_a_tokenizer_again():
 
 def test_pickled_models_tokenize():
     assert [Tokenizer(pickle.loads(data)).encode("ab").ids for data in MADE["models"]] == [[2]] * 3
+
+
+def test_a_pickled_explanation_keeps_its_stages_and_tokens():
+    explanation = pickle.loads(MADE["explanation"])
+    assert [token.id for word in explanation.words for token in word.tokens] == [2, 1]
+    assert explanation.stages[0].kind == "input"

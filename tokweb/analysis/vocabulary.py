@@ -13,7 +13,7 @@ from tokweb.tokenizer import Tokenizer
 _LONGEST_ID = 10
 
 
-class Vocabulary:
+class VocabularyIndex:
     """Every id of a tokenizer with its type (`types`), for browsing and searching."""
 
     def __init__(self, tok: Tokenizer) -> None:

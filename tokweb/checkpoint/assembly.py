@@ -11,7 +11,7 @@ from tokweb.checkpoint.base import PreTrainedTokenizerBase
 from tokweb.checkpoint.classes import CLASSES, TokenizerClass
 from tokweb.checkpoint.config import ADDITIONAL, Config
 from tokweb.checkpoint.tokens import UnusableRoleError
-from tokweb.checkpoint.vocabulary import Vocabulary
+from tokweb.checkpoint.vocabulary import StoredVocabulary
 from tokweb.errors import LoadError, SettingError
 from tokweb.tokenizer import Tokenizer
 
@@ -25,7 +25,7 @@ class Blueprint(NamedTuple):
     """All that a tokenizer is made from, once its files have been read."""
 
     class_name: str
-    vocabulary: Vocabulary
+    vocabulary: StoredVocabulary
     config: Config
     chat_templates: Mapping[str, str]
     similar: Tokenizer | None = None
@@ -90,7 +90,7 @@ def _tokenizer(built: spec.Spec, tokens: list[AddedToken], similar: Tokenizer | 
     return tok
 
 
-def _completed(config: Config, row: TokenizerClass, vocabulary: Vocabulary) -> Config:
+def _completed(config: Config, row: TokenizerClass, vocabulary: StoredVocabulary) -> Config:
     """The config, then the class's defaults, then what the vocabulary's own file suggests."""
     stored = vocabulary.stored
     config = config.with_defaults({k: v for k, v in row.defaults.items() if k != "padding_side"})
@@ -118,7 +118,7 @@ def _completed(config: Config, row: TokenizerClass, vocabulary: Vocabulary) -> C
     return row.adjust(config) if row.adjust else config
 
 
-def _with_raw_added_tokens(config: Config, vocabulary: Vocabulary) -> Config:
+def _with_raw_added_tokens(config: Config, vocabulary: StoredVocabulary) -> Config:
     """Where a marker goes before each text, the generic class matches added tokens ahead of it."""
     if not vocabulary.sentencepiece_normalizer.add_dummy_prefix:
         return config

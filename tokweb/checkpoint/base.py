@@ -13,7 +13,7 @@ from tokweb.checkpoint.config import Config
 from tokweb.checkpoint.options import NO_LIMIT, Lengths, Options
 from tokweb.checkpoint.padding import Examples, columns_of, pad_columns
 from tokweb.checkpoint.tokens import Tokens
-from tokweb.checkpoint.vocabulary import Vocabulary
+from tokweb.checkpoint.vocabulary import StoredVocabulary
 from tokweb.errors import SettingError, TokwebWarning
 from tokweb.formats import chat_templates
 from tokweb.formats.node import Node
@@ -33,7 +33,7 @@ class PreTrainedTokenizerBase(Tokens, ChatTemplates):
     pad_token_type_id = 0
 
     def __init__(
-        self, class_name: str, backend: Tokenizer, config: Config, vocabulary: Vocabulary
+        self, class_name: str, backend: Tokenizer, config: Config, vocabulary: StoredVocabulary
     ) -> None:
         """Not for callers: use `from_pretrained`."""
         self.class_name = class_name

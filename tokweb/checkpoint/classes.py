@@ -11,14 +11,14 @@ from tokweb.checkpoint.base import PreTrainedTokenizerBase
 from tokweb.checkpoint.config import ADDITIONAL, Config
 from tokweb.checkpoint.names import GENERIC
 from tokweb.checkpoint.templates import MarkerOf
-from tokweb.checkpoint.vocabulary import Vocabulary
+from tokweb.checkpoint.vocabulary import StoredVocabulary
 
 
 @dataclass(frozen=True)
 class TokenizerClass:
     """What one class of transformers does with a checkpoint."""
 
-    stages: Callable[[Vocabulary, Config], spec.Spec]
+    stages: Callable[[StoredVocabulary, Config], spec.Spec]
     """The pipeline, before tokens are added to it."""
     files: tuple[str, ...]
     """Where the vocabulary is when there is no tokenizer.json."""

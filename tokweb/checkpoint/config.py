@@ -10,7 +10,7 @@ from tokweb.formats.configs import Configs
 from tokweb.formats.file_names import ADDED_TOKENS, SPECIAL_TOKENS_MAP
 from tokweb.formats.node import Node
 
-Token = str | AddedToken
+GivenToken = str | AddedToken
 
 ROLE_KEYS = tuple(f"{role}_token" for role in ("bos", "eos", "unk", "sep", "pad", "cls", "mask"))
 """In the order in which transformers lists them, and gives ids to those that are new."""
@@ -30,7 +30,7 @@ class Config:
     settings: Mapping[str, Node]
     added_tokens: Mapping[int, AddedToken] = field(default_factory=dict)
     """The tokens that the files list beside the vocabulary, by the ids written there."""
-    model_specific: Mapping[str, Token] = field(default_factory=dict)
+    model_specific: Mapping[str, GivenToken] = field(default_factory=dict)
     """Roles beyond the usual seven, such as `image_token`."""
 
     def __contains__(self, key: str) -> bool:
@@ -53,17 +53,17 @@ class Config:
     def flag(self, key: str) -> bool:
         return (node := self.node(key)) is not None and node.flag()
 
-    def token(self, key: str) -> Token | None:
+    def token(self, key: str) -> GivenToken | None:
         return None if (node := self.node(key)) is None else _token(node)
 
     def content(self, key: str) -> str:
         """The text of a token that the class cannot do without."""
         return str(_token(self.settings[key]))
 
-    def tokens(self, key: str) -> list[Token]:
+    def tokens(self, key: str) -> list[GivenToken]:
         return [] if (node := self.node(key)) is None else list(map(_token, _items(node)))
 
-    def named_tokens(self) -> dict[str, Token | None]:
+    def named_tokens(self) -> dict[str, GivenToken | None]:
         """The token of each role, the usual seven first."""
         named = {key: self.token(key) for key in ROLE_KEYS}
         for key, node in self.settings.items():
@@ -71,7 +71,7 @@ class Config:
                 named[key] = _token(node)
         return {**named, **self.model_specific}
 
-    def extra_tokens(self) -> list[Token]:
+    def extra_tokens(self) -> list[GivenToken]:
         """The special tokens that have no role."""
         return self.tokens(EXTRA if EXTRA in self else ADDITIONAL)
 
@@ -96,7 +96,7 @@ class Config:
         return {key: node.value for key, node in self.settings.items() if key not in tokens}
 
 
-def as_special(token: Token) -> AddedToken:
+def as_special(token: GivenToken) -> AddedToken:
     """A special token with the same content, and with any flags that were given."""
     made = AddedToken(token) if isinstance(token, str) else copy(token)
     made.special = True
@@ -144,7 +144,7 @@ def read_config(
     return Config(settings, {**added, **(in_tokenizer_json or {})}, model_specific)
 
 
-def _take_model_specific(settings: dict[str, Node]) -> dict[str, Token]:
+def _take_model_specific(settings: dict[str, Node]) -> dict[str, GivenToken]:
     keys = [key for key in settings if _names_another_role(key, settings[key], (str, AddedToken))]
     found = {key: settings.pop(key) for key in keys}
     if EXTRA in settings and isinstance(settings[EXTRA].value, dict):
@@ -170,8 +170,8 @@ def _added_by_id(node: Node) -> dict[int, AddedToken]:
     return added
 
 
-def _token(node: Node) -> Token:
-    if isinstance(node.value, Token):
+def _token(node: Node) -> GivenToken:
+    if isinstance(node.value, GivenToken):
         return node.value
     if not isinstance(node.value, dict):
         raise node.expected('a token: a string, or an object with "content"')
@@ -189,7 +189,7 @@ def _made_special(node: Node) -> Node:
     return replace(node, value={**node.value, "special": True}) if is_object else node
 
 
-def _made_special_token(node: Node) -> Token:
+def _made_special_token(node: Node) -> GivenToken:
     return _token(_made_special(node))
 
 

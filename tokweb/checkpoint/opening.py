@@ -13,7 +13,7 @@ from tokweb.checkpoint.base import named_templates
 from tokweb.checkpoint.classes import CLASSES, TokenizerClass
 from tokweb.checkpoint.config import read_config
 from tokweb.checkpoint.names import GENERIC
-from tokweb.checkpoint.vocabulary import Vocabulary
+from tokweb.checkpoint.vocabulary import StoredVocabulary
 from tokweb.errors import SettingError
 from tokweb.formats import Source, detect
 from tokweb.formats.configs import Configs
@@ -70,7 +70,7 @@ def from_source(source: Source, **overrides: Any) -> Blueprint:
 def from_loaded(tok: AnyTokenizer) -> Blueprint | None:
     """The files that `tok` was loaded from, if transformers would read them."""
     description = backend(tok).spec
-    vocabulary, kept = Vocabulary(description), description.provenance.config_files
+    vocabulary, kept = StoredVocabulary(description), description.provenance.config_files
     if not kept or not vocabulary_files.is_read_by_transformers(vocabulary):
         return None
     configs = Configs({name: in_memory(name, data) for name, data in kept.items()})
@@ -116,7 +116,9 @@ def _from_files(
     return Blueprint(name, vocabulary, config, templates, may_fix_mistral_regex=fix)
 
 
-def _class_name(configs: Configs, vocabulary: Vocabulary | None, overrides: dict[str, Any]) -> str:
+def _class_name(
+    configs: Configs, vocabulary: StoredVocabulary | None, overrides: dict[str, Any]
+) -> str:
     """Takes the keywords that choose a class out of `overrides`."""
     trust_remote_code = overrides.pop("trust_remote_code", None)
     if forced := overrides.pop(FORCED_CLASS, None):

@@ -7,7 +7,7 @@ from dataclasses import replace
 from tokweb import spec
 from tokweb.checkpoint.config import Config
 from tokweb.checkpoint.stages import PYTHON_SPACE
-from tokweb.checkpoint.vocabulary import Vocabulary
+from tokweb.checkpoint.vocabulary import StoredVocabulary
 from tokweb.errors import LoadError
 from tokweb.formats import sentencepiece
 
@@ -16,7 +16,7 @@ TARGET_VOCAB = "target_vocab.json"
 LANGUAGE_CODE = re.compile(">>.*?<<", re.DOTALL)
 
 
-def marian(vocabulary: Vocabulary, config: Config) -> spec.Spec:
+def marian(vocabulary: StoredVocabulary, config: Config) -> spec.Spec:
     """source.spm's pipeline, with the ids of vocab.json."""
     ids, unk_token = vocabulary.ids, config.content("unk_token")
     if unk_token not in ids:
@@ -35,7 +35,7 @@ def marian(vocabulary: Vocabulary, config: Config) -> spec.Spec:
     return replace(source, model=model, added_tokens=(*symbols, *codes))
 
 
-def _renumbered(model: spec.Unigram, vocabulary: Vocabulary, unk_id: int) -> spec.Unigram:
+def _renumbered(model: spec.Unigram, vocabulary: StoredVocabulary, unk_id: int) -> spec.Unigram:
     pieces = sorted(vocabulary.ids, key=vocabulary.ids.__getitem__)
     if [vocabulary.ids[piece] for piece in pieces] != list(range(len(pieces))):
         raise LoadError(f"{vocabulary.name} must use each id from 0 to {len(pieces) - 1} once")
@@ -56,7 +56,7 @@ def _renumbered(model: spec.Unigram, vocabulary: Vocabulary, unk_id: int) -> spe
     )
 
 
-def esm(vocabulary: Vocabulary, config: Config) -> spec.Spec:
+def esm(vocabulary: StoredVocabulary, config: Config) -> spec.Spec:
     longest_first = sorted(filter(None, vocabulary.ids), key=len, reverse=True)
     return spec.Spec(
         spec.WordLevel(vocabulary.ids, config.content("unk_token")),
@@ -67,7 +67,7 @@ def esm(vocabulary: Vocabulary, config: Config) -> spec.Spec:
     )
 
 
-def wav2vec2(vocabulary: Vocabulary, config: Config) -> spec.Spec:
+def wav2vec2(vocabulary: StoredVocabulary, config: Config) -> spec.Spec:
     ids = vocabulary.ids
     delimiter = str(config.named_tokens().get("word_delimiter_token") or "|")
     changes = {" ": delimiter}

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from tokweb import added_token, spec, trainers
 from tokweb.added_token import AddedToken
 from tokweb.checkpoint.base import PreTrainedTokenizerBase
-from tokweb.checkpoint.config import Token
+from tokweb.checkpoint.config import GivenToken
 from tokweb.errors import SettingError
 from tokweb.pipeline.byte_alphabet import ALPHABET
 
@@ -19,7 +19,7 @@ def train_new(
     tok: Checkpoint,
     texts: Iterable[Any],
     length: int | None,
-    new_special_tokens: Sequence[Token],
+    new_special_tokens: Sequence[GivenToken],
     renamed: Mapping[str, str],
     options: Mapping[str, Any],
 ) -> Checkpoint:
@@ -29,7 +29,7 @@ def train_new(
             f"{tok.class_name} cannot be trained, since transformers runs it in Python: build a "
             "Tokenizer and call its train_from_iterator"
         )
-    if isinstance(new_special_tokens, Token):
+    if isinstance(new_special_tokens, GivenToken):
         raise TypeError(f"new_special_tokens is a list: pass [{str(new_special_tokens)!r}]")
     old = tok.backend_tokenizer.spec
     model = old.model
@@ -106,7 +106,7 @@ def _renumbered(
     return stage
 
 
-def _with_new_content(token: Token, renamed: Mapping[str, str]) -> Token:
+def _with_new_content(token: GivenToken, renamed: Mapping[str, str]) -> GivenToken:
     content = renamed.get(str(token), str(token))
     if not isinstance(token, AddedToken):
         return content

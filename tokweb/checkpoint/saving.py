@@ -12,7 +12,7 @@ from tokweb.checkpoint.assembly import Blueprint
 from tokweb.checkpoint.base import PreTrainedTokenizerBase
 from tokweb.checkpoint.config import EXTRA, ROLE_KEYS, read_config
 from tokweb.checkpoint.names import GENERIC
-from tokweb.checkpoint.vocabulary import Vocabulary
+from tokweb.checkpoint.vocabulary import StoredVocabulary
 from tokweb.errors import LoadError, SaveError
 from tokweb.formats import atomic, tokenizer_json
 from tokweb.formats.configs import Configs
@@ -95,7 +95,7 @@ def _is_rebuilt_alike(
     """On loading, a class builds its stages again, which undoes a change like a new template."""
     current = tok.backend_tokenizer.spec
     as_read = replace(current, lowercase=False, provenance=spec.Provenance("tokenizer.json 1.0"))
-    saved = Vocabulary(as_read)
+    saved = StoredVocabulary(as_read)
     configs = Configs({TOKENIZER_CONFIG: in_memory(TOKENIZER_CONFIG, _json(settings))})
     config = read_config(configs, {}, {})
     try:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from tokweb import spec
 from tokweb.checkpoint import templates
 from tokweb.checkpoint.config import Config
-from tokweb.checkpoint.vocabulary import Vocabulary
+from tokweb.checkpoint.vocabulary import StoredVocabulary
 from tokweb.errors import LoadError
 from tokweb.formats.tokenizer_json import scores as json_scores
 from tokweb.spec import Pattern, Spec
@@ -24,7 +24,7 @@ _SPACES = r"\s*[\r\n]+|\s+(?!\S)|\s+"
 PYTHON_SPACE = r"[\s\x1c-\x1f]"
 
 
-def _word_piece(vocabulary: Vocabulary, config: Config, lowercase: bool) -> Spec:
+def _word_piece(vocabulary: StoredVocabulary, config: Config, lowercase: bool) -> Spec:
     strip_accents = config.node("strip_accents")
     normalizer = spec.BertNormalizer(
         handle_chinese_chars=config.flag("tokenize_chinese_chars"),
@@ -39,16 +39,16 @@ def _word_piece(vocabulary: Vocabulary, config: Config, lowercase: bool) -> Spec
     )
 
 
-def bert(vocabulary: Vocabulary, config: Config) -> Spec:
+def bert(vocabulary: StoredVocabulary, config: Config) -> Spec:
     return _word_piece(vocabulary, config, config.flag("do_lower_case"))
 
 
-def dpr(vocabulary: Vocabulary, config: Config) -> Spec:
+def dpr(vocabulary: StoredVocabulary, config: Config) -> Spec:
     """BERT's, except that `do_lower_case` has no effect."""
     return _word_piece(vocabulary, config, lowercase=True)
 
 
-def gpt2(vocabulary: Vocabulary, config: Config) -> Spec:
+def gpt2(vocabulary: StoredVocabulary, config: Config) -> Spec:
     return Spec(
         vocabulary.bpe(),
         pre_tokenizers=(spec.ByteLevel(config.flag("add_prefix_space")),),
@@ -56,16 +56,16 @@ def gpt2(vocabulary: Vocabulary, config: Config) -> Spec:
     )
 
 
-def gpt_neox(vocabulary: Vocabulary, config: Config) -> Spec:
+def gpt_neox(vocabulary: StoredVocabulary, config: Config) -> Spec:
     return replace(gpt2(vocabulary, config), normalizers=(_NFC,))
 
 
-def cohere(vocabulary: Vocabulary, config: Config) -> Spec:
+def cohere(vocabulary: StoredVocabulary, config: Config) -> Spec:
     base = gpt_neox(vocabulary, config)
     return replace(base, pre_tokenizers=(spec.Digits(individual_digits=True), *base.pre_tokenizers))
 
 
-def _qwen(vocabulary: Vocabulary, config: Config, word: str, not_punctuation: str) -> Spec:
+def _qwen(vocabulary: StoredVocabulary, config: Config, word: str, not_punctuation: str) -> Spec:
     pattern = (
         rf"(?i:{_CONTRACTIONS})|[^\r\n\p{{L}}\p{{N}}]?{word}|\p{{N}}"
         rf"| ?[^\s{not_punctuation}]+[\r\n]*|{_SPACES}"
@@ -75,16 +75,16 @@ def _qwen(vocabulary: Vocabulary, config: Config, word: str, not_punctuation: st
     return replace(gpt_neox(vocabulary, config), pre_tokenizers=stages)
 
 
-def qwen2(vocabulary: Vocabulary, config: Config) -> Spec:
+def qwen2(vocabulary: StoredVocabulary, config: Config) -> Spec:
     return _qwen(vocabulary, config, r"\p{L}+", r"\p{L}\p{N}")
 
 
-def qwen3_5(vocabulary: Vocabulary, config: Config) -> Spec:
+def qwen3_5(vocabulary: StoredVocabulary, config: Config) -> Spec:
     """Qwen 2's, except that combining marks stay with their word."""
     return _qwen(vocabulary, config, r"[\p{L}\p{M}]+", r"\p{L}\p{M}\p{N}")
 
 
-def clip(vocabulary: Vocabulary, config: Config) -> Spec:
+def clip(vocabulary: StoredVocabulary, config: Config) -> Spec:
     words = (
         rf"<\|startoftext\|>|<\|endoftext\|>|{_CONTRACTIONS}"
         r"|[\p{L}]+|[\p{N}]|[^\s\p{L}\p{N}]+"
@@ -102,7 +102,7 @@ def clip(vocabulary: Vocabulary, config: Config) -> Spec:
     )
 
 
-def llama(vocabulary: Vocabulary, config: Config) -> Spec:
+def llama(vocabulary: StoredVocabulary, config: Config) -> Spec:
     marker = spec.Metaspace(prepend="always" if config.flag("legacy") else "first", split=False)
     has_prefix = config.value("add_prefix_space") is not False
     return Spec(
@@ -112,7 +112,7 @@ def llama(vocabulary: Vocabulary, config: Config) -> Spec:
     )
 
 
-def code_llama(vocabulary: Vocabulary, config: Config) -> Spec:
+def code_llama(vocabulary: StoredVocabulary, config: Config) -> Spec:
     has_prefix = config.value("add_prefix_space") is not False
     return Spec(
         vocabulary.bpe(unk_token=config.content("unk_token"), fuse_unk=True, byte_fallback=True),
@@ -121,7 +121,7 @@ def code_llama(vocabulary: Vocabulary, config: Config) -> Spec:
     )
 
 
-def gemma(vocabulary: Vocabulary, config: Config) -> Spec:
+def gemma(vocabulary: StoredVocabulary, config: Config) -> Spec:
     return Spec(
         vocabulary.bpe(unk_token=config.content("unk_token"), fuse_unk=True, byte_fallback=True),
         normalizers=(MARK_SPACES,),
@@ -130,7 +130,7 @@ def gemma(vocabulary: Vocabulary, config: Config) -> Spec:
     )
 
 
-def siglip2(vocabulary: Vocabulary, config: Config) -> Spec:
+def siglip2(vocabulary: StoredVocabulary, config: Config) -> Spec:
     return replace(gemma(vocabulary, config), normalizers=(spec.Lowercase(), MARK_SPACES))
 
 
@@ -147,7 +147,7 @@ def _marked_words(
     )
 
 
-def t5(vocabulary: Vocabulary, config: Config) -> Spec:
+def t5(vocabulary: StoredVocabulary, config: Config) -> Spec:
     model = vocabulary.unigram(unk_id=2)
     if vocabulary.is_sentencepiece:
         sentinels = t5_sentinels(config)[::-1]
@@ -163,7 +163,7 @@ def t5_sentinels(config: Config) -> list[str]:
     return [f"<extra_id_{number}>" for number in range(node.size())]
 
 
-def xlm_roberta(vocabulary: Vocabulary, config: Config) -> Spec:
+def xlm_roberta(vocabulary: StoredVocabulary, config: Config) -> Spec:
     model = vocabulary.unigram(unk_id=3)
     if vocabulary.is_sentencepiece:
         # fairseq put four tokens of its own in place of the first three pieces, and one at the end.
@@ -174,7 +174,7 @@ def xlm_roberta(vocabulary: Vocabulary, config: Config) -> Spec:
     return _marked_words(model, vocabulary.charsmap(), config.flag("add_prefix_space"))
 
 
-def albert(vocabulary: Vocabulary, config: Config) -> Spec:
+def albert(vocabulary: StoredVocabulary, config: Config) -> Spec:
     normalizers: list[spec.Normalizer] = [
         spec.Replace(Pattern(quotes, "literal"), '"') for quotes in ("``", "''")
     ]
@@ -194,7 +194,7 @@ def albert(vocabulary: Vocabulary, config: Config) -> Spec:
     return replace(words, post_processors=(templates.bert(marker_of),))
 
 
-def deberta_v2(vocabulary: Vocabulary, config: Config) -> Spec:
+def deberta_v2(vocabulary: StoredVocabulary, config: Config) -> Spec:
     stored = vocabulary.stored.model
     unk_id = config.settings["unk_id"].size()
     if vocabulary.is_sentencepiece and isinstance(stored, spec.Unigram):
@@ -220,7 +220,7 @@ def deberta_v2(vocabulary: Vocabulary, config: Config) -> Spec:
     )
 
 
-def generic(vocabulary: Vocabulary, config: Config) -> Spec:
+def generic(vocabulary: StoredVocabulary, config: Config) -> Spec:
     """A tokenizer.json as it is, or the nearest that its stages come to a SentencePiece model."""
     if not vocabulary.is_sentencepiece:
         return vocabulary.stored
@@ -255,7 +255,7 @@ def generic(vocabulary: Vocabulary, config: Config) -> Spec:
 
 
 def _sentencepiece_model(
-    vocabulary: Vocabulary, config: Config
+    vocabulary: StoredVocabulary, config: Config
 ) -> tuple[spec.Bpe | spec.Unigram, list[str]]:
     """The generic class's model, and what the user-defined symbols are called in it."""
     stored = vocabulary.stored.model
@@ -278,7 +278,7 @@ def _sentencepiece_model(
     user_defined = {stored.vocab[piece] for piece in vocabulary.user_defined}
     scored = {stored.vocab[piece]: score for piece, score in stored.scores.items()}
     best_first = sorted(sorted(scored.keys() - user_defined), key=scored.__getitem__, reverse=True)
-    renamed = Vocabulary(replace(vocabulary.stored, model=replace(stored, vocab=ids)))
+    renamed = StoredVocabulary(replace(vocabulary.stored, model=replace(stored, vocab=ids)))
     merges = renamed.linked(renamed.splits(dict.fromkeys(names[id] for id in best_first)))
     bpe = spec.Bpe(
         ids,

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from tokweb.added_token import AddedToken
-from tokweb.checkpoint.config import ADDITIONAL, EXTRA, ROLE_KEYS, Config, Token, as_special
+from tokweb.checkpoint.config import ADDITIONAL, EXTRA, ROLE_KEYS, Config, GivenToken, as_special
 from tokweb.checkpoint.templates import Marker
 from tokweb.errors import SettingError
 from tokweb.tokenizer import Tokenizer
@@ -157,14 +157,16 @@ class Tokens:
     def _token_of(self, id: int) -> str | None:
         return self._backend.id_to_token(id)
 
-    def add_tokens(self, new_tokens: Token | Sequence[Token], special_tokens: bool = False) -> int:
+    def add_tokens(
+        self, new_tokens: GivenToken | Sequence[GivenToken], special_tokens: bool = False
+    ) -> int:
         """Add a token or a list of them. Returns how many were added."""
         if not new_tokens:
             return 0
         tokens = list(new_tokens) if isinstance(new_tokens, list | tuple) else [new_tokens]
         return self._add_tokens(_checked_list("new_tokens", tokens), special_tokens)
 
-    def _add_tokens(self, tokens: list[Token], special: bool) -> int:
+    def _add_tokens(self, tokens: list[GivenToken], special: bool) -> int:
         return (self._backend.add_special_tokens if special else self._backend.add_tokens)(tokens)
 
     def add_special_tokens(
@@ -186,7 +188,7 @@ class Tokens:
                 raise SettingError(f"{key!r} is not one of {', '.join([*self._named, EXTRA])}")
             (_checked_list if key == EXTRA else _checked)(key, value)
 
-        tokens: list[Token] = []
+        tokens: list[GivenToken] = []
         for key, value in given.items():
             if key != EXTRA:
                 setattr(self, key, value)
@@ -218,14 +220,14 @@ def _without_id(name: str) -> str:
     return name.removesuffix("_ids").removesuffix("_id")
 
 
-def _checked(name: str, token: object) -> Token:
-    if not isinstance(token, Token):
+def _checked(name: str, token: object) -> GivenToken:
+    if not isinstance(token, GivenToken):
         kind = f"{type(token).__module__}.{type(token).__name__}".removeprefix("builtins.")
         raise SettingError(f"{name} takes a str or a tokweb.AddedToken, not {kind}")
     return token
 
 
-def _checked_list(name: str, tokens: object) -> list[Token]:
+def _checked_list(name: str, tokens: object) -> list[GivenToken]:
     if not isinstance(tokens, list | tuple):
         raise SettingError(f"{name} takes a list of tokens, not {type(tokens).__name__}")
     return [_checked(name, token) for token in tokens]

@@ -15,7 +15,7 @@ SENTENCEPIECE = "SentencePiece"
 
 
 @dataclass(frozen=True)
-class Vocabulary:
+class StoredVocabulary:
     """A view of a spec, which is the tokenizer as its file says."""
 
     stored: spec.Spec

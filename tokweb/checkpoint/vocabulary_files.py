@@ -7,7 +7,7 @@ from tokweb.checkpoint.classes import TokenizerClass
 from tokweb.checkpoint.config import Config
 from tokweb.checkpoint.names import GENERIC
 from tokweb.checkpoint.python_stages import TARGET_VOCAB
-from tokweb.checkpoint.vocabulary import SENTENCEPIECE, Vocabulary
+from tokweb.checkpoint.vocabulary import SENTENCEPIECE, StoredVocabulary
 from tokweb.errors import LoadError
 from tokweb.formats import detect, json_text, reading, text, vocab_files
 from tokweb.formats.configs import Configs
@@ -29,7 +29,7 @@ class MissingVocabularyError(LoadError):
 
 def read_tokenizer_json(
     files: Mapping[str, File], configs: Configs, row: TokenizerClass | None
-) -> Vocabulary | None:
+) -> StoredVocabulary | None:
     """The folder's tokenizer.json, whatever it has been renamed to, or None if it has none.
 
     `row` is the class that the configs alone point to.
@@ -46,7 +46,7 @@ def read_tokenizer_json(
         if merges or detect.by_content(file.head()) is not Form.TOKENIZER_JSON:
             return None
     options = reading.ReadOptions(nearest_scores=bool(row and row.is_unigram))
-    found = Vocabulary(reading.read_file(file, options))
+    found = StoredVocabulary(reading.read_file(file, options))
     return found if found.is_tokenizer_json else None
 
 
@@ -59,7 +59,9 @@ def find(files: Mapping[str, File], row: TokenizerClass) -> dict[str, File]:
     return found if len(found) == len(wanted) else {}
 
 
-def read(files: Mapping[str, File], name: str, row: TokenizerClass, config: Config) -> Vocabulary:
+def read(
+    files: Mapping[str, File], name: str, row: TokenizerClass, config: Config
+) -> StoredVocabulary:
     """The vocabulary in the files of a class, for a folder with no tokenizer.json."""
     if not (found := find(files, row)):
         raise _missing(files, name, row)
@@ -69,7 +71,7 @@ def read(files: Mapping[str, File], name: str, row: TokenizerClass, config: Conf
             raise LoadError(
                 f"{first.name} holds ranks, and no pipeline for {name}", remedy="as file"
             )
-        return Vocabulary(reading.read_file(first))
+        return StoredVocabulary(reading.read_file(first))
 
     model: spec.Model
     if "merges.txt" in found:
@@ -83,15 +85,15 @@ def read(files: Mapping[str, File], name: str, row: TokenizerClass, config: Conf
         found[TARGET_VOCAB] = files[TARGET_VOCAB]
     provenance = spec.Provenance(form, tuple(file.name for file in found.values()))
     kept = {} if row.is_fast else {usual: file.read() for usual, file in found.items()}
-    return Vocabulary(spec.Spec(model, provenance=provenance), kept)
+    return StoredVocabulary(spec.Spec(model, provenance=provenance), kept)
 
 
-def is_read_by_transformers(vocabulary: Vocabulary) -> bool:
+def is_read_by_transformers(vocabulary: StoredVocabulary) -> bool:
     form = vocabulary.stored.provenance.format
     return vocabulary.is_tokenizer_json or form in (SENTENCEPIECE, _BPE_FILES, "vocab.txt")
 
 
-def suits(vocabulary: Vocabulary, row: TokenizerClass) -> bool:
+def suits(vocabulary: StoredVocabulary, row: TokenizerClass) -> bool:
     """Whether a vocabulary that `load` read is the one that this class would read."""
     if not row.is_fast:
         return False

@@ -10,7 +10,7 @@ from tokweb.checkpoint.base import named_templates
 from tokweb.checkpoint.config import read_config
 from tokweb.checkpoint.names import GENERIC
 from tokweb.checkpoint.opening import FORCED_CLASS
-from tokweb.checkpoint.vocabulary import Vocabulary
+from tokweb.checkpoint.vocabulary import StoredVocabulary
 from tokweb.errors import SettingError
 from tokweb.formats.configs import Configs
 from tokweb.interface import arguments
@@ -43,7 +43,7 @@ class PreTrainedTokenizerFast(AutoTokenizer):
         stored = tokenizer_object.spec
         # To transformers it is a tokenizer.json, wherever it came from.
         provenance = replace(stored.provenance, format="tokenizer.json 1.0", config_files={})
-        vocabulary = Vocabulary(replace(stored, provenance=provenance))
+        vocabulary = StoredVocabulary(replace(stored, provenance=provenance))
         config = read_config(Configs({}), settings, None)
         templates = stored.chat_templates
         if "chat_template" in settings:

@@ -1,6 +1,6 @@
 """The view of `explain`: the text after each stage, and how each word was cut."""
 
-from tokweb.analysis.explain import Explanation, Stage, Word
+from tokweb.analysis.explain import Explanation, StageOutput, Word
 from tokweb.notebook import markup as m
 from tokweb.notebook.chips import token_chips
 from tokweb.notebook.markup import Content, Html
@@ -26,11 +26,11 @@ def view(explanation: Explanation) -> Html:
     )
 
 
-def _stage_name(stage: Stage) -> Content:
+def _stage_name(stage: StageOutput) -> Content:
     return [stage.kind, m.quiet(f" {stage.name}")]
 
 
-def _pieces(stage: Stage) -> Html:
+def _pieces(stage: StageOutput) -> Html:
     if not stage.changed:
         return m.quiet("no change")
     if stage.ids == (None,):

@@ -9,5 +9,5 @@ def view(findings: Findings) -> Html:
     """A row for each finding."""
     if not findings:
         return m.line(m.badge(m.GOOD, "No findings"))
-    rows = [[m.strong(each.name), each.message] for each in findings.findings[: m.MAX_ROWS]]
+    rows = [[m.strong(each.name), each.text] for each in findings.findings[: m.MAX_ROWS]]
     return m.join([m.table((), rows), m.cut_note(m.MAX_ROWS, len(findings), "finding")])

@@ -25,14 +25,14 @@ Kept = tuple[range, ...]
 
 
 class _Part(NamedTuple):
-    """Some of a text's ids or of the template's. A long text is never copied to try a frame."""
+    """Some of a text's ids or of the template's, as a range so that a long text is not copied."""
 
     ids: Sequence[int]
     kept: range
     is_text: bool = False
 
 
-class Framing:
+class FramingSearch:
     """Finds the templates, truncations and paddings under which some ids come out as `given`."""
 
     def __init__(self, tok: Tokenizer, given: list[int], pair: bool) -> None:

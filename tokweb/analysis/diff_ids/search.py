@@ -8,7 +8,7 @@ from functools import cache
 from itertools import combinations
 
 from tokweb.analysis.diff_ids.causes import Cause
-from tokweb.analysis.diff_ids.framing import Framing
+from tokweb.analysis.diff_ids.framing import FramingSearch
 from tokweb.analysis.diff_ids.suspects import Suspect, suspects_for
 from tokweb.analysis.model_input import model_input
 from tokweb.analysis.twins import own_encoding, twin
@@ -77,7 +77,7 @@ class _Search:
         self.found: list[Causes] = []
         self._tok, self._texts = tok, texts
         self._suspects = suspects_for(tok, texts)
-        self._framing = Framing(tok, given, pair=len(texts) > 1)
+        self._framing = FramingSearch(tok, given, pair=len(texts) > 1)
         self._own_ids = _own_ids_function(tok, texts)
         self._rewired: dict[Combination, Tokenizer] = {(): tok}
         self._seen: set[tuple[tuple[int, ...], ...]] = set()

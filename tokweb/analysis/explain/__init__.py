@@ -19,7 +19,7 @@ _OTHER_STAGES = 7
 
 
 @dataclass(frozen=True, slots=True)
-class Stage:
+class StageOutput:
     """The text as one stage leaves it."""
 
     kind: str
@@ -31,7 +31,7 @@ class Stage:
 
 
 @dataclass(frozen=True, slots=True)
-class Token:
+class WordToken:
     """One of a word's tokens."""
 
     id: int
@@ -49,7 +49,7 @@ class Word:
     text: str
     span: Span
     method: str
-    tokens: tuple[Token, ...]
+    tokens: tuple[WordToken, ...]
     symbols: tuple[str, ...] = ()
     merges: tuple[Merge, ...] = ()
     """In the order in which they were made."""
@@ -62,7 +62,7 @@ class Explanation(Result):
     """What `explain` gives: the text after each stage, and each word's way to its tokens."""
 
     text: str
-    stages: tuple[Stage, ...]
+    stages: tuple[StageOutput, ...]
     words: tuple[Word, ...]
 
     @property
@@ -100,7 +100,7 @@ def explain_span(
     own_encoding(tok, text)
     # Nothing may fall outside the outermost spans, not even what has no width.
     start, end = span[0], span[1] + (span[1] >= len(text))
-    stages: list[Stage] = []
+    stages: list[StageOutput] = []
     most_stages = len(tok.pipeline.normalizer_specs) + len(tok.spec.pre_tokenizers) + _OTHER_STAGES
 
     def add(kind: str, name: str, items: Iterable[tuple[str, int | None]]) -> None:
@@ -108,7 +108,7 @@ def explain_span(
         pieces, ids = tuple(p for p, _ in listed), tuple(id for _, id in listed)
         changed = not stages or (pieces, ids) != (stages[-1].pieces, stages[-1].ids)
         if changed or kind != "added tokens":
-            stages.append(Stage(kind, name, pieces, ids, changed))
+            stages.append(StageOutput(kind, name, pieces, ids, changed))
         on_progress(len(stages) / most_stages)
 
     segments: list[Segment] = []
@@ -164,7 +164,7 @@ def _words(tok: Tokenizer, segments: list[Segment], start: int, end: int) -> Ite
                 span = span_between(origins[0], origins[-1])
                 if not first:
                     yield Word(
-                        piece, span, "added token", (Token(segment.id, piece, span, (0, 0)),)
+                        piece, span, "added token", (WordToken(segment.id, piece, span, (0, 0)),)
                     )
                 continue
             at = 0
@@ -174,7 +174,7 @@ def _words(tok: Tokenizer, segments: list[Segment], start: int, end: int) -> Ite
                     own = origins[base + at : base + at + len(part)]
                     method, found, steps, symbols, merges, matches, path = derived(part)
                     tokens = tuple(
-                        Token(t.id, t.text, span_between(own[t.start], own[t.end - 1]), step)
+                        WordToken(t.id, t.text, span_between(own[t.start], own[t.end - 1]), step)
                         for t, step in zip(found, steps, strict=True)
                         if first <= at + t.start < stop
                     )
@@ -220,3 +220,7 @@ def _word_line(word: Word) -> str:
     tokens = " ".join(first_few(word.tokens, lambda token: quoted(token.text))) or "nothing"
     how = f"{word.method}: {', '.join(steps)}" if steps else word.method
     return f"{quoted(word.text)} -> {tokens} ({'no merge applies' if how == 'merges' else how})"
+
+
+# Stored pickles of an `Explanation` name these classes so.
+Stage, Token = StageOutput, WordToken

@@ -7,18 +7,18 @@ from typing import Any
 
 from tokweb import spec
 from tokweb.analysis.lint.config import config_disagrees
-from tokweb.analysis.lint.transformers import transformers_differs, transformers_not_checked
-from tokweb.analysis.twins import own_encoding, twin
+from tokweb.analysis.lint.transformers import compared_with_transformers
+from tokweb.analysis.twins import own_encoding
 from tokweb.errors import EncodeError
 from tokweb.pipeline.byte_alphabet import ALPHABET
 from tokweb.pipeline.models.base import BYTE_TOKENS
 from tokweb.results import Finding, Result
 from tokweb.results.words import counted, examples, quoted
 from tokweb.spec.components import is_byte_level, name_of, unknown_id
-from tokweb.tokenizer import AnyTokenizer, Tokenizer, backend
+from tokweb.tokenizer import AnyTokenizer, Tokenizer, backend, bare
 from tokweb.unicode.regex import dialect_differences
 
-# UTF-8 never uses the other thirteen.
+# The other thirteen byte values never occur in UTF-8.
 _UTF8_BYTES = (*range(0xC0), *range(0xC2, 0xF5))
 
 
@@ -42,8 +42,7 @@ class Findings(Result):
         return {"findings": [finding.to_dict() for finding in self]}
 
     def __repr__(self) -> str:
-        lines = (f"{finding.name}: {finding.message}" for finding in self)
-        return "\n  ".join([f"Lint: {counted(len(self), 'finding')}", *lines])
+        return "\n  ".join([f"Lint: {counted(len(self), 'finding')}", *map(str, self)])
 
 
 def lint(tok: AnyTokenizer) -> Findings:
@@ -55,8 +54,12 @@ def lint(tok: AnyTokenizer) -> Findings:
     ```
     """
     tok = backend(tok)
-    found = ((name, message) for name, check in CHECKS.items() for message in check(tok))
-    return Findings(tuple(Finding(name, "warning", message) for name, message in found))
+    found = (
+        Finding(name, "warning", message, _ADVICE.get(name, ""))
+        for name, check in CHECKS.items()
+        for message in check(tok)
+    )
+    return Findings((*compared_with_transformers(tok), *found))
 
 
 def _stored_padding(tok: Tokenizer) -> Iterator[str]:
@@ -83,7 +86,7 @@ def _pad_is_eos(tok: Tokenizer) -> Iterator[str]:
     if "eos" in roles and roles["eos"].id in ([*pads, padding.pad_id] if padding else pads):
         yield (
             f"{quoted(roles['eos'].content)} both pads and ends a text. Training that masks out "
-            "the pad id never teaches the model to stop: go by the attention mask."
+            "the pad id never teaches the model to stop."
         )
 
 
@@ -130,7 +133,7 @@ def _missing_roles(tok: Tokenizer) -> Iterator[str]:
 
 
 def _typed_roles(tok: Tokenizer) -> Iterator[str]:
-    guarded = twin(tok)
+    guarded = bare(tok)
     guarded.encode_special_tokens = True
     forged = {}
     for role, token in tok.special.items():
@@ -143,7 +146,7 @@ def _typed_roles(tok: Tokenizer) -> Iterator[str]:
     if forged:
         yield (
             f"Typing {', '.join(forged.values())} gives the token itself, even with "
-            "encode_special_tokens on. Remove such strings from text that you do not trust."
+            "encode_special_tokens on."
         )
 
 
@@ -181,8 +184,6 @@ def _dropout(tok: Tokenizer) -> Iterator[str]:
 
 
 CHECKS = {
-    "transformers differs": transformers_differs,
-    "transformers not checked": transformers_not_checked,
     "config disagrees": config_disagrees,
     "stored truncation": _stored_truncation,
     "stored padding": _stored_padding,
@@ -194,4 +195,8 @@ CHECKS = {
     "missing bytes": _missing_bytes,
     "regex dialect": _regex_dialects,
     "dropout": _dropout,
+}
+_ADVICE = {
+    "pad is eos": "Go by the attention mask.",
+    "role token typeable": "Remove such strings from text that you do not trust.",
 }

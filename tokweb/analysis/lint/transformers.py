@@ -5,34 +5,33 @@ from collections.abc import Iterator
 from tokweb.analysis.diff_tokenizers import diff_tokenizers
 from tokweb.checkpoint import as_transformers
 from tokweb.errors import LoadError
+from tokweb.results import Finding
 from tokweb.results.words import around, escaped, quoted
 from tokweb.tokenizer import Tokenizer, backend, bare
 
+DIFFERS = "transformers differs"
+NOT_CHECKED = "transformers not checked"
 
-def transformers_differs(tok: Tokenizer) -> Iterator[str]:
-    """A message with a text that gets other ids there, if the search finds one."""
+
+def compared_with_transformers(tok: Tokenizer) -> Iterator[Finding]:
+    """A finding if some text gets other ids there, or if tokweb cannot tell."""
     try:
         theirs = as_transformers(tok)
-    except LoadError:
-        return  # The next check reports this.
+    except LoadError as error:
+        message = f"transformers may give other ids, and tokweb cannot tell: {escaped(error.fact)}"
+        yield Finding(NOT_CHECKED, "warning", message)
+        return
     if theirs is None:
         return
-    # A plain call there neither pads nor truncates, but that has findings of its own.
+    # transformers turns stored padding and truncation off. Other findings report those.
     diff = diff_tokenizers(bare(tok), backend(theirs))
     if diff.witness is not None:
         here, there = (
             around(*side, diff.index or 0) for side in zip(diff.ids, diff.tokens, strict=True)
         )
-        yield (
+        message = (
             f"transformers loads these files as {escaped(theirs.class_name)}, and gives other ids "
             f"for {quoted(diff.witness)}: {there} in place of {here}. "
             f"They differ in: {', '.join(diff.parts_affecting_ids)}."
         )
-
-
-def transformers_not_checked(tok: Tokenizer) -> Iterator[str]:
-    """A message if tokweb cannot tell what transformers makes of the files."""
-    try:
-        as_transformers(tok)
-    except LoadError as error:
-        yield f"transformers may give other ids, and tokweb cannot tell: {escaped(error.fact)}"
+        yield Finding(DIFFERS, "warning", message)

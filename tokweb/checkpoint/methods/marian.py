@@ -9,7 +9,7 @@ from tokweb.checkpoint.batch_encoding import BatchEncoding
 from tokweb.checkpoint.config import Config
 from tokweb.checkpoint.methods.python_tokenizer import Ids, PythonTokenizer
 from tokweb.checkpoint.python_stages import LANGUAGE_CODE, TARGET_VOCAB
-from tokweb.checkpoint.vocabulary import Vocabulary
+from tokweb.checkpoint.vocabulary import StoredVocabulary
 from tokweb.errors import LoadError
 from tokweb.formats import sentencepiece, vocab_files
 from tokweb.formats.sources.files import in_memory
@@ -22,7 +22,7 @@ class MarianTokenizer(PythonTokenizer, stands_for="MarianTokenizer"):
     layouts = ("A eos", "A B:1 eos:1")
 
     def __init__(
-        self, class_name: str, backend: Tokenizer, config: Config, vocabulary: Vocabulary
+        self, class_name: str, backend: Tokenizer, config: Config, vocabulary: StoredVocabulary
     ) -> None:
         super().__init__(class_name, backend, config, vocabulary)
         self._cutters: dict[str, Tokenizer] = {}

@@ -16,9 +16,9 @@ from tokweb.checkpoint import calling, templates
 from tokweb.checkpoint.auto_tokenizer import AutoTokenizer
 from tokweb.checkpoint.base import warn_of_unknown
 from tokweb.checkpoint.batch_encoding import BatchEncoding
-from tokweb.checkpoint.config import Config, Token
+from tokweb.checkpoint.config import Config, GivenToken
 from tokweb.checkpoint.options import Options
-from tokweb.checkpoint.vocabulary import Vocabulary
+from tokweb.checkpoint.vocabulary import StoredVocabulary
 from tokweb.errors import SettingError
 from tokweb.interface import arguments
 from tokweb.tokenizer import Tokenizer
@@ -34,7 +34,7 @@ class PythonTokenizer(AutoTokenizer):
     """The templates for one text and for a pair, as `templates.template` reads them."""
 
     def __init__(
-        self, class_name: str, backend: Tokenizer, config: Config, vocabulary: Vocabulary
+        self, class_name: str, backend: Tokenizer, config: Config, vocabulary: StoredVocabulary
     ) -> None:
         self.vocabulary_files = vocabulary.files
         self._ids = vocabulary.ids
@@ -61,7 +61,7 @@ class PythonTokenizer(AutoTokenizer):
         missing = [token for token in self.all_special_tokens if token not in self._added_ids]
         self._add_tokens([*missing], special=True)
 
-    def _add_tokens(self, tokens: list[Token], special: bool) -> int:
+    def _add_tokens(self, tokens: list[GivenToken], special: bool) -> int:
         ids = self.get_vocab()
         size = len(ids)
         for given in tokens:

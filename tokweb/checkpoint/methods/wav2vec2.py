@@ -7,7 +7,7 @@ from typing import Any
 from tokweb.added_token import AddedToken
 from tokweb.checkpoint.base import warn_of_unknown
 from tokweb.checkpoint.batch_encoding import BatchEncoding, as_lists
-from tokweb.checkpoint.config import Token
+from tokweb.checkpoint.config import GivenToken
 from tokweb.checkpoint.methods.python_tokenizer import PythonTokenizer
 from tokweb.interface import arguments
 
@@ -25,7 +25,7 @@ class Wav2Vec2Tokenizer(PythonTokenizer, stands_for="Wav2Vec2CTCTokenizer"):
         flags = {"lstrip": True, "rstrip": True, "normalized": False}
         self._add_tokens([AddedToken(text, **flags) for text in self._ids if len(text) > 1], False)
 
-    def _add_tokens(self, tokens: list[Token], special: bool) -> int:
+    def _add_tokens(self, tokens: list[GivenToken], special: bool) -> int:
         made = [AddedToken(t, normalized=False) if isinstance(t, str) else t for t in tokens]
         return super()._add_tokens([*made], special)
 

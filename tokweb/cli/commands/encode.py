@@ -5,11 +5,12 @@ import os
 from typing import TYPE_CHECKING, cast
 
 from tokweb.cli import options, terminal
+from tokweb.encoding import Encoding
 from tokweb.errors import SettingError
 from tokweb.tokenizer import backend
 
 if TYPE_CHECKING:
-    from tokweb.checkpoint import AutoTokenizer
+    from tokweb.checkpoint import AutoTokenizer, BatchEncoding
 
 _JSON_FIELDS = ("ids", "tokens", "offsets", "type_ids", "attention_mask", "special_tokens_mask")
 
@@ -28,23 +29,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     """Encode the text, with a warning if the file's truncation cuts it."""
-    loaded = options.load_tokenizer(args)
-    tok = backend(loaded)
-    text = _text(args)
-    pair = args.pair and terminal.argument_text(args.pair)
-    encoding = tok.encode(text, pair, add_special_tokens=not args.no_special_tokens)
-    if encoding.is_truncated and (truncation := tok.truncation):
-        terminal.warn(f"the file truncates to {truncation['max_length']} tokens")
-    ids = encoding.ids
-    if args.reader == "transformers":
-        # A few classes work on the text in Python, as Code Llama does on <FILL_ME>.
-        auto = cast("AutoTokenizer", loaded)
-        ids = auto.encode(text, pair, add_special_tokens=not args.no_special_tokens)
-        if ids != encoding.ids and (args.json or args.tokens):
-            raise SettingError(
-                f"{auto.class_name} handles this text outside its pipeline, so only the ids are "
-                "known: leave out --json and --tokens"
-            )
+    tok = options.load_tokenizer(args)
+    texts = _text(args), args.pair and terminal.argument_text(args.pair)
+    with_template = not args.no_special_tokens
+    if args.reader == "file":
+        encoding = backend(tok).encode(*texts, add_special_tokens=with_template)
+        if encoding.is_truncated and (truncation := backend(tok).truncation):
+            terminal.warn(f"the file truncates to {truncation['max_length']} tokens")
+        ids = encoding.ids
+    else:
+        auto = cast("AutoTokenizer", tok)
+        result = auto(*texts, add_special_tokens=with_template)
+        ids = result["input_ids"]
+        if args.json or args.tokens:
+            encoding = _encoding_of(auto, result, texts, with_template)
     if args.json:
         terminal.print_json({field: getattr(encoding, field) for field in _JSON_FIELDS})
     elif args.tokens:
@@ -53,6 +51,24 @@ def run(args: argparse.Namespace) -> None:
         terminal.print_exact("\n".join(lines))
     else:
         terminal.print_exact(" ".join(map(str, ids)))
+
+
+def _encoding_of(
+    auto: "AutoTokenizer", result: "BatchEncoding", texts: tuple[str, str | None], template: bool
+) -> Encoding:
+    """The tokens and offsets behind the ids of `result`."""
+    from tokweb.checkpoint import AutoTokenizer  # Runs without --as start sooner.
+
+    if type(auto) is AutoTokenizer and result.encodings:
+        return result.encodings[0]
+    # A subclass may work on the text in Python, as Code Llama does on <FILL_ME>.
+    encoding = backend(auto).encode(*texts, add_special_tokens=template)
+    if encoding.ids != result["input_ids"]:
+        raise SettingError(
+            f"{auto.class_name} handles this text outside its pipeline, so only the ids are "
+            "known: leave out --json and --tokens"
+        )
+    return encoding
 
 
 def _text(args: argparse.Namespace) -> str:

@@ -9,7 +9,7 @@ from tokweb import spec
 from tokweb.errors import SaveError
 from tokweb.formats import merge_order
 from tokweb.formats.gguf import pre_rules
-from tokweb.formats.gguf.vocabulary import Vocabulary, filler
+from tokweb.formats.gguf.vocabulary import GgufVocabulary, filler
 from tokweb.formats.node import quote
 from tokweb.formats.split_patterns import LLAMA3
 from tokweb.formats.tiktoken import UTF8_BYTES
@@ -57,7 +57,7 @@ def _describe(stage: object) -> str:
     return type(stage).__name__
 
 
-def fit(source: spec.Spec, vocabulary: Vocabulary) -> Fit:
+def fit(source: spec.Spec, vocabulary: GgufVocabulary) -> Fit:
     normalizers = [spec.Lowercase()] * source.lowercase + list(source.normalizers)
     stages, model = list(source.pre_tokenizers), source.model
     if isinstance(model, spec.WordPiece):
@@ -95,7 +95,7 @@ def _gpt2(
     model: spec.Bpe | spec.ScoredBpe,
     normalizers: list[spec.Normalizer],
     stages: list[spec.PreTokenizer],
-    vocabulary: Vocabulary,
+    vocabulary: GgufVocabulary,
 ) -> Fit:
     fit = Fit("gpt2")
     fit.refuse_stages("normalizer", normalizers)
@@ -284,7 +284,7 @@ def _bert(
     model: spec.WordPiece,
     normalizers: list[spec.Normalizer],
     stages: list[spec.PreTokenizer],
-    vocabulary: Vocabulary,
+    vocabulary: GgufVocabulary,
 ) -> Fit:
     fit = Fit("bert", rewrites_text=True)
     bert = next((stage for stage in normalizers if isinstance(stage, spec.BertNormalizer)), None)

@@ -16,14 +16,14 @@ def filler(id: int) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Vocabulary:
+class GgufVocabulary:
     ids: dict[str, int]
     tokens: dict[int, str]
     types: dict[int, PieceType]
     added: dict[int, spec.Added]
 
     @classmethod
-    def of(cls, source: spec.Spec) -> "Vocabulary":
+    def of(cls, source: spec.Spec) -> "GgufVocabulary":
         model = build_model(source.model)
         added = AddedVocabulary(source.added_tokens, model, str)
         ids = {**model.vocab, **added.ids}
@@ -57,4 +57,4 @@ def _unused_ids(model: spec.Model, tokens: dict[int, str]) -> list[int]:
 def token_types(source: spec.Spec) -> dict[int, str]:
     """For each id: normal, unknown, control, user-defined, unused or byte."""
     names = {kind: kind.name.lower().replace("_", "-") for kind in PieceType}
-    return {id: names[kind] for id, kind in Vocabulary.of(source).types.items()}
+    return {id: names[kind] for id, kind in GgufVocabulary.of(source).types.items()}

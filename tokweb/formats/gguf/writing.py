@@ -11,7 +11,7 @@ from tokweb.formats import chat_templates
 from tokweb.formats.gguf import container, conventions, fitting
 from tokweb.formats.gguf.fitting import Fit
 from tokweb.formats.gguf.settings import PREFIX, ROLE_KEYS, TEMPLATE_KEY
-from tokweb.formats.gguf.vocabulary import Vocabulary, filler
+from tokweb.formats.gguf.vocabulary import GgufVocabulary, filler
 from tokweb.formats.node import quote
 from tokweb.formats.piece_types import PieceType
 from tokweb.pipeline.sentencepiece import MARKER
@@ -24,7 +24,7 @@ _BYTES_PER_FILLER = 8 + len(filler(10**6)) + 4 + 4
 
 def write(source: spec.Spec, *, lossy: bool = False) -> bytes:
     """Without `lossy`, what GGUF cannot say is refused, and what it says loosely is warned of."""
-    vocabulary = Vocabulary.of(source)
+    vocabulary = GgufVocabulary.of(source)
     size = max(vocabulary.types, default=-1) + 1
     if not size or size * _BYTES_PER_FILLER > container.METADATA_LIMIT:
         raise SaveError(
@@ -79,7 +79,7 @@ def _template_keys(templates: Mapping[str, str]) -> dict[str, object]:
     return keys
 
 
-def _fit_added_tokens(vocabulary: Vocabulary, fit: Fit) -> None:
+def _fit_added_tokens(vocabulary: GgufVocabulary, fit: Fit) -> None:
     added = vocabulary.added.values()
     for flag in ("lstrip", "rstrip", "single_word"):
         if flagged := next((token for token in added if getattr(token, flag)), None):
@@ -99,7 +99,7 @@ def _fit_added_tokens(vocabulary: Vocabulary, fit: Fit) -> None:
             fit.caveats.append(f"llama.cpp always matches {quote(token)} whole")
 
 
-def _special_ids(source: spec.Spec, vocabulary: Vocabulary, fit: Fit) -> dict[str, int]:
+def _special_ids(source: spec.Spec, vocabulary: GgufVocabulary, fit: Fit) -> dict[str, int]:
     roles = dict(source.roles)
     if (unknown := unknown_token(source.model)) is not None:
         roles["unk"] = unknown
@@ -149,7 +149,7 @@ def _ids_around_text(source: spec.Spec, fit: Fit) -> tuple[list[int], list[int]]
     return before, after
 
 
-def _token_list(vocabulary: Vocabulary, size: int, fit: Fit) -> list[str]:
+def _token_list(vocabulary: GgufVocabulary, size: int, fit: Fit) -> list[str]:
     """Every id's token, all different: llama.cpp stops at a repeat, and at a NUL."""
     if len(vocabulary.tokens) < len(vocabulary.ids):
         ((id, _),) = Counter(vocabulary.ids.values()).most_common(1)

@@ -67,7 +67,8 @@ def download(
     address = hub_address.parse(identifier, revision or "main", subfolder, endpoint)
     asks_for_more = also or (cache and cache.force_download)
     is_plain = address == hub_address.Address(address.name, "main") and not asks_for_more
-    if is_plain and (bundled := site_presets.files_of(address.name)):
+    site = site_presets.SitePresets()
+    if is_plain and (bundled := site.files_of(address.name)):
         return bundled
     library = hub_client.installed_library()
     sent = hub_client.token_to_send(token, library)
@@ -75,7 +76,7 @@ def download(
         address.name, address.revision, sent, endpoint, library, cache or hub_client.Cache()
     )
     root = f"{address.folder}/" if address.folder else ""
-    main, content = _first_form(client, root, address.file)
+    main, content = _first_form(client, root, address.file, site)
     folder, base = main.removesuffix(main.rpartition("/")[2]), main.rpartition("/")[2]
     beside = _optional(client, root + folder, (*FORMS.get(main, _SETTINGS), *also), base)
     if file_names.CHAT_TEMPLATE in beside:
@@ -84,7 +85,9 @@ def download(
     return {main: content} | {folder + name: data for name, data in beside.items()}
 
 
-def _first_form(client: Client, root: str, named_file: str) -> tuple[str, bytes]:
+def _first_form(
+    client: Client, root: str, named_file: str, site: site_presets.SitePresets
+) -> tuple[str, bytes]:
     unknown: dict[str, UnreachableError] = {}
     for name in _candidates(client, root, named_file):
         try:
@@ -102,7 +105,7 @@ def _first_form(client: Client, root: str, named_file: str) -> tuple[str, bytes]
                 )
             return name, content
     for failure in unknown.values():
-        if bundled := site_presets.repos():
+        if bundled := site.repos():
             fact = f"{failure.fact}. This site has its own copy of {', '.join(bundled)}"
             raise UnreachableError(fact)
         raise failure

@@ -2,6 +2,7 @@
 
 import json
 import os
+from functools import cached_property
 from importlib import import_module
 from typing import Any
 from urllib.parse import urljoin
@@ -16,17 +17,23 @@ SITE_VARIABLE = "TOKWEB_SITE"
 _OWNERS_OF_BARE_NAMES = ("openai-community", "google-bert", "google-t5", "FacebookAI", "distilbert")
 
 
-def repos() -> list[str]:
-    """The Hub names of the site's presets. Away from a site there are none."""
-    return [preset["repo"] for preset in _presets()]
+class SitePresets:
+    """What the site holds, for one download: site.json is fetched once, when first needed."""
 
+    def repos(self) -> list[str]:
+        """The Hub names of the site's presets. Away from a site there are none."""
+        return [preset["repo"] for preset in self._listed]
 
-def files_of(name: str) -> dict[str, bytes] | None:
-    """The files of the preset that came from the Hub repository `name`, if there is one."""
-    for preset in _presets():
-        if _short(preset["repo"]) == _short(name):
-            return {file["name"]: _content(file) for file in preset["files"]}
-    return None
+    def files_of(self, name: str) -> dict[str, bytes] | None:
+        """The files of the preset that came from the Hub repository `name`, if there is one."""
+        for preset in self._listed:
+            if _short(preset["repo"]) == _short(name):
+                return {file["name"]: _content(file) for file in preset["files"]}
+        return None
+
+    @cached_property
+    def _listed(self) -> list[dict[str, Any]]:
+        return _presets()
 
 
 def _short(name: str) -> str:

@@ -3,7 +3,7 @@
 import re
 from typing import NotRequired, TypedDict
 
-from tokweb.analysis.explain import Explanation, Stage, Token, Word, explain_span
+from tokweb.analysis.explain import Explanation, StageOutput, Word, WordToken, explain_span
 from tokweb.analysis.explain.derivation import Match, PathStep
 from tokweb.analysis.twins import twin
 from tokweb.display.pieces import Kind, Piece, Speller
@@ -159,7 +159,7 @@ def facts(session: Session, *, id: int) -> TokenFacts:
     )
 
 
-def _token_at(tokens: list[Token], at: int, id: int | None) -> int | None:
+def _token_at(tokens: list[WordToken], at: int, id: int | None) -> int | None:
     """Several tokens can share a character, and the page's offsets may be trimmed of spaces."""
     near = [n for n, token in enumerate(tokens) if token.span[0] <= at <= token.span[1]]
     return min(near, key=lambda n: (tokens[n].id != id, tokens[n].span[1] == at), default=None)
@@ -197,7 +197,7 @@ def _edge(text: str, part: int) -> int:
     return found.end() if found else part * PART
 
 
-def _stage(stage: Stage, speller: Speller) -> ShownStage:
+def _stage(stage: StageOutput, speller: Speller) -> ShownStage:
     ids = list(stage.ids[:MOST_PIECES])
     return ShownStage(
         kind=stage.kind,
@@ -210,7 +210,7 @@ def _stage(stage: Stage, speller: Speller) -> ShownStage:
     )
 
 
-def _tree(word: Word, chosen: Token) -> list[MergeBox] | None:
+def _tree(word: Word, chosen: WordToken) -> list[MergeBox] | None:
     first, stop = chosen.steps
     if stop - first > WIDEST_TREE:
         return None

@@ -1,14 +1,14 @@
 """What several tabs need from the session."""
 
 from tokweb.analysis.twins import twin
-from tokweb.analysis.vocabulary import Vocabulary
+from tokweb.analysis.vocabulary import VocabularyIndex
 from tokweb.page.batch import batch_of
 from tokweb.page.session import MAIN, Session
 from tokweb.tokenizer import Tokenizer
 
 
-def vocabulary_of(session: Session) -> Vocabulary:
-    return session.remember_about((MAIN,), "vocabulary", lambda: Vocabulary(session.stored()))
+def vocabulary_of(session: Session) -> VocabularyIndex:
+    return session.remember_about((MAIN,), "vocabulary", lambda: VocabularyIndex(session.stored()))
 
 
 def as_on_screen(session: Session) -> Tokenizer:
