@@ -50,7 +50,7 @@ def test_a_refusal_names_the_page_s_controls():
         "fields": ["id", "body"],
         "refusal": "a.csv has no known field: choose the one to read among 'id', 'body'.",
     }
-    assert read(client, "a.csv", "text\na".encode("utf-16"))["refusal"].endswith("under Encoding")
+    assert read(client, "a.csv", b"text\0\0a")["refusal"].endswith("under Encoding")
     read(client, "a.txt", "é".encode("cp1252"))
     assert listed(client)["unreadable row"][0]["detail"].endswith("under Encoding")
     client.load_document("main", {"model": documents.characters("a")})

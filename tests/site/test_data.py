@@ -162,10 +162,8 @@ def test_a_finding_s_row_opens_above_and_the_user_s_work_comes_back(page, tmp_pa
     assert_counts(page, [len(chat_ids(chat, chat_template=template)) for chat in CHATS])
 
 
-def test_a_file_that_is_not_understood_asks_for_its_encoding_and_field(page, tmp_path):
+def test_a_file_that_is_not_understood_asks_for_its_field_and_offers_encodings(page, tmp_path):
     page.drop(saved(tmp_path, "a.tsv", "id\t本文\n1\t海\n2\t鳥\n".encode("utf-16")))
-    expect(page.find("#data-failure")).to_contain_text("under Encoding")
-    page.control("Encoding").select_option("utf-16")
     expect(page.find("#data-failure")).to_contain_text("among 'id', '本文'")
     page.control("Field").select_option("本文")
     assert_counts(page, sizes_of(["海", "鳥"]))

@@ -42,13 +42,18 @@ _IMPOSTORS = (
 )
 
 
+def encoding_of(start: bytes) -> str:
+    """UTF-8, or the UTF-16 or UTF-32 that a text's first bytes show."""
+    return json.detect_encoding(start).removesuffix("-sig")
+
+
 def to_utf8(data: bytes, name: str, *, partial: bool = False) -> bytes:
     """UTF-16 and UTF-32 as UTF-8, with no byte order mark. Other bytes stay as they are.
 
     `partial` is for the start of a file, which may stop inside a character or not be text at all.
     """
-    encoding = json.detect_encoding(data)
-    if encoding.startswith("utf-8"):
+    encoding = encoding_of(data)
+    if encoding == "utf-8":
         return data.removeprefix(codecs.BOM_UTF8)
     try:
         return data.decode(encoding, "ignore" if partial else "strict").encode()

@@ -1,30 +1,31 @@
 """Reading a data set as a stream of numbered rows, whatever its format."""
 
-import gzip
 import io
 import json
 import os
 import re
 import warnings
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import IO, Any, NamedTuple, TextIO, cast
 
 from tokweb.data.errors import BadRow, DataError
+from tokweb.data.readers import arrow, compression, wrapper
 from tokweb.data.readers.json_array import read_values
 from tokweb.data.readers.lines import read_lines
-from tokweb.data.readers.objects import ParquetRows, numbered, read_objects
+from tokweb.data.readers.objects import numbered, read_objects
 from tokweb.data.readers.records import Record
-from tokweb.data.readers.tables import read_table
-from tokweb.errors import LoadError, SettingError
-from tokweb.formats.text import refuse_impostor
+from tokweb.data.readers.tables import is_tab_table, read_table
+from tokweb.errors import LoadError, Remedy, SettingError
+from tokweb.formats.text import encoding_of, refuse_impostor
 
 # In characters: how much of a file's start is looked at to tell its layout.
 _HEAD_SIZE = 2**16
-_JSON_ENDINGS = (".json", ".jsonl", ".ndjson")
+# How much of a first JSON object is looked at to tell a row from a wrapper around the rows.
+_WRAPPER_HEAD_SIZE = 2**20
+_JSON_LINES_ENDINGS = (".jsonl", ".ndjson")
+_JSON_ENDINGS = (".json", *_JSON_LINES_ENDINGS)
 _TABLE_ENDINGS = (".csv", ".tsv", ".tab")
-_DAMAGE = (EOFError, zlib.error, gzip.BadGzipFile)
 
 
 class Source(NamedTuple):
@@ -67,50 +68,70 @@ def _names_a_file(row: Any) -> bool:
 def read_file(
     file: IO[bytes], name: str, *, field: str | None = None, encoding: str | None = None
 ) -> Source:
-    """Gzip and Parquet are told by their first bytes, and the other formats by `name`."""
-    size = _size(file)
-    data = io.BufferedReader(_Borrowed(file))
+    """Compression, Parquet and Arrow are told by the first bytes, and the rest by `name`."""
+    size, ending = _size(file), _ending(name)
+
+    def share_read() -> float | None:
+        return min(file.tell() / size, 1.0) if size else None
+
     try:
-        if data.peek(2).startswith(b"\x1f\x8b"):
-            data = io.BufferedReader(_Borrowed(cast(IO[bytes], gzip.GzipFile(fileobj=data))))
+        data = compression.unpacked(file)
         start = data.peek(512)[:512]
-        ending = os.path.splitext(name.lower().removesuffix(".gz"))[1]
         if start and ending != ".txt":
-            _refuse_other_tables(start, name)
+            _refuse_pickle(start, name)
             refuse_impostor(start, name)
-        if re.match(b"PAR1[\x00-\x1f]", start) or ending == ".parquet":
-            rows = ParquetRows(data, name, field)
-            return Source(name, _to_the_damage(numbered(rows)), lambda: rows.fraction)
-        text = _as_text(data, encoding)
-        head = _head(text, name, encoding)
-    except _DAMAGE as error:
-        raise DataError(f"{name} is a damaged gzip file: {error}") from None
+        if start and (format := arrow.format_of(start, ending)):
+            rows = arrow.FileRows(data, name, format, start, field)
+            return Source(
+                name, _to_the_damage(numbered(rows)), lambda: rows.fraction or share_read()
+            )
+        text = _as_text(data, encoding or encoding_of(start))
+        records = _read_text(text, name, ending, field)
+    except compression.Damage as error:
+        raise DataError(f"{name} is a damaged {error.kind} file: {error.cause}") from None
     except LoadError as error:
         raise DataError(str(error)) from None
-    records = _to_the_damage(_read_text(head, text, name, ending, field))
-    return Source(name, records, lambda: min(file.tell() / size, 1.0) if size else None)
+    return Source(name, _to_the_damage(records), share_read)
 
 
-def _refuse_other_tables(start: bytes, name: str) -> None:
-    for magic, kind in ((b"ARROW1\0|\xff{4}", "an Arrow file"), (b"\x80[\2-\5]", "a pickle")):
-        if re.match(magic, start):
-            raise DataError(
-                f"{name} is {kind}: save it as Parquet or JSON Lines, or load it in Python and "
-                "pass its rows to tokweb.audit"
-            )
+def _ending(name: str) -> str:
+    """The ending that tells the format, which stands before that of any compression."""
+    stem, ending = os.path.splitext(name.lower())
+    return os.path.splitext(stem)[1] if ending in compression.ENDINGS else ending
 
 
-def _read_text(
+def _refuse_pickle(start: bytes, name: str) -> None:
+    if re.match(b"\x80[\2-\5]", start):
+        raise DataError(
+            f"{name} is a pickle: save it as Parquet or JSON Lines, or load it in Python and "
+            "pass its rows to tokweb.audit"
+        )
+
+
+def _read_text(text: TextIO, name: str, ending: str, field: str | None) -> Iterator[Record]:
+    head = _head(text, name)
+    if ending in _TABLE_ENDINGS:
+        return read_table(head, text, name, field)
+    if ending in _JSON_ENDINGS or (re.match(r'\s*(\[\s*)?\{\s*"', head) and ending != ".txt"):
+        return _read_json(head, text, name, ending, field)
+    # With a field to pick, a file of no known kind can only be a table.
+    is_table = field is not None and ending != ".txt"
+    if is_table or is_tab_table(head, field, is_utf16=text.encoding.startswith("utf-16")):
+        return read_table(head, text, name, field)
+    return read_lines(head, text, as_json=False)
+
+
+def _read_json(
     head: str, rest: TextIO, name: str, ending: str, field: str | None
 ) -> Iterator[Record]:
-    if ending in _TABLE_ENDINGS:
-        return read_table(head, rest, name, field)
-    looks_like_json = re.match(r'\s*(\[\s*)?\{\s*"', head) and ending != ".txt"
-    if ending not in _JSON_ENDINGS and not looks_like_json:
-        # With a field to pick, a file of no known kind can only be a table.
-        if field is not None and ending != ".txt":
-            return read_table(head, rest, name, field)
-        return read_lines(head, rest, as_json=False)
+    if outside := wrapper.look_at(head, field):
+        head += _read_on(rest, name, _WRAPPER_HEAD_SIZE)
+        outside = wrapper.look_at(head, field)
+    # In JSON Lines, an object whose end is not in sight is a long row or a broken one.
+    if outside and (outside.is_closed or ending not in _JSON_LINES_ENDINGS):
+        key = wrapper.key_of_rows(outside, name, field)
+        if key is not None:
+            return wrapper.read_wrapped(head, rest, key, field)
     if _is_json_lines(head):
         return read_lines(head, rest, as_json=True)
     return read_values(head, rest)
@@ -134,32 +155,38 @@ def _is_json(line: str) -> bool:
     return True
 
 
-def _as_text(data: IO[bytes], encoding: str | None) -> TextIO:
+def _as_text(data: IO[bytes], encoding: str) -> TextIO:
     try:
-        return io.TextIOWrapper(data, encoding or "utf-8", "surrogateescape", newline="")
+        return io.TextIOWrapper(data, encoding, "surrogateescape", newline="")
     except LookupError:
         raise SettingError(
             f"there is no text encoding named {encoding!r}: try cp1252, utf-16 or shift_jis"
         ) from None
 
 
-def _head(text: TextIO, name: str, encoding: str | None) -> str:
-    try:
-        head = text.read(_HEAD_SIZE)
-        head += text.readline(_HEAD_SIZE)
-        # The two halves of a CRLF must stay together, or they would count as two lines.
-        while head.endswith("\r") and (more := text.read(1)):
-            head += more
-    except UnicodeError:
-        raise DataError(f"{name} is not {encoding} text: name another encoding") from None
+def _head(text: TextIO, name: str) -> str:
+    head = _read_on(text, name, _HEAD_SIZE)
     if head.startswith("PK\3\4"):
         raise DataError(f"{name} is a workbook or a zip archive: save it as CSV, or unpack it")
     if "\0" in head[:16] or head.startswith(("\udcff\udcfe", "\udcfe\udcff")):
-        raise DataError(
-            f"{name} is not {encoding or 'UTF-8'} text: if it is text, save it as UTF-8 or name "
-            "its encoding (--encoding utf-16, for one)"
-        )
+        raise _not_text(text, name)
     return head.removeprefix("\ufeff")
+
+
+def _read_on(text: TextIO, name: str, size: int) -> str:
+    """The next `size` characters, and the rest of their last line unless that is as long again."""
+    try:
+        part = text.read(size) + text.readline(size)
+        # The two halves of a CRLF must stay together, or they would count as two lines.
+        while part.endswith("\r") and (more := text.read(1)):
+            part += more
+    except UnicodeError:
+        raise _not_text(text, name) from None
+    return part
+
+
+def _not_text(text: TextIO, name: str) -> DataError:
+    return DataError(f"{name} is not {text.encoding} text", remedy="encoding")
 
 
 def _to_the_damage(records: Iterator[Record]) -> Iterator[Record]:
@@ -169,9 +196,10 @@ def _to_the_damage(records: Iterator[Record]) -> Iterator[Record]:
         for record in records:
             number = record.number
             yield record
-    except (BadRow, UnicodeError, *_DAMAGE) as error:
-        cause = f"the gzip file is damaged ({error})" if isinstance(error, _DAMAGE) else error
-        yield Record(number + 1, BadRow(f"{cause}; nothing from here on was read"), 0)
+    except (BadRow, UnicodeError) as error:
+        problem = f"{error}; nothing from here on was read"
+        remedy: Remedy | None = "encoding" if isinstance(error, UnicodeError) else None
+        yield Record(number + 1, BadRow(problem, remedy=remedy), 0)
 
 
 def _size(file: IO[bytes]) -> int:
@@ -180,24 +208,3 @@ def _size(file: IO[bytes]) -> int:
     place, size = file.tell(), file.seek(0, io.SEEK_END)
     file.seek(place)
     return size
-
-
-class _Borrowed(io.RawIOBase):
-    """A file that stays open when the readers around it are dropped: it belongs to the caller."""
-
-    def __init__(self, file: IO[bytes]) -> None:
-        self._file = file
-
-    def readable(self) -> bool:
-        return True
-
-    def seekable(self) -> bool:
-        return self._file.seekable()
-
-    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        return self._file.seek(offset, whence)
-
-    def readinto(self, buffer: Any) -> int:
-        data = self._file.read(len(buffer))
-        buffer[: len(data)] = data
-        return len(data)

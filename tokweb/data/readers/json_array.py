@@ -23,7 +23,7 @@ _DECODER = json.JSONDecoder()
 
 def read_values(head: str, rest: TextIO) -> Iterator[Record]:
     """Rows are numbered by their place. Raises `BadRow` where the rest cannot be read."""
-    window = _Window(head, rest)
+    window = Window(head, rest)
     in_array = False
     numbers = count(1)
     while sign := window.next_sign():
@@ -36,7 +36,7 @@ def read_values(head: str, rest: TextIO) -> Iterator[Record]:
         raise BadRow("the file is cut off, with the array still open")
 
 
-class _Window:
+class Window:
     """The part of the file that is in memory, and a place in it."""
 
     def __init__(self, head: str, rest: TextIO) -> None:
@@ -71,6 +71,13 @@ class _Window:
                 raise BadRow(TOO_LARGE)
             if not self._read_more():
                 raise BadRow("the file is cut off, or a bracket or a quote here is never closed")
+
+    def first_item(self, default: Any) -> Any:
+        """The first item of the list that starts here, which is left to be taken."""
+        self.at += 1
+        item, source = (default, "") if self.next_sign() == "]" else self.take_value()
+        self._text, self.at = f"[{source}{self._text[self.at :]}", 0
+        return item
 
     def _read_more(self) -> bool:
         # Doubling keeps the time linear when one value takes many reads.

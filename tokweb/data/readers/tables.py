@@ -1,17 +1,18 @@
 """CSV and TSV, as programs and spreadsheets save them."""
 
 import csv
+import re
 from collections import Counter
 from collections.abc import Iterator
 from io import StringIO
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple, TextIO
 
 from tokweb.data import shapes
 from tokweb.data.errors import BadRow, DataError
 from tokweb.data.readers import records
-from tokweb.data.readers.lines import lines_of
-from tokweb.data.readers.records import TOO_LARGE, Record, checked, is_too_large
+from tokweb.data.readers.lines import LINE_ENDS, pieces_of
+from tokweb.data.readers.records import TOO_LARGE, Record, checked
 from tokweb.results.words import counted, quoted
 
 _SEPARATORS = ",;\t|"
@@ -30,7 +31,6 @@ class _Header(NamedTuple):
 
 def read_table(head: str, rest: TextIO, name: str, field: str | None) -> Iterator[Record]:
     """Rows are numbered from the first below the header. A blank one is not a row."""
-    csv.field_size_limit(max(csv.field_size_limit(), records.MAX_ROW_SIZE))
     header = _find_header(head, field)
     if header is None:
         return
@@ -38,20 +38,22 @@ def read_table(head: str, rest: TextIO, name: str, field: str | None) -> Iterato
     for column, times in Counter(names).items():
         if times > 1 and shapes.is_read(column, field):
             raise DataError(f"{name} has {times} columns named {quoted(column)}: rename the others")
-    lines = islice(_within_limit(lines_of(head, rest)), header.last_line, None)
+    lines = _Lines(islice(pieces_of(head, rest), header.last_line, None), header)
     reader = csv.reader(
         lines, delimiter=header.separator, skipinitialspace=header.is_spaced, strict=True
     )
     number = 0
     while True:
-        first_line = header.last_line + reader.line_num + 1
+        first_line = lines.start_row()
         try:
             cells = next(reader, None)
-        except csv.Error as error:
+        except (csv.Error, _TooLarge) as error:
             number += 1
-            where = _lines(first_line, header.last_line + reader.line_num)
+            where = _lines(first_line, lines.number)
             problem = f"a quote in {where} is not closed or not doubled"
-            yield Record(number, BadRow(TOO_LARGE if "limit" in str(error) else problem), 0)
+            if isinstance(error, _TooLarge):
+                problem = TOO_LARGE + f", or {problem}" * (lines.number > first_line)
+            yield Record(number, BadRow(problem), 0)
             continue
         if cells is None:
             return
@@ -71,11 +73,72 @@ def read_table(head: str, rest: TextIO, name: str, field: str | None) -> Iterato
             yield checked(number, dict(zip(names, cells, strict=False)), source)
 
 
-def _within_limit(lines: Iterator[str]) -> Iterator[str]:
-    for line in lines:
-        if is_too_large(line):
-            raise BadRow(TOO_LARGE)
-        yield line
+def is_tab_table(head: str, field: str | None, *, is_utf16: bool) -> bool:
+    """Whether a text file is a table as Excel saves one: tabs, and a header with known fields."""
+    header = _find_header(head, field)
+    if header is None or not shapes.can_read(header.names, field):
+        return False
+    if len(header.names) == 1:
+        # Plain text may well start with the word "text", but it is seldom saved as UTF-16.
+        return header.last_line == 1 and (is_utf16 or field is not None)
+    is_on_top = header.last_line == 1 or _usual_width(_first_rows(head, "\t"))[0] > 1
+    return header.separator == "\t" and is_on_top
+
+
+class _TooLarge(Exception):
+    """The row is past the limit, and has been skipped."""
+
+
+class _Lines:
+    """Gives `csv` its lines. It skips a row past the limit, since `csv` would go on inside it."""
+
+    def __init__(self, pieces: Iterator[str], header: _Header) -> None:
+        self.number = header.last_line
+        """The last line that was read."""
+        self._pieces = pieces
+        self._header = header
+        self._row: list[str] = []
+        self._size = 0
+
+    def start_row(self) -> int:
+        """Gives the number of the row's first line."""
+        self._row, self._size = [], 0
+        return self.number + 1
+
+    def __iter__(self) -> Iterator[str]:
+        return self
+
+    def __next__(self) -> str:
+        line = next(self._pieces)
+        self._row.append(line)
+        self._size += len(line)
+        if self._size > records.MAX_ROW_SIZE + 1:
+            self._skip_row()
+            raise _TooLarge
+        self.number += 1
+        return line
+
+    def _skip_row(self) -> None:
+        separator = re.escape(self._header.separator)
+        opening = ' *+"' if self._header.is_spaced else '"'
+        in_quotes = rf'{opening}(?:[^"]++|"")*+'
+        whole_cells = re.compile(
+            rf'(?:(?:{in_quotes}"|(?!{opening}))[^{separator}]*+{separator})*+'
+        )
+        self.number -= len(self._row) - 1
+        # A short text that leaves a cell in the same state as the pieces so far do.
+        state = ""
+        for piece in chain(self._row, self._pieces):
+            self.number += piece.endswith(LINE_ENDS)
+            last_cell = whole_cells.sub("", state + piece, count=1)
+            if re.fullmatch(in_quotes, last_cell):
+                state = '"'
+            elif piece.endswith(LINE_ENDS):
+                return
+            elif re.fullmatch(f'{in_quotes}"', last_cell):
+                state = '""'
+            else:
+                state = last_cell.lstrip(" ")[:1] and "x"
 
 
 def _lines(first: int, last: int) -> str:
@@ -95,6 +158,7 @@ def _find_header(head: str, field: str | None) -> _Header | None:
 
     `csv.Sniffer` does not serve: it is misled by the punctuation in prose, and by a title.
     """
+    csv.field_size_limit(max(csv.field_size_limit(), records.MAX_ROW_SIZE + 2))
     tables = [_first_rows(head, separator) for separator in _NO_SEPARATOR + _SEPARATORS]
     known = []
     for rows in tables:

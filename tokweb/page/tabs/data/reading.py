@@ -14,8 +14,8 @@ from typing import TypedDict
 from tokweb.data import readers
 from tokweb.data.audit.job import Job, in_parts
 from tokweb.data.errors import BadRow, DataError, FieldError
+from tokweb.data.readers.arrow import needed_columns
 from tokweb.data.readers.lines import read_lines
-from tokweb.data.readers.objects import needed_columns
 from tokweb.data.readers.records import Record
 from tokweb.page.session import Session
 from tokweb.page.tabs.data.run import RUNS, AuditRun, for_the_page, run_of

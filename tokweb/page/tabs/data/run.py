@@ -17,8 +17,7 @@ _KEPT_SIZE = 2**25
 # The library's messages name arguments and options, where the page has controls.
 _AS_CONTROLS = {
     " (field=)": ".",
-    "(--encoding cp1252, for one)": "under Encoding",
-    "(--encoding utf-16, for one)": "under Encoding",
+    ', as in encoding="cp1252"': " under Encoding",
     "give one (template=)": "drop a .jinja file on the page.",
 }
 
