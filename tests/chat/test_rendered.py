@@ -138,6 +138,29 @@ def test_a_token_that_holds_the_users_text_is_not_trained():
     assert chat.trained == [0] + [1] * (len(chat.ids) - 1)
 
 
+@pytest.mark.parametrize("prompted", [False, True])
+@pytest.mark.parametrize("gap", ["", "\n"])
+def test_instructions_after_the_last_turn_belong_to_no_turn(prompted, gap):
+    turn = (
+        "<|turn|><|{{ m.role }}|>{{ m.content }}{% if m.tool_calls %}"
+        "Do {{ m.tool_calls[0].function.arguments | tojson }}{% else %}<|end|>{% endif %}{{ gap }}"
+    )
+    template = (
+        f"{{% for m in messages %}}{turn}{{% endfor %}}<|turn|><|system|>Pick a tool.<|end|>"
+        "{{ gap }}{% if add_generation_prompt %}<|turn|><|assistant|>{% endif %}"
+    )
+
+    def trained(messages):
+        options = {"add_generation_prompt": prompted, "variables": {"gap": gap}}
+        return trained_texts(render_chat(example(), messages, template=template, **options))
+
+    assert trained(conversation("one", "two", "three", "four")) == ["two<|end|>", "four<|end|>"]
+    assert trained(conversation("one", "", "three")) == ["<|end|>"]
+    messages, call = tool_use({"town": "Oslo"}), 'Do {"town": "Oslo"}'
+    assert trained(messages) == [f"{call}{gap}<|turn|>", "Answer.<|end|>"]
+    assert trained(messages[:2]) == [call]
+
+
 @pytest.mark.parametrize(
     "template",
     [

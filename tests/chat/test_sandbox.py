@@ -1,12 +1,13 @@
 """A template is someone else's code: its errors have a line, and its reach has limits."""
 
 import pickle
+import tracemalloc
 
 import jinja2
 import pytest
 
 from tests.support.chat_templates import conversation, example
-from tokweb.chat import ChatError, ChatRenderer, TemplateError, render_chat
+from tokweb.chat import ChatError, ChatRenderer, TemplateError, limits, meter, render_chat
 from tokweb.chat.template import compile_template
 
 
@@ -70,6 +71,84 @@ def test_the_limits_on_a_template_and_on_its_text():
         render("{% set a = 'a' * 10**6 %}{% for _ in range(99999) %}{{ a }}{% endfor %}")
     with pytest.raises(TemplateError, match="64 MB"):
         render("{{ '語' * 23000000 }}")
+
+
+def repeated(body, times=99999):
+    return f"{{% for i in range({times}) %}}{body}{{% endfor %}}"
+
+
+NESTED = "{% set l = [a] %}" + "{% set l = [l, l] %}" * 12
+COPIES = "range(9999) | map(attribute='x', default=a)"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "{% set b %}" + repeated("{{ a ~ i }}") + "{% endset %}",
+        "{% macro f() %}" + repeated("{{ a ~ i }}") + "{% endmacro %}{{ f() }}",
+        "{% filter upper %}" + repeated("{{ a | upper }}") + "{% endfilter %}",
+        "{% macro f(b) %}{{ f(b[1:]) }}{% endmacro %}{{ f(a * 9) }}",
+        "{% set a = a * 9 %}" + "".join(f"{{% set b{n} = a ~ {n} %}}" for n in range(40)),
+        *(NESTED + f"{{{{ l{use} }}}}" for use in ("", " | tojson", " | string", " ~ ''")),
+        "{% set a = a * 9 %}{{ " + " + ".join("a" * 40) + " }}",
+        "{% set a = a * 9 %}{{ " + " ~ ".join("a" * 40) + " }}",
+        *(f"{{{{ {COPIES} | {use} }}}}" for use in ("list", "join", "map('upper') | list")),
+        "{{ dict.fromkeys(range(9999), a) }}",
+        "{{ [1] | batch(9999, a) | list }}",
+        "{{ range(9999) | list | tojson(separators=(a, a)) }}",
+        "{{ a | replace(new=a, old='a') }}",
+        "{{ (a * 9).split(' ') }}",
+        "{{ [a * 9] | title }}",
+        "{{ ('{a}' * 9999).format_map({'a': a}) }}",
+        "{{ ('%(a)s' * 9999) % {'a': a} }}",
+        "{{ '{:x>{}{}}'.format(1, '9999', '9999') }}",
+    ],
+    ids=lambda source: source[-40:],
+)
+def test_a_template_is_refused_before_it_spends_the_memory(source, monkeypatch):
+    monkeypatch.setattr(limits, "OUTPUT_LIMIT", 2**20)
+    monkeypatch.setattr(limits, "BASE_MEMORY", 2**22)
+    monkeypatch.setattr(meter, "_SWEEP_SIZE", 2**18)
+    template = compile_template("{% set a = 'a ' * 50000 %}" + source)
+    tracemalloc.start()
+    try:
+        with pytest.raises(TemplateError, match=r"the limit of|pieces"):
+            template.render({})
+        assert tracemalloc.get_traced_memory()[1] < 2**23
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        repeated(repeated("")),
+        repeated("{% for j in range(99999) if false %}{% endfor %}", 99),
+        "{% macro f(n) %}{{ f(n - 1) ~ f(n - 1) if n }}{% endmacro %}{{ f(60) }}",
+        "{% for i in [1, 2] recursive %}{{ loop([1, 2]) if loop.depth < 60 }}{% endfor %}",
+        "{% set a = 'a' * 10**6 %}" + repeated("{{ 'b' in a }}", 999),
+        "{% set a = 'a' * 10**6 %}" + repeated("{{ a.count('b') }}", 999),
+        repeated("{{ range(99999) | sum }}", 999),
+    ],
+    ids=lambda source: source[-40:],
+)
+def test_a_template_that_loops_runs_out_of_steps(source, monkeypatch):
+    monkeypatch.setattr(limits, "BASE_STEPS", 50_000)
+    with pytest.raises(TemplateError, match=r"line 1: .*budget"):
+        render(source)
+
+
+def test_the_limits_grow_with_the_conversation_and_forget_what_was_dropped(monkeypatch):
+    monkeypatch.setattr(limits, "BASE_STEPS", 0)
+    monkeypatch.setattr(limits, "BASE_MEMORY", 0)
+    monkeypatch.setattr(meter, "_SWEEP_SIZE", 2**16)
+    source = (
+        "{% set all = namespace(text='') %}{% for m in messages %}"
+        "{% for other in messages %}{% endfor %}{% set all.text = all.text + m.content %}"
+        "{% endfor %}{{ all.text }}"
+    )
+    messages = conversation(*["word " * 40] * 300)
+    assert compile_template(source).render({"messages": messages}) == "word " * 12_000
 
 
 def test_an_error_is_also_jinjas_and_survives_a_worker_process():

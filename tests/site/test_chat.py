@@ -16,7 +16,7 @@ SAMPLE = conversation(
     "What is a token?", "A piece of text with a number.", system="Answer briefly."
 )
 SMOL = "SmolLM2-135M-Instruct"
-ENDLESS = "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}"
+ENDLESS = "{% for a in range(99999) %}{% set b = lipsum() %}{% endfor %}"
 
 
 @cache
@@ -192,10 +192,12 @@ def test_a_links_template_waits_for_a_click_and_work_survives_offline(profile, b
 
 
 def test_the_watchdog_stops_a_template_that_loops(page):
-    fields = {"v": 2, "mode": "chat", "template": ENDLESS, "conversation": json.dumps(SAMPLE[1:])}
+    # With this many turns, the budget of steps lasts far longer than the watchdog waits.
+    messages = [{"role": role, "content": "a"} for role in ("user", "assistant") * 400]
+    fields = {"v": 2, "mode": "chat", "template": ENDLESS, "conversation": json.dumps(messages)}
     page.follow(f"#{urlencode(fields)}")
     page.click("Run the template", state="error")
     expect(page.hook("error")).to_contain_text("The chat template may be looping")
     assert text_of(page.hook("template")) == ENDLESS
     page.click("Use the tokenizer’s own")
-    assert_shows(page, SAMPLE[1:])
+    assert_shows(page, messages)

@@ -51,6 +51,8 @@ class Framing(NamedTuple):
     """What follows the last turn's end-of-turn token."""
     markers: frozenset[str]
     """All those that part one turn from the next."""
+    epilogue: str = ""
+    """What the template writes after any last turn and before the prompt, such as instructions."""
 
 
 def before_thinking(text: str) -> str:
@@ -97,6 +99,11 @@ def _learn(bound: BoundTemplate, markers: Markers, sample: list[Message]) -> Fra
     except (TemplateError, _NotShown):  # The template shows one exchange at most.
         opening, earlier_end = after(0, sample[:-1]), last_end
 
+    epilogue = _epilogue(question_end, prompted, opening, last_end)
+    question_end, prompted, last_end = (
+        without_last(epilogue, text) for text in (question_end, prompted, last_end)
+    )
+
     own = markers.pattern.findall(markers.shared(last_end, earlier_end))
     if prompted == question_end == last_end and own[1:] and prompted == opening != earlier_end:
         # The template ends every text with the generation prompt, asked for or not.
@@ -119,4 +126,20 @@ def _learn(bound: BoundTemplate, markers: Markers, sample: list[Message]) -> Fra
         markers=frozenset(
             markers.pattern.findall(before_thinking(opening) + last_end + earlier_end)
         ),
+        epilogue=epilogue,
     )
+
+
+def _epilogue(question_end: str, prompted: str, opening: str, last_end: str) -> str:
+    """What stands between a question and the prompt, but not between it and its answer."""
+    header = before_thinking(prompted.removeprefix(question_end)).strip()
+    if not (header and prompted.startswith(question_end) and header in opening):
+        return ""
+    closing = opening[: opening.rindex(header)]
+    rest = question_end[len(closing) :] if question_end.startswith(closing) else ""
+    return rest if rest.strip() and last_end.endswith(rest) else ""
+
+
+def without_last(part: str, text: str) -> str:
+    """`text` without the last occurrence of `part`, if it has one."""
+    return "".join(text.rsplit(part, 1)) if part else text

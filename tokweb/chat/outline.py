@@ -14,7 +14,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from tokweb.chat.errors import MaskError, TemplateError
-from tokweb.chat.framing import Framing, Markers, before_thinking, learn_framing
+from tokweb.chat.framing import Framing, Markers, before_thinking, learn_framing, without_last
 from tokweb.chat.skeleton import Skeleton, StandIn, render_skeleton
 from tokweb.chat.template import BoundTemplate
 from tokweb.pipeline.alignment import Span
@@ -224,6 +224,7 @@ class Outline:
         if anchor not in text:
             raise MaskError(f"the template mixes turn {count - 1} with later ones")
         tail = text.split(anchor, self._text.count(anchor, 0, start))[-1] if anchor else text
+        tail = without_last(self._framing_if_known.epilogue, tail)
         if count and self._is_answer(count - 1) and not prompted:
             return tail.removesuffix(self.habits.framing.trailer)
         return tail

@@ -1,13 +1,13 @@
 """Running a template in Jinja2's sandbox, set up as transformers sets it up.
 
-This is the only module that imports Jinja2. Reach it through `template.compile_template`, which
+Only this module and `metered` import Jinja2. Reach them through `template.compile_template`, which
 says how to install Jinja2 when it is missing.
 """
 
 import json
 from collections.abc import Callable, Iterable, Mapping
 from contextvars import ContextVar
-from functools import cached_property, wraps
+from functools import cached_property, partial
 from traceback import walk_tb
 from typing import Any, NoReturn
 
@@ -15,11 +15,10 @@ import jinja2
 from jinja2 import meta, nodes
 from jinja2.ext import Extension
 from jinja2.parser import Parser
-from jinja2.runtime import Context
-from jinja2.sandbox import ImmutableSandboxedEnvironment
 from jinja2.utils import Namespace
 
-from tokweb.chat import errors, limits
+from tokweb.chat import errors, limits, meter
+from tokweb.chat.metered import MeteredSandbox, metered, printable
 from tokweb.formats.chat_templates import SIZE_LIMIT
 from tokweb.pipeline.alignment import Span
 
@@ -39,8 +38,8 @@ class Template:
         try:
             if limits.utf8_exceeds(source, SIZE_LIMIT):
                 raise errors.TemplateError("it is larger than the limit of 1 MB")
-            self._tree = _SANDBOX.parse(source)
-            _bound_assignments(self._tree)
+            self._tree = metered(_SANDBOX.parse(source))
+            self._tree.set_environment(_SANDBOX)
             self._compiled = _SANDBOX.from_string(self._tree)
         except Exception as error:
             raise _explained(error) from None
@@ -70,6 +69,7 @@ class Template:
             return block.join(brackets)
 
         noting = _on_generation.set(note)
+        metering = meter.current.set(meter.Meter(variables))
         try:
             context = self._compiled.new_context({**_SANDBOX.globals, **variables}, shared=True)
             for chunk in self._compiled.root_render_func(context):
@@ -84,6 +84,7 @@ class Template:
             raise _explained(error) from None
         finally:
             _on_generation.reset(noting)
+            meter.current.reset(metering)
         return text, blocks
 
     @cached_property
@@ -138,29 +139,6 @@ def _explained(error: Exception) -> TemplateError:
     return TemplateError(f"{type(error).__name__}: {error}", line)
 
 
-def _bound_assignments(tree: nodes.Template) -> None:
-    """Check each stored sum, since `{% set a = a + a %}` a few dozen times fills the memory."""
-    sums = (nodes.Add, nodes.Concat)
-
-    def checked(value: nodes.Expr) -> nodes.Expr:
-        if not (isinstance(value, sums) or any(value.find_all(sums))):
-            return value
-        return nodes.Filter(value, "_bounded", [], [], None, None, lineno=value.lineno)
-
-    holders: list[Any] = list(tree.find_all((nodes.Assign, nodes.With, nodes.Call, nodes.Keyword)))
-    for holder in holders:
-        match holder:
-            case nodes.Assign():
-                holder.node = checked(holder.node)  # type: ignore[arg-type]
-            case nodes.With():
-                holder.values = list(map(checked, holder.values))
-            case nodes.Call():
-                holder.args = list(map(checked, holder.args))
-            case nodes.Keyword():
-                holder.value = checked(holder.value)
-    tree.set_environment(_SANDBOX)
-
-
 class _GenerationTag(Extension):
     """`{% generation %}...{% endgeneration %}` marks what is trained, and writes its body."""
 
@@ -186,6 +164,10 @@ class _Namespace(Namespace):
             _refuse_internal(name)
         super().__setitem__(name, value)
 
+    def __repr__(self) -> str:
+        # Its values can change after the meter has measured a list that holds it.
+        return "<Namespace>"
+
 
 class _Dict:
     """Stands in for `dict`, so that a template never holds a Python class of that reach."""
@@ -194,9 +176,7 @@ class _Dict:
     fromkeys = staticmethod(dict.fromkeys)
 
 
-class _Sandbox(ImmutableSandboxedEnvironment):
-    intercepted_binops = frozenset({"*", "**", "%"})
-
+class _Sandbox(MeteredSandbox):
     def getattr(self, obj: Any, attribute: str) -> Any:
         # Jinja gets to `message.role` by way of an AttributeError, which is most of a rendering.
         if type(obj) is dict and attribute not in _DICT_ATTRIBUTES:
@@ -209,49 +189,13 @@ class _Sandbox(ImmutableSandboxedEnvironment):
             _refuse_internal(attribute)
         return super().unsafe_undefined(obj, attribute)
 
-    def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
-        limits.check_operator(operator, left, right)
-        return super().call_binop(context, operator, left, right)
-
-    def call(self, context: Context, function: Any, /, *args: Any, **kwargs: Any) -> Any:
-        name = getattr(function, "__name__", None)
-        if name in limits.GROWING_CALLS:
-            # The sandbox hands out `str.format` in a wrapper.
-            subject = getattr(getattr(function, "__wrapped__", function), "__self__", None)
-            if name == "join" and args:
-                args = (list(args[0]), *args[1:])
-                limits.check_call(name, args[0], [subject])
-            else:
-                limits.check_call(name, subject, [*args, *kwargs.values()])
-        return super().call(context, function, *args, **kwargs)
-
-    @staticmethod
-    def concat(chunks: Iterable[str]) -> str:
-        """Jinja joins the output of a macro or of a `set` block with this."""
-        chunks = list(chunks)
-        limits.check_size(sum(map(len, chunks)))
-        return "".join(chunks)
-
-
-def _checked_filter(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
-    # Some filters are handed Jinja's context or environment ahead of their subject.
-    at = int(hasattr(function, "jinja_pass_arg"))
-
-    @wraps(function)
-    def checked(*args: Any, **kwargs: Any) -> Any:
-        subject = list(args[at]) if name == "join" else args[at]
-        limits.check_call(name, subject, [*args[at + 1 :], *kwargs.values()])
-        return function(*args[:at], subject, *args[at + 1 :], **kwargs)
-
-    return checked
-
 
 def _refuse_internal(name: str) -> NoReturn:
     raise errors.TemplateError(f"it reaches for {name!r}, and Python's internals are off limits")
 
 
 def _raise_exception(message: object) -> NoReturn:
-    raise errors.TemplateError(str(message))
+    raise errors.TemplateError(str(printable(message)))
 
 
 def _to_json(
@@ -262,20 +206,28 @@ def _to_json(
     sort_keys: bool = False,
 ) -> str:
     """Jinja's own `tojson` sorts keys and escapes for HTML, which no model was trained on."""
-    if indent:
-        limits.check_call("indent", json.dumps(value, indent=0), [indent])
-    return json.dumps(
-        value, ensure_ascii=ensure_ascii, indent=indent, separators=separators, sort_keys=sort_keys
+    size = meter.current.get().size(value)
+    limits.check_escaped(value, size, partial(json.dumps, ensure_ascii=ensure_ascii))
+    limits.check_size(indent if isinstance(indent, int) else 0)
+    encoder = json.JSONEncoder(
+        ensure_ascii=ensure_ascii, indent=indent, separators=separators, sort_keys=sort_keys
     )
+    if not indent and sum(map(len, separators or ())) <= 8:
+        return encoder.encode(value)
+    # Indents and separators are written for each item, so the text is checked as it grows.
+    meter.current.get().step(size // 8)
+    return _SANDBOX.concat(encoder.iterencode(value))
 
 
 def _lipsum(n: int = 5, html: bool = True, min: int = 20, max: int = 100) -> str:
-    limits.check_size(16 * n * max)
+    limits.check_size(16 * n * (abs(max) + 1))
+    meter.current.get().step(abs(n * max))
     return jinja2.utils.generate_lorem_ipsum(n, html, min, max)
 
 
 def _make_sandbox() -> _Sandbox:
     sandbox = _Sandbox(
+        filters={"tojson": _to_json},
         trim_blocks=True,
         lstrip_blocks=True,
         extensions=[_GenerationTag, "jinja2.ext.loopcontrols"],
@@ -284,9 +236,6 @@ def _make_sandbox() -> _Sandbox:
     sandbox.globals.update(
         dict=_Dict(), lipsum=_lipsum, namespace=_Namespace, raise_exception=_raise_exception
     )
-    sandbox.filters.update(tojson=_to_json, _bounded=limits.bounded)
-    for name in limits.GROWING_CALLS & sandbox.filters.keys():
-        sandbox.filters[name] = _checked_filter(name, sandbox.filters[name])
     return sandbox
 
 
