@@ -26,7 +26,7 @@ Measure = Callable[[Any], int]
 
 def step_budget(turns: int, given: int) -> int:
     """Templates look through all turns for each turn, or copy the text so far for each."""
-    return BASE_STEPS + 32 * given + turns * (100 * turns + given // 32)
+    return BASE_STEPS + 32 * given + turns * (250 * turns + given // 32)
 
 
 def memory_limit(given: int) -> int:

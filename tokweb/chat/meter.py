@@ -41,7 +41,7 @@ class Meter:
 
     def scan(self, value: Any) -> int:
         """Pay for one pass over `value`, and give its size."""
-        size = self.size(value)
+        size = len(value) if type(value) is str else self.size(value)
         if size > _SIZE_OF_A_STEP:
             self.step(size // _SIZE_OF_A_STEP)
         return size
@@ -54,6 +54,13 @@ class Meter:
             self._hold(value, size)
         self.check_size(value, size)
         return value
+
+    def made_text(self, text: str) -> str:
+        """`made`, in less time: most of what a template makes is text."""
+        if len(text) > SMALL:
+            limits.check_size(len(text))
+            self._hold(text, None)
+        return text
 
     def check_size(self, value: Any, size: int) -> None:
         """A list may hold the whole conversation, besides what the template adds."""
@@ -94,7 +101,7 @@ class Meter:
         if key not in self._held:
             self._held[key] = value
             memory = sys.getsizeof(value)
-            self.step(memory // _SIZE_OF_A_STEP)
+            self.steps += memory // _SIZE_OF_A_STEP
             self._bytes_since_sweep += memory
             if self._bytes_since_sweep > _SWEEP_SIZE:
                 self._sweep()
@@ -104,6 +111,7 @@ class Meter:
 
         A sum of all that was ever made would refuse a template that adds each turn to one text.
         """
+        self.step(0)
         held = self._held
         self._bytes_since_sweep = 0
         for key in reversed(list(held)):  # A list comes before its items, and so frees them.

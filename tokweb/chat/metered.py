@@ -168,7 +168,7 @@ class MeteredSandbox(ImmutableSandboxedEnvironment):
             chunks, unbuffered = _Buffer(), chunks
             for chunk in unbuffered:
                 chunks.append(chunk)
-        return _made("".join(chunks))
+        return current.get().made_text("".join(chunks))
 
 
 class _TrialFormatter(SandboxedFormatter):
@@ -199,7 +199,8 @@ def _metered_filter(name: str, function: Callable[..., Any]) -> Callable[..., An
         meter, subject = current.get(), args[at]
         if is_simple and type(subject) is str and len(args) == 1 and not kwargs:
             meter.scan(subject)
-            return meter.made(function(subject))
+            result = function(subject)
+            return result if result is subject else meter.made_text(result)
         arguments = [*args[at + 1 :], *kwargs.values()]
         if name in ("join", "sum"):
             subject = list(_take_apart(meter, subject))
@@ -267,10 +268,6 @@ def printable(value: Any) -> Any:
     return meter.made(str(value)) if size > SMALL else value
 
 
-def _made(text: str) -> str:
-    return text if len(text) <= SMALL else current.get().made(text, len(text))
-
-
 def _read(value: Any) -> Any:
     if type(value) is not int and not (type(value) is str and len(value) <= SMALL):
         current.get().scan(value)
@@ -279,23 +276,23 @@ def _read(value: Any) -> Any:
 
 def _add(total: Any, *terms: Any) -> Any:
     for term in terms:
-        if type(total) is list is type(term):
+        if type(total) is str is type(term):
+            if len(total) + len(term) > limits.OUTPUT_LIMIT:
+                limits.check_size(len(total) + len(term))
+            total += term
+        elif type(total) is list is type(term):
             # Measuring the whole list anew for each item that it gains would be slow.
             meter = current.get()
             size = meter.size(total) + meter.size(term)
             meter.check_size(total, size)
             total = meter.made(total + term, size)
         else:
-            total = total + term
-            if type(total) is not str:
-                current.get().made(total)
-            elif len(total) > limits.OUTPUT_LIMIT:
-                limits.check_size(len(total))
-    return _made(total) if type(total) is str else total
+            total = current.get().made(total + term)
+    return current.get().made_text(total) if type(total) is str else total
 
 
 @pass_eval_context
 def _concat(context: nodes.EvalContext, *parts: Any) -> str:
     texts = [part if isinstance(part, str) else str(printable(part)) for part in parts]
     limits.check_size(sum(map(len, texts)))
-    return _made(markup_join(texts) if context.autoescape else "".join(texts))
+    return current.get().made_text(markup_join(texts) if context.autoescape else "".join(texts))
