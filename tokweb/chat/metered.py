@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sized
 from functools import wraps
-from typing import Any
+from typing import Any, cast
 
 from jinja2 import nodes, pass_eval_context
 from jinja2.compiler import CodeGenerator, Frame
@@ -120,7 +120,7 @@ class MeteredSandbox(ImmutableSandboxedEnvironment):
             if name not in _FREE_FILTERS:
                 self.filters[name] = _metered_filter(name, function)
         for name in self.tests.keys() - _FREE_TESTS:
-            self.tests[name] = _metered_test(name, self.tests[name])
+            self.tests[name] = _metered_test(name, cast(Any, self.tests[name]))
         self.filters.update(
             _add=_add,
             _concat=_concat,

@@ -42,7 +42,7 @@ class Damage(BadRow):
 
 def unpacked(file: IO[bytes]) -> io.BufferedReader:
     """The bytes of a file, compressed or not. Reading them may raise `Damage`."""
-    data = io.BufferedReader(_Borrowed(file, file.read))
+    data: io.BufferedReader = io.BufferedReader(_Borrowed(file, file.read))
     for kind in _KINDS:
         if re.match(kind.magic, data.peek(16)):
             return io.BufferedReader(_unpacking(data, kind))
