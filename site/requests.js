@@ -25,6 +25,7 @@
  *   "grid_lines": {args: {row: number, top: number, bottom: number, left: number, right: number}, result: GridLine[]},
  *   "decode": {args: {ids: string, skip_special: boolean}, result: PastedIds},
  *   "decode_blocks": {args: {ids: string, skip_special: boolean, start: number, end: number}, result: DecodedPart[][]},
+ *   "file_kinds.identify": {args: {paths: string[], on_data?: boolean}, result: FileIdentity[]},
  *   "round_trip.verdict": {args: Record<string, never>, result: RoundTripVerdict},
  *   "round_trip.count_more": {args: Record<string, never>, result: ChangeCounts},
  *   "round_trip.changes": {args: {start: number, end: number, stage?: string}, result: ListedChange[]},
@@ -36,11 +37,12 @@
  *   "pickles.load": {args: {slot: string}, result: null},
  *   "chat.own_templates": {args: Record<string, never>, result: Record<string, string>},
  *   "chat.usual_template": {args: Record<string, never>, result: UsualTemplate},
- *   "chat.in_plain_form": {args: Record<string, never>, result: string},
  *   "chat.report": {args: Record<string, never>, result: ChatReport},
  *   "chat.blocks": {args: {start: number, end: number}, result: MarkedText[][]},
  *   "chat.text": {args: Record<string, never>, result: Blob},
  *   "chat.labels": {args: Record<string, never>, result: Blob},
+ *   "plain_form.is_plain": {args: {conversation: string}, result: boolean},
+ *   "plain_form.rewrite": {args: {conversation: string}, result: string},
  *   "templates.verdicts": {args: {others: TemplateChoice[]}, result: ComparedTemplates},
  *   "templates.rows": {args: {others: TemplateChoice[], start: number, end: number}, result: TurnRow[]},
  *   "explain.stages": {args: {row?: number, sequence?: number, part?: number, at?: number | null, id?: number | null}, result: ExplainedPart},
@@ -81,17 +83,12 @@
  */
 
 /**
- * @typedef {object} ChatFinding
- * @property {string} name
- * @property {string} message
- */
-
-/**
  * @typedef {object} ChatReport
  * @property {number} blocks
  * @property {string} mask
- * @property {ChatFinding[]} findings
+ * @property {ShownFinding[]} findings
  * @property {number} finding_count
+ * @property {number} note_count
  * @property {number} trained
  * @property {number} trained_cut
  */
@@ -238,6 +235,13 @@
  * @property {DescribedComponent[]} pipeline
  * @property {ShownFinding[]} findings
  * @property {[string, number][]} types
+ */
+
+/**
+ * @typedef {object} FileIdentity
+ * @property {"tokenizer" | "text" | "template" | "conversation" | "data" | "picture" | "other"} kind
+ * @property {string | null} config_name
+ * @property {boolean} may_be_text
  */
 
 /**

@@ -14,6 +14,8 @@
 
 /** @typedef {Partial<Omit<Inputs, "settings">> & {settings?: Partial<Settings>}} InputChanges */
 
+/** @typedef {import("./requests.js").FileIdentity & {file: File}} Identified */
+
 /** @typedef {{source: Source, info: TokenizerInfo}} Loaded */
 
 /**
@@ -79,6 +81,7 @@
  * @property {Ask} request Rejects with a `RequestError` if Python refuses.
  * @property {(slot: string, from: File[] | Preset) => Promise<Loaded | null>} load Null if it failed
  *   or was stopped, which the page then says itself; the slot keeps what it had.
+ * @property {(files: File[]) => Promise<Identified[] | null>} identify What Python takes each for.
  * @property {(slot: string) => void} unload
  * @property {(name: string, content: Blob) => void} download
  * @property {(error: unknown) => void} showError In the page's alert.

@@ -2,10 +2,11 @@
 
 /** @import { Workbench } from "../state/workbench.js" */
 import { clearNotice, showNotice } from "../panels/messages.js";
-import { openForChat } from "../panels/mode.js";
+import { openForChat } from "../panels/text.js";
 import { grouped } from "../widgets/counts.js";
 import { byId, element } from "../widgets/dom.js";
-import { codeBox, fileButton } from "./code-box.js";
+import { fileButton } from "../widgets/file-input.js";
+import { codeBox } from "./code-box.js";
 import { MessagesEditor } from "./messages.js";
 import { parsed, written } from "./plain-form.js";
 
@@ -28,9 +29,9 @@ export function mountConversation(bench) {
   byId("text-options").before(
     element("div", { class: "conversation grows chat-only" }, editor.view, json.view, hint),
   );
-  const open = fileButton("conversation-file", "Open JSON file", (file) =>
-    bench.track(openForChat(bench, file, "conversation")),
-  );
+  /** @param {[File, ...File[]]} files */
+  const take = ([file]) => bench.track(openForChat(bench, file, "conversation"));
+  const open = fileButton("conversation-file", "Open JSON file", take, { quiet: true });
   open.classList.add("chat-only");
   byId("text-counts").after(open);
 
@@ -65,11 +66,23 @@ export function mountConversation(bench) {
       text = inputs.conversation;
       conversation = parsed(text);
       draw();
+      if (!wantsJson && !conversation.messages) bench.track(showIfPlain());
     }
     prompt.checked = promptInRequest() ?? inputs.generation_prompt;
   }
 
-  /** A request's own word on the generation prompt counts before the page's. */
+  /** Only Python knows whether other keys, such as "system", add a turn to those in "messages". */
+  async function showIfPlain() {
+    const asked = conversation;
+    const args = { conversation: text };
+    const isPlain = await bench.engine.request("plain_form.is_plain", args, { keep: true });
+    if (!isPlain || asked !== conversation || !asked.whole) return false;
+    conversation.messages = asked.whole.messages;
+    draw();
+    return true;
+  }
+
+  /** An `add_generation_prompt` in the JSON overrides the page's own setting. */
   function promptInRequest() {
     const given = conversation.whole?.add_generation_prompt;
     return typeof given === "boolean" ? given : null;
@@ -91,7 +104,9 @@ export function mountConversation(bench) {
   prompt.addEventListener("input", () => {
     if (promptInRequest() === null) return bench.edit({ generation_prompt: prompt.checked });
     conversation.whole.add_generation_prompt = prompt.checked;
-    bench.edit({ conversation: written(conversation) });
+    text = written(conversation);
+    draw();
+    bench.edit({ conversation: text });
   });
   asJson.addEventListener("input", () => {
     wantsJson = asJson.checked;
@@ -99,9 +114,10 @@ export function mountConversation(bench) {
     if (!wantsJson && !conversation.messages) bench.track(toPlainForm());
   });
 
-  /** If Python cannot read the JSON either, it says why, and the JSON stays. */
+  /** If Python cannot read the JSON, or would lose a part of it, it says so and the JSON stays. */
   async function toPlainForm() {
-    const plain = await bench.engine.request("chat.in_plain_form", {});
+    if (await showIfPlain()) return;
+    const plain = await bench.engine.request("plain_form.rewrite", { conversation: text });
     if (plain !== null) bench.replace({ conversation: plain }, "A plain list of messages");
   }
 

@@ -1,5 +1,8 @@
 // The conversation is kept as JSON text, which Python reads in many forms. The messages editor
-// knows only the plain one: a list of messages, alone or under "messages".
+// knows only the plain one: a list of messages, alone or beside the keys below. Anything else goes
+// to tokweb/page/plain_form.py.
+
+const PLAIN_KEYS = ["messages", "tools", "chat_template_kwargs", "add_generation_prompt"];
 
 /** @typedef {{role: string} & Record<string, any>} Message */
 
@@ -34,10 +37,11 @@ export function parsed(text) {
     return { whole: null, messages: null };
   }
   const list = Array.isArray(whole) ? whole : whole?.messages;
-  // Python makes a message of either of these keys, which the editor would not show.
-  const hidden = whole?.system || whole?.instructions;
-  const plain = Array.isArray(list) && list.every((each) => typeof each?.role === "string");
-  return { whole, messages: plain && !hidden ? list : null };
+  const isPlain =
+    Array.isArray(list) &&
+    list.every((each) => typeof each?.role === "string") &&
+    (list === whole || Object.keys(whole).every((key) => PLAIN_KEYS.includes(key)));
+  return { whole, messages: isPlain ? list : null };
 }
 
 /** @param {Parsed} conversation */

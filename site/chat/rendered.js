@@ -1,11 +1,12 @@
 // What the model reads, turn by turn, and what is likely to go wrong with it.
 
-/** @import { ChatReport, MarkedText } from "../requests.js" */
+/** @import { ChatReport, MarkedText, ShownFinding } from "../requests.js" */
 /** @import { Pointer } from "../state/pointer.js" */
 /** @import { Workbench } from "../state/workbench.js" */
 import { copy } from "../panels/exports.js";
 import { counted, grouped } from "../widgets/counts.js";
 import { button, byId, element } from "../widgets/dom.js";
+import { findingList } from "../widgets/findings.js";
 import { characterAt, lightUp, scrollWithin } from "../widgets/text-marks.js";
 import { renderedTurns } from "../widgets/turn-marks.js";
 import { VirtualList } from "../widgets/virtual-list.js";
@@ -28,8 +29,7 @@ export function mountRendered(bench, pointer) {
   view.className = "well rendered result";
   [view.tabIndex, view.ariaLabel] = [0, "Rendered text"];
   const legend = element("p", { class: "muted result" });
-  const findings = element("ul", { id: "chat-findings", class: "findings result" });
-  findings.ariaLabel = "Findings";
+  const findings = element("div", { id: "chat-findings", class: "result" });
   const actions = element(
     "span",
     { class: "row actions" },
@@ -53,11 +53,15 @@ export function mountRendered(bench, pointer) {
     if (bench.inputs.mode !== "chat") return;
     const report = await bench.view("chat.report", {}, { label: "Checking the chat" });
     if (!report) return;
-    const items = findingItems(report);
-    const count = report.finding_count + Math.sign(report.trained_cut);
-    findings.replaceChildren(...items);
-    badge.textContent = count ? counted(count, "finding") : "No findings";
-    badge.className = `badge result ${count ? "warn" : "good"}`;
+    const shown = [...truncationFindings(report), ...report.findings];
+    const unlisted = report.finding_count - report.findings.length;
+    findings.replaceChildren(...(shown.length > 0 ? [findingList(shown)] : []));
+    if (unlisted)
+      findings.append(element("p", { class: "muted" }, `And ${grouped(unlisted)} more.`));
+    const faults = shown.length + unlisted - report.note_count;
+    const tone = shown.some(({ severity }) => severity === "error") ? "bad" : "warn";
+    badge.textContent = faults ? counted(faults, "finding") : "No findings";
+    badge.className = `badge result ${faults ? tone : "good"}`;
     const nothing = report.mask ? "Nothing is trained." : "What is trained cannot be told.";
     legend.textContent = (report.trained && LEGENDS[report.mask]) || nothing;
     await list.show(report.blocks);
@@ -72,15 +76,14 @@ export function mountRendered(bench, pointer) {
   return draw();
 }
 
-/** @param {ChatReport} report */
-function findingItems({ findings, finding_count: count, trained, trained_cut: cut }) {
-  const advice = "Raise it, or shorten the conversation.";
-  const message = `Max length cuts ${grouped(cut)} of ${counted(trained, "trained token")}. ${advice}`;
-  const items = [...(cut ? [{ name: "truncated", message }] : []), ...findings].map((each) =>
-    element("li", {}, element("strong", {}, each.name), element("p", {}, each.message)),
-  );
-  const more = count - findings.length;
-  return more ? [...items, element("li", {}, `And ${grouped(more)} more.`)] : items;
+/**
+ * @param {ChatReport} report
+ * @returns {ShownFinding[]}
+ */
+function truncationFindings({ trained, trained_cut: cut }) {
+  const fact = `Max length cuts ${grouped(cut)} of ${counted(trained, "trained token")}.`;
+  const message = `${fact} Raise it, or shorten the conversation.`;
+  return cut ? [{ name: "truncated", severity: "warning", message }] : [];
 }
 
 /**

@@ -1,9 +1,10 @@
 // The chat template: the tokenizer's own until the user edits it or brings another.
 
 /** @import { Workbench } from "../state/workbench.js" */
-import { openForChat } from "../panels/mode.js";
+import { openForChat } from "../panels/text.js";
 import { button, byId, element } from "../widgets/dom.js";
-import { codeBox, fileButton } from "./code-box.js";
+import { fileButton } from "../widgets/file-input.js";
+import { codeBox } from "./code-box.js";
 
 const FAULTY_LINE = /^chat template, line (\d+)/;
 
@@ -17,9 +18,9 @@ export function mountTemplate(bench) {
     byId("template").focus();
   });
   back.className = "quiet";
-  const open = fileButton("template-file", "Open template", (file) =>
-    bench.track(openForChat(bench, file, "template")),
-  );
+  /** @param {[File, ...File[]]} files */
+  const take = ([file]) => bench.track(openForChat(bench, file, "template"));
+  const open = fileButton("template-file", "Open template", take, { quiet: true });
   const heading = element("h2", { id: "template-heading" }, "Template");
   const actions = element("span", { class: "row actions" }, back, open);
   const head = element("div", { class: "card-head" }, heading, origin, named, actions);

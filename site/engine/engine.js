@@ -15,7 +15,8 @@ const LARGEST_FILE_READ = 256e6;
  * @typedef {object} Job
  * @property {RequestName} name
  * @property {object} args
- * @property {RequestOptions & {guest?: boolean}} options A guest is a panel below the first screen.
+ * @property {RequestOptions & {guest?: boolean, standalone?: boolean}} options A guest is a panel
+ *   below the first screen. A standalone request needs no tokenizer and no inputs, only its files.
  * @property {{slot: string, source: Source}} [load]
  * @property {boolean} [stale]
  * @property {(result: any) => void} resolve
@@ -163,8 +164,8 @@ export class Engine {
   #recover(halt, job) {
     this.alive = halt.reason !== "unstarted";
     if (this.alive) this.#thread = this.#adopt(new Thread());
-    // A file that the user chose meanwhile may be the cure, so it stays in the queue.
-    this.#drop((other) => other === job || !other.load);
+    // Files that the user chose meanwhile stay in the queue, for the new worker.
+    this.#drop((other) => other === job || !(other.load || other.options.standalone));
     this.onHalt(halt, job);
   }
 
@@ -185,7 +186,7 @@ export class Engine {
       if (slot === MAIN) this.#drop((other) => !other.options.keep);
       return { source: kept, info: reply.result };
     }
-    await this.#restoreSlots(thread);
+    if (!job.options.standalone) await this.#restoreSlots(thread);
     if (job.stale) return null;
     const request = { name: job.name, args: job.args, ...this.#news(thread) };
     return (await this.#call(thread, { request, files: job.options.files ?? [] })).result;

@@ -1,13 +1,17 @@
+/** @import { FileIdentity } from "../requests.js" */
+/** @import { Dropped } from "../sources/dropped.js" */
 /** @import { Workbench } from "../state/workbench.js" */
-import { droppedFiles } from "../sources/dropped.js";
-import { kindOf } from "../sources/file-kinds.js";
+import { droppedFiles, FOLDER_LIMITS, identify, pathOf } from "../sources/dropped.js";
+import { grouped } from "../widgets/counts.js";
 import { byId } from "../widgets/dom.js";
-import { openChatFile } from "./mode.js";
-import { openText } from "./text.js";
+import { clearNotice, showNotice } from "./messages.js";
+import { openForChat, openText } from "./text.js";
 import { openFiles } from "./tokenizer.js";
 
+const MOST_NAMED = 5;
+
 /**
- * The whole page takes drops. What a file is decides where it goes.
+ * The whole page takes drops. Python says what each file is, and that decides where it goes.
  * @param {Workbench} bench
  * @param {(files: File[]) => Promise<boolean>} openData False if no tab takes data sets.
  */
@@ -37,24 +41,59 @@ export function mountDrop(bench, openData) {
   });
 
   /**
-   * @param {Promise<File[]>} dropping
+   * @param {Promise<Dropped>} dropping
    * @param {"text" | "pair"} box
-   * @param {boolean} onData On the Data tab, plain text is a data set too.
+   * @param {boolean} onData
    */
   async function route(dropping, box, onData) {
-    // A folder is slow to list, and must not overtake the drop after it.
-    const [files] = await Promise.all([dropping, routed]);
-    if (files[0] && files.length === 1 && (await openChatFile(bench, files[0]))) return;
-    const found = await Promise.all(files.map(kindOf));
-    const kinds = found.map((kind) => (onData && kind === "text" ? "data" : kind));
-    const data = files.filter((_, at) => kinds[at] === "data");
-    // Among other files, only a lone .txt is the text: a README is not.
-    const [only, ...more] = files.filter((_, at) => kinds[at] === "text");
-    const text = only && !more.length && (files.length === 1 || /\.txt$/i.test(only.name)) && only;
-    const others = files.filter((file) => file !== text && !data.includes(file));
+    const askedAt = performance.now();
+    // A folder is slow to list, so each drop waits for the one before it.
+    const [{ files, isWhole }] = await Promise.all([dropping, routed]);
+    const found = await identify(bench.engine, files, onData);
+    if (!found) return;
+    if (found.length === 1 && found[0]?.config_name && takesTemplateAsConfig(bench)) {
+      found[0].kind = "tokenizer";
+    }
+    /** @param {FileIdentity["kind"]} kind */
+    const all = (kind) => found.filter((each) => each.kind === kind).map(({ file }) => file);
 
-    if (text) await openText(bench, text, box);
-    if (others.length > 0 || files.length === 0) openFiles(bench, others);
+    for (const file of all("text")) await openText(bench, file, box);
+    for (const field of /** @type {const} */ (["template", "conversation"])) {
+      for (const file of all(field)) await openForChat(bench, file, field);
+    }
+    const isLonePicture = found.length === 1 && all("picture").length === 1;
+    const forLoader = found.filter(({ kind }) => kind === "tokenizer" || isLonePicture);
+    if (forLoader.length > 0 || found.length === 0) openFiles(bench, forLoader, askedAt);
+
+    const data = all("data").map(namedByPath);
+    if (data.length > 0 && !isWhole) {
+      throw new Error(`That folder goes past ${FOLDER_LIMITS}. Drop the data files themselves.`);
+    }
+    sayLeftOut(isLonePicture ? [] : [...all("other"), ...all("picture")]);
     if (data[0] && !(await openData(data))) await openText(bench, data[0], box);
   }
+}
+
+/**
+ * Outside Chat mode, a chat_template.jinja is one more file of the user's tokenizer.
+ * @param {Workbench} bench
+ */
+function takesTemplateAsConfig({ inputs, loaded, tokenizer }) {
+  return inputs.mode === "text" && (loaded?.source ?? tokenizer.chosen).kind !== "example";
+}
+
+/**
+ * A report tells files apart by name, and a folder may have both train/0.jsonl and test/0.jsonl.
+ * @param {File} file
+ */
+function namedByPath(file) {
+  return pathOf(file) === file.name ? file : new File([file], pathOf(file));
+}
+
+/** @param {File[]} files */
+function sayLeftOut(files) {
+  if (files.length === 0) return clearNotice("left-out");
+  const names = files.slice(0, MOST_NAMED).map(pathOf).join(", ");
+  const more = files.length > MOST_NAMED ? ` and ${grouped(files.length - MOST_NAMED)} more` : "";
+  showNotice("left-out", `Not opened: ${names}${more}.`);
 }

@@ -1,7 +1,7 @@
 /** @import { Context, Site } from "../types.js" */
 /** @import { Pointer } from "../state/pointer.js" */
 /** @import { Workbench } from "../state/workbench.js" */
-import { filesSource } from "../sources/dropped.js";
+import { filesSource, identify } from "../sources/dropped.js";
 import { fetchPreset } from "../state/finding.js";
 import { byId } from "../widgets/dom.js";
 import { download } from "./exports.js";
@@ -22,7 +22,7 @@ export function openDataFiles(files) {
 }
 
 /**
- * The tabs below the first screen load after the first ids, which so do not wait for them.
+ * The tabs below the first screen load last, so that the first ids do not wait for them.
  * @param {Workbench} bench
  * @param {Pointer} pointer
  * @param {Site} site
@@ -58,6 +58,7 @@ export async function mountInspect(bench, pointer, site) {
       slots.load(slot, (transfer) =>
         Array.isArray(from) ? filesSource(from) : fetchPreset(from, transfer),
       ),
+    identify: (files) => identify(engine, files),
     unload: (slot) => slots.unload(slot),
     download,
     showError: (error) => bench.fail(error),

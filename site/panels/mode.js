@@ -1,10 +1,7 @@
-// The switch between plain text and a conversation, and the files that go with the latter.
+// The switch between plain text and a conversation.
 
 /** @import { Pointer } from "../state/pointer.js" */
 /** @import { Workbench } from "../state/workbench.js" */
-import { areLoneConfigs } from "../sources/dropped.js";
-import { isConversation, isTemplate } from "../sources/file-kinds.js";
-import { readText } from "../sources/text-file.js";
 import { byId } from "../widgets/dom.js";
 
 const MODES = /** @type {const} */ (["text", "chat"]);
@@ -37,30 +34,4 @@ export function mountMode(bench, pointer) {
     asked = true;
     bench.track(mountChat());
   });
-}
-
-/**
- * Open a dropped file if it is a conversation or a template. False if it is neither.
- * @param {Workbench} bench
- * @param {File} file
- */
-export async function openChatFile(bench, file) {
-  // Outside Chat mode, a chat_template.jinja is one more file of the tokenizer that is open.
-  const attaches =
-    bench.inputs.mode === "text" &&
-    bench.loaded?.source.kind !== "example" &&
-    areLoneConfigs([file]);
-  if (isTemplate(file) && !attaches) await openForChat(bench, file, "template");
-  else if (await isConversation(file)) await openForChat(bench, file, "conversation");
-  else return false;
-  return true;
-}
-
-/**
- * @param {Workbench} bench
- * @param {File} file
- * @param {"conversation" | "template"} field
- */
-export async function openForChat(bench, file, field) {
-  bench.replace({ mode: "chat", [field]: await readText(file) }, file.name);
 }

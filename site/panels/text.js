@@ -26,6 +26,15 @@ export async function openText(bench, file, box) {
 }
 
 /**
+ * @param {Workbench} bench
+ * @param {File} file
+ * @param {"conversation" | "template"} field
+ */
+export async function openForChat(bench, file, field) {
+  bench.replace({ mode: "chat", [field]: await readText(file) }, file.name);
+}
+
+/**
  * Bytes that are not UTF-8 become U+FFFD, and UTF-16 with no byte order mark is full of NULs.
  * @param {string} text
  */
@@ -79,6 +88,6 @@ export function mountText(bench, pointer) {
 
   if (first.text) bench.edit({ text: first.text });
   onPick(byId("text-file", HTMLInputElement), ([file]) => {
-    if (file) bench.track(openText(bench, file, "text"));
+    bench.track(openText(bench, file, "text"));
   });
 }

@@ -1,10 +1,9 @@
 /** @import { Source } from "../sources/source.js" */
-/** @import { Loaded, Settings, Site } from "../types.js" */
+/** @import { Identified, Loaded, Settings, Site } from "../types.js" */
 /** @import { Fetcher } from "../state/loading.js" */
 /** @import { Workbench } from "../state/workbench.js" */
 import { exampleSource } from "../sources/download.js";
-import { areLoneConfigs, filesSource, withConfigs } from "../sources/dropped.js";
-import { kindOf, mayBeText } from "../sources/file-kinds.js";
+import { filesSource, identify, withConfigs } from "../sources/dropped.js";
 import { hubSource } from "../sources/hub.js";
 import { fetchPreset } from "../state/finding.js";
 import { KEEP_SETTINGS } from "../state/main-tokenizer.js";
@@ -17,46 +16,59 @@ import { openText } from "./text.js";
 /**
  * Open files as the main tokenizer. Configs that come by themselves go with the one that is open.
  * @param {Workbench} bench
- * @param {File[]} files
+ * @param {Identified[]} found
+ * @param {number} askedAt When the user dropped or picked them.
  */
-export async function openFiles(bench, files) {
-  if (areLoneConfigs(files)) return attachConfigs(bench, files);
-  const [only] = files.length === 1 ? files : [];
+export async function openFiles(bench, found, askedAt) {
+  const [first] = found;
+  if (first && found.every((each) => each.config_name)) return attachConfigs(bench, found, askedAt);
   /** @type {Record<string, () => void>} */
   const otherwise = {};
-  const fetcher = async () => {
-    if (only && (await mayBeText(only))) {
-      otherwise["Use it as the text"] = () => bench.track(openText(bench, only, "text"));
+  if (first?.may_be_text) {
+    otherwise["Use it as the text"] = () => bench.track(openText(bench, first.file, "text"));
+  }
+  const fetcher = () => {
+    if (first?.kind === "picture" && found.length === 1) {
+      const advice = "Drop a tokenizer, a model folder or a text file.";
+      throw new Error(`${first.file.name} is a picture. ${advice}`);
     }
-    if (only && (await kindOf(only)) === "picture") {
-      throw new Error(
-        `${only.name} is a picture. Drop a tokenizer, a model folder or a text file.`,
-      );
-    }
-    return filesSource(files);
+    return filesSource(found.map(({ file }) => file));
   };
-  await bench.tokenizer.open(fetcher, { otherwise });
+  await bench.tokenizer.open(fetcher, { otherwise, askedAt });
+}
+
+/**
+ * Files picked as a tokenizer go to the loader whatever they are, since the user has said so.
+ * @param {Workbench} bench
+ * @param {File[]} files
+ */
+async function openPicked(bench, files) {
+  const askedAt = performance.now();
+  const found = await identify(bench.engine, files);
+  if (found) await openFiles(bench, found, askedAt);
 }
 
 /**
  * @param {Workbench} bench
- * @param {File[]} configs
+ * @param {Identified[]} found
+ * @param {number} askedAt
  */
-async function attachConfigs(bench, configs) {
+async function attachConfigs(bench, found, askedAt) {
+  const configs = found.map(({ file }) => file);
   /** @type {Loaded | null} */
   let owner = null;
   const fetcher = () => {
     owner = bench.loaded;
     // With nothing to attach them to, Python says what the files are and what to load instead.
     if (!owner || owner.source.kind === "example") return filesSource(configs);
-    return withConfigs(owner.source, configs);
+    return withConfigs(owner.source, found);
   };
   /** The settings stay, but a pad token that the user has not chosen follows the config. @param {Loaded} loaded */
   const settings = ({ info }) => {
     const untouched = bench.inputs.settings.pad_token === owner?.info.settings.pad_token;
     return untouched && info.settings.pad_token ? { pad_token: info.settings.pad_token } : {};
   };
-  const loaded = await bench.tokenizer.open(fetcher, { settings });
+  const loaded = await bench.tokenizer.open(fetcher, { settings, askedAt });
   if (!loaded) return;
   const { source } = owner ?? loaded;
   const names = configs.map((file) => file.name).join(" and ");
@@ -89,7 +101,7 @@ function doubtAbout(configs, before, { source, info }) {
 export function mountTokenizer(bench) {
   const undo = byId("undo-tokenizer");
   for (const id of ["tokenizer-file", "tokenizer-folder"]) {
-    onPick(byId(id, HTMLInputElement), (files) => openFiles(bench, files));
+    onPick(byId(id, HTMLInputElement), (files) => bench.track(openPicked(bench, files)));
   }
   undo.addEventListener("click", () => bench.tokenizer.previous && bench.tokenizer.undo());
   bench.tokenizerChanged.on(({ source, info }) => {
@@ -148,7 +160,7 @@ export function mountSources(bench, site) {
     addChoice(preset.name, "preset", (transfer) => fetchPreset(preset, transfer));
   }
   if (!site.hub) return;
-  // This is no <form>, because a sandboxed frame may not submit one.
+  // The field is not in a <form>, because a sandboxed frame may not submit one.
   const name = byId("hub-name", HTMLInputElement);
   const load = () => {
     if (name.reportValidity())

@@ -1,13 +1,16 @@
-// Files that the user dropped or picked, as a source. Nothing here reads a file.
+// Files that the user dropped or picked: listing them, asking Python what they are, and making a
+// tokenizer's source of them.
 
+/** @import { Engine } from "../engine/engine.js" */
+/** @import { Identified } from "../types.js" */
 /** @import { NamedFile, Source } from "./source.js" */
 import { isConfig } from "./source.js";
 
 const DEEPEST = 3;
 const MOST_FILES = 5000;
-// Browsers save a second download as "tokenizer_config (1).json".
-const CONFIG =
-  /(tokenizer_config|special_tokens_map)[^/]*(\.json)$|(chat_template)[^/]*(\.jinja)$/i;
+export const FOLDER_LIMITS = `the page’s limit of ${MOST_FILES} files, ${DEEPEST} folders deep`;
+
+/** @typedef {{files: File[], isWhole: boolean}} Dropped Not whole if a folder passed the limits. */
 
 /** @type {WeakMap<File, string>} */
 const paths = new WeakMap();
@@ -15,50 +18,67 @@ const paths = new WeakMap();
 /**
  * Every file of a drop, those inside folders too. Call it during the event: the data expires.
  * @param {DataTransfer} transfer
- * @returns {Promise<File[]>}
+ * @returns {Promise<Dropped>}
  */
 export async function droppedFiles(transfer) {
   const entries = [...transfer.items].map((item) => item.webkitGetAsEntry());
-  if (!entries.some((entry) => entry?.isDirectory)) return [...transfer.files];
-  /** @type {File[]} */
-  const files = [];
-  for (const entry of entries) if (entry) await collect(entry, 0, files);
-  return files;
+  if (!entries.some((entry) => entry?.isDirectory)) {
+    return { files: [...transfer.files], isWhole: true };
+  }
+  /** @type {Dropped} */
+  const dropped = { files: [], isWhole: true };
+  for (const entry of entries) if (entry) await collect(entry, 0, dropped);
+  // Browsers list a folder in no fixed order.
+  dropped.files.sort((a, b) => pathOf(a).localeCompare(pathOf(b), "en", { numeric: true }));
+  return dropped;
 }
 
 /**
  * @param {FileSystemEntry} entry
  * @param {number} depth
- * @param {File[]} files
+ * @param {Dropped} dropped
  */
-async function collect(entry, depth, files) {
-  if ((depth > 0 && entry.name.startsWith(".")) || files.length >= MOST_FILES) return;
-  if (entry.isFile) {
+async function collect(entry, depth, dropped) {
+  if (depth > 0 && entry.name.startsWith(".")) return;
+  if (dropped.files.length >= MOST_FILES || (entry.isDirectory && depth >= DEEPEST)) {
+    dropped.isWhole = false;
+  } else if (entry.isFile) {
     const leaf = /** @type {FileSystemFileEntry} */ (entry);
-    // A broken link is as good as no file.
+    // A broken symbolic link cannot be opened, and is passed over.
     const file = await new Promise((resolve) => leaf.file(resolve, () => resolve(null)));
     if (!file) return;
     paths.set(file, entry.fullPath.slice(1));
-    files.push(file);
-  } else if (depth < DEEPEST) {
+    dropped.files.push(file);
+  } else {
     const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
     for (;;) {
       /** @type {FileSystemEntry[]} */
       const some = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
       if (some.length === 0) break;
-      for (const child of some) await collect(child, depth + 1, files);
+      for (const child of some) await collect(child, depth + 1, dropped);
     }
   }
 }
 
 /** @param {File} file */
-function pathOf(file) {
+export function pathOf(file) {
   return paths.get(file) ?? (file.webkitRelativePath || file.name);
 }
 
-/** @param {File} file */
-export function isInFolder(file) {
-  return pathOf(file) !== file.name;
+/**
+ * What each file is. Null if Python was stopped or did not start, which the page says itself.
+ * @param {Engine} engine
+ * @param {File[]} files
+ * @param {boolean} [onData] They were dropped on the Data tab.
+ * @returns {Promise<Identified[] | null>}
+ */
+export async function identify(engine, files, onData = false) {
+  const args = { paths: files.map(pathOf), on_data: onData };
+  // They go by number, because two files of one drop may have the same name.
+  const numbered = files.map((blob, at) => ({ name: String(at), blob }));
+  const options = { files: numbered, keep: true, standalone: true, label: "Looking at the files" };
+  const found = await engine.request("file_kinds.identify", args, options);
+  return found?.map((each, at) => ({ ...each, file: /** @type {File} */ (files[at]) })) ?? null;
 }
 
 /**
@@ -80,23 +100,18 @@ export function filesSource(picked) {
   return { kind: "files", name: folder.slice(0, -1) || (best?.name ?? first), files };
 }
 
-/** @param {File[]} files */
-export function areLoneConfigs(files) {
-  return files.length > 0 && files.every((file) => CONFIG.test(file.name) && !isInFolder(file));
-}
-
 /**
  * A source with other config files. That makes it the user's own, even if it was a preset.
  * @param {Source} source
- * @param {File[]} configs
+ * @param {Identified[]} configs
  * @returns {Source}
  */
 export function withConfigs({ hash: _, unfetched: __, ...source }, configs) {
   const folder = source.files.find(({ name }) => !isConfig(name))?.name.replace(/[^/]*$/, "") ?? "";
-  const added = configs.map((file) => {
-    const usualName = CONFIG.exec(file.name)?.slice(1).join("").toLowerCase();
-    return { name: folder + usualName, blob: file };
-  });
+  const added = configs.map(({ config_name, file }) => ({
+    name: folder + config_name,
+    blob: file,
+  }));
   const kept = source.files.filter(({ name }) => !added.some((file) => file.name === name));
   const name = source.kind === "files" ? source.name : `${source.name} with your config`;
   return { ...source, kind: "files", name, files: [...kept, ...added] };

@@ -15,6 +15,8 @@ const UNDO_DEPTH = 5;
  *   it, or went back to it; it is the workspace's own; or it stands in for the workspace's own.
  * @property {(loaded: Loaded) => Partial<Settings>} [settings] Which settings it changes. By
  *   default, those that its files store.
+ * @property {number} [askedAt] When the user chose it, by `performance.now`, if that was a while
+ *   ago: files wait for Python to say what they are. What the user has done since then stands.
  * @property {boolean} [keepError] The message on screen explains why it is opened.
  * @property {boolean} [run] False leaves the text unencoded.
  * @property {Record<string, () => void>} [otherwise] Buttons for the message, if it fails.
@@ -46,6 +48,7 @@ export class MainTokenizer {
   /** @type {Promise<Loaded | null>} */
   #opened = Promise.resolve(null);
   #workspaces = 0;
+  #lastChosenAt = 0;
 
   /** @param {Workbench} bench */
   constructor(bench) {
@@ -80,10 +83,15 @@ export class MainTokenizer {
   open(fetcher, options = {}) {
     const bench = this.#bench;
     const workspace = this.#workspaces;
+    const { as = "chosen", askedAt = performance.now() } = options;
+    if (askedAt < this.#lastChosenAt) return Promise.resolve(null);
+    if (as === "chosen") this.#lastChosenAt = askedAt;
     bench.abortDownloads();
     const signal = bench.downloadSignal;
     // The visit's first tokenizer was asked for before any setting was touched.
-    if (this.loaded || this.opening > 0) bench.touched.clear();
+    if (this.loaded || this.opening > 0) {
+      for (const [name, at] of bench.touched) if (at <= askedAt) bench.touched.delete(name);
+    }
     this.opening++;
     this.#opened = this.#opened.then(async () => {
       if (!options.keepError) bench.clearFailure();

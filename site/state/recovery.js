@@ -35,6 +35,9 @@ export function recoverFromHalts(bench) {
     } else if (job.load) {
       bench.fail(`${message} ${job.load.source.name} was not loaded.`);
       if (job.options.guest) bench.refresh({ announce: false });
+    } else if (job.options.standalone) {
+      bench.fail(`${what} The files were not opened.`);
+      bench.refresh({ announce: false });
     } else if (job.options.guest) {
       bench.fail(message);
       // Announcing would make the panel ask again for what has just hung.

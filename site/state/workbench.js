@@ -27,8 +27,11 @@ export class Workbench {
   tokenizer = new MainTokenizer(this);
   slots = new Slots(this);
   tabs = new TabStates(() => this.edited.emit({}));
-  /** Settings changed by hand since a tokenizer was asked for; it leaves them alone. */
-  touched = new Set();
+  /**
+   * When each setting was changed by hand. A tokenizer that was asked for earlier leaves it alone.
+   * @type {Map<string, number>}
+   */
+  touched = new Map();
   /** The line of a batch that is in view. */
   row = 0;
   /** The blocks of tokens that were last drawn. @type {BlockRange | null} */
@@ -163,7 +166,7 @@ export class Workbench {
 
   /** @param {Partial<Settings>} changes */
   set(changes) {
-    for (const name of Object.keys(changes)) this.touched.add(name);
+    for (const name of Object.keys(changes)) this.touched.set(name, performance.now());
     this.edit({ settings: { ...this.inputs.settings, ...changes } });
   }
 

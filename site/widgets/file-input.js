@@ -1,28 +1,31 @@
 import { element } from "./dom.js";
 
 /**
- * Also covers files picked before the page's modules had loaded, and the same file picked twice.
+ * Calls `listener` for each pick, even one made before the page's modules had loaded. The input is
+ * emptied each time, or picking the same file again would fire no event.
  * @param {HTMLInputElement} input
- * @param {(files: File[]) => void} listener
+ * @param {(files: [File, ...File[]]) => void} listener
  */
 export function onPick(input, listener) {
   const take = () => {
-    const files = [...(input.files ?? [])];
+    const [first, ...others] = input.files ?? [];
     input.value = "";
-    if (files.length) listener(files);
+    if (first) listener([first, ...others]);
   };
   input.addEventListener("change", take);
   take();
 }
 
 /**
- * An unseen input for one or more files, to go inside a label that looks like a button.
- * @param {string} id
- * @param {(files: File[]) => void} listener
+ * A button that opens the browser's file picker.
+ * @param {string} id Of its input.
+ * @param {string} label
+ * @param {(files: [File, ...File[]]) => void} listener
+ * @param {{multiple?: boolean, quiet?: boolean}} [options]
  */
-export function filePicker(id, listener) {
+export function fileButton(id, label, listener, { multiple = false, quiet = false } = {}) {
   const input = element("input", { id, "data-testid": id, type: "file", class: "visually-hidden" });
-  input.multiple = true;
+  input.multiple = multiple;
   onPick(input, listener);
-  return input;
+  return element("label", { class: quiet ? "button quiet" : "button" }, label, input);
 }

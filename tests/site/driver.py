@@ -137,7 +137,10 @@ class Page:
         self.settle(state)
 
     def drop(self, *paths, state="ready", onto=None):
-        """A real drag from the desktop, onto the text box unless `onto` is given."""
+        """A real drag from the desktop, onto the text box unless `onto` is given.
+
+        With no `state`, the page is not waited for.
+        """
         target = onto or self.hook("text")
         target.scroll_into_view_if_needed()
         box = target.bounding_box()
@@ -151,7 +154,8 @@ class Page:
             devtools.send("Input.dispatchDragEvent", {"type": kind, **where})
         self.browser_page.evaluate("() => window.dropped.then(() => null)")
         devtools.detach()
-        self.settle(state)
+        if state:
+            self.settle(state)
 
     def type(self, text, state="ready"):
         # On gaining focus the editor restores its own selection, which can undo that of `fill`.

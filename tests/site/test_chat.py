@@ -90,6 +90,7 @@ def test_editing_messages_shows_what_is_read_and_what_is_trained(page):
     page.set(max_length=4, pad_to=6)
     assert page.grid("labels")[0] == [-100] * 6
     expect(page.find("#chat-findings")).to_contain_text(f"cuts {len(trained)} of {len(trained)}")
+    expect(page.find("#chat-findings li").first).to_contain_text("Warning truncated")
     page.click("Text")
     assert (page.text(), page.grid("labels")) == ("my own text", [])
 

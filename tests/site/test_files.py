@@ -61,6 +61,31 @@ def test_a_folder_loads_and_its_weights_are_left_alone(page, tmp_path, how):
     assert (page.name(), page.ids()) == ("my-model", [15496, 0])
 
 
+def test_a_dropped_folder_of_data_is_one_data_set(page, tmp_path):
+    for part in ("train", "test"):
+        (tmp_path / "set" / part).mkdir(parents=True)
+        (tmp_path / "set" / part / "0.jsonl").write_text('{"text": "Hi"}\n')
+    (tmp_path / "set" / "README.md").write_text("# A data set")
+    page.drop(tmp_path / "set")
+    finished = "Finished reading set/test/0.jsonl, set/train/0.jsonl with Example."
+    expect(page.find("#data-status")).to_have_text(finished)
+    expect(page.notice("left-out")).to_have_text("Not opened: set/README.md.")
+
+
+def test_files_dropped_while_python_starts_open_and_later_settings_stay(fresh_page, tmp_path):
+    page = fresh_page
+    python = page.hold("**/pyodide.asm.wasm")
+    page.browser_page.goto(page.url)
+    held = python()
+    (tmp_path / "notes.txt").write_text("Hello there")
+    page.drop(tmp_path / "notes.txt", state=None)
+    page.drop(real_files.tokenizer_json(BERT), state=None)
+    page.find("[data-setting=pad_to]").fill("6")
+    held.continue_()
+    page.settle()
+    assert page.ids() == [*reference(BERT).encode("Hello there").ids, 0, 0]
+
+
 def test_only_the_header_of_a_huge_gguf_is_read_and_kept(page, tmp_path):
     tokweb.write_gguf(tokweb.load(real_files.tokenizer_json("gpt2")), tmp_path / "model.gguf")
     page.drop(grown(tmp_path / "model.gguf", FIVE_GIGABYTES))

@@ -96,7 +96,7 @@ def by_content(head: bytes) -> Form | None:
 
 def choose(files: Sequence[File], where: str) -> tuple[File, File | None]:
     """The file that holds the tokenizer, and the merges beside it if it is a vocab.json."""
-    files = [file for file in files if not _is_hidden(file)]
+    files = [file for file in files if not is_hidden(file)]
     depth = min(map(_depth, files), default=0)
     for file in files:
         if file.base == "tokenizer.json" and file.name.count("/") == depth == 0:
@@ -125,8 +125,8 @@ def choose(files: Sequence[File], where: str) -> tuple[File, File | None]:
 
 def tokenizer_folder(files: Sequence[File]) -> dict[str, File]:
     """The shallowest folder that holds a tokenizer's files, by their names within it."""
-    files = [file for file in files if not _is_hidden(file)]
-    holders = [file for file in files if _has_a_tokenizers_name(file.base)] or files
+    files = [file for file in files if not is_hidden(file)]
+    holders = [file for file in files if has_a_tokenizers_name(file.base)] or files
     if not holders:
         return {}
     first = min(holders, key=lambda file: (_depth(file), _in_subfolder(file)))
@@ -153,7 +153,7 @@ def configs_beside(chosen: File, files: Sequence[File]) -> configs.Configs:
     folders = [chosen.folder]
     if _in_subfolder(chosen):
         folders.append(chosen.folder.rpartition("/")[0])
-    others = [file for file in files if file is not chosen and not _is_hidden(file)]
+    others = [file for file in files if file is not chosen and not is_hidden(file)]
     found = _configs_of(folders, others)
     # Of just two files, the second is the config whatever it is called.
     if not found.files and len(others) == 1 and by_name(others[0]) is None:
@@ -197,7 +197,7 @@ def pointing_at_subfolders(path: str, error: NoTokenizerError) -> LoadError:
         subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
         if folder == path:
             only_folders = [] if names else list(subfolders)
-        elif any(map(_has_a_tokenizers_name, names)):
+        elif any(map(has_a_tokenizers_name, names)):
             holders.append(printable(os.path.relpath(folder, path)))
             subfolders.clear()
     if holders:
@@ -213,7 +213,8 @@ def pointing_at_subfolders(path: str, error: NoTokenizerError) -> LoadError:
     return error
 
 
-def _has_a_tokenizers_name(name: str) -> bool:
+def has_a_tokenizers_name(name: str) -> bool:
+    """Whether a file of this name usually holds a vocabulary."""
     usual = [pattern for form, pattern in _USUAL_NAMES.items() if form is not Form.ZIP]
     pattern = "|".join((*usual, r".*\.(model|spm)|.*vocab\.(json|txt)"))
     return bool(re.fullmatch(pattern, name.lower().removesuffix(".gz")))
@@ -248,7 +249,8 @@ def _is_named(file: File, pattern: str) -> bool:
     return bool(re.fullmatch(pattern, file.base.lower().removesuffix(".gz")))
 
 
-def _is_hidden(file: File) -> bool:
+def is_hidden(file: File) -> bool:
+    """Whether it, or a folder above it, is one that file managers do not show."""
     return bool(re.search(r"(\A|/)(\.[^./]|__MACOSX/)", file.name))
 
 

@@ -11,7 +11,7 @@ from tokweb.formats.sources.files import HEAD_SIZE, File
 
 _UNPACK = "which tokweb does not open: unpack it first"
 _WEIGHTS = "not a tokenizer: use the tokenizer.json from the same folder"
-_IMPOSTORS = (
+_POINTERS = (
     (
         rb"\s*version https://(git-lfs|hawser)\.",
         "is a Git LFS pointer, not the file itself: run `git lfs pull`",
@@ -24,6 +24,9 @@ _IMPOSTORS = (
         rb"(\.\./)+blobs/[0-9a-f]+\s*\Z",
         "is a link into the Hub's cache, not the file itself: copy it with `cp -L`",
     ),
+)
+_IMPOSTORS = (
+    *_POINTERS,
     (
         rb"(?i)\s*<(!doctype|!--|\?xml|(html|head|body|meta|script)[\s>])",
         "is a saved web page (HTML), not the file itself: use the page's download or raw link",
@@ -88,6 +91,11 @@ def lines(data: bytes, name: str) -> list[str]:
     content = decode(data, name).rstrip("\r\n")
     rows = content.split("\n" if "\n" in content else "\r") if content else []
     return [row.rstrip("\r") for row in rows]
+
+
+def is_pointer(head: bytes) -> bool:
+    """Whether a file that starts so only says where the real one is, as Git LFS's do."""
+    return any(re.match(start, head) for start, _ in _POINTERS)
 
 
 def refuse_impostor(head: bytes, name: str) -> None:

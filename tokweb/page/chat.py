@@ -14,6 +14,7 @@ from tokweb.chat.template import choose_template
 from tokweb.page.batch import line_at
 from tokweb.page.chat_marks import TurnMark, labels_of, trained_count
 from tokweb.page.excerpts import block_count, block_span
+from tokweb.page.findings import ShownFinding, shown_finding
 from tokweb.page.positions import positions_of
 from tokweb.page.session import Session
 
@@ -25,19 +26,16 @@ class UsualTemplate(TypedDict):
     """Which of the tokenizer's own templates goes with the conversation, if any does."""
 
 
-class ChatFinding(TypedDict):
-    name: str
-    message: str
-
-
 class ChatReport(TypedDict):
     blocks: int
     """Of the rendered text."""
     mask: str
     """What decides it: `tags`, `turns`, or nothing if it cannot be told."""
-    findings: list[ChatFinding]
+    findings: list[ShownFinding]
     """The first of them."""
     finding_count: int
+    note_count: int
+    """How many of all the findings are only notes."""
     trained: int
     trained_cut: int
     """How many of the trained tokens truncation has cut."""
@@ -67,21 +65,17 @@ def usual_template(session: Session) -> UsualTemplate:
     return UsualTemplate(name=None)
 
 
-def in_plain_form(session: Session) -> str:
-    """The conversation as the messages editor takes it, whichever form it was pasted in."""
-    return read_conversation(session.inputs.conversation).to_json()
-
-
 def report(session: Session) -> ChatReport:
     chat = _chat(session)
     kept = trained_count(session, line_at(session, 0).encoding)
     trained = 0 if kept is None else sum(chat.trained)
-    shown = chat.findings[:MOST_FINDINGS]
+    findings = chat.findings
     return ChatReport(
         blocks=block_count(chat.text),
         mask="" if kept is None else "tags" if chat.has_generation_tags else "turns",
-        findings=[ChatFinding(name=each.name, message=each.message) for each in shown],
-        finding_count=len(chat.findings),
+        findings=[shown_finding(each) for each in findings[:MOST_FINDINGS]],
+        finding_count=len(findings),
+        note_count=sum(each.severity == "note" for each in findings),
         trained=trained,
         trained_cut=trained - (kept or 0),
     )
@@ -141,4 +135,4 @@ def _chat(session: Session) -> RenderedChat:
     return session.chat
 
 
-REQUESTS = (own_templates, usual_template, in_plain_form, report, blocks, text, labels)
+REQUESTS = (own_templates, usual_template, report, blocks, text, labels)

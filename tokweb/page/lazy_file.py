@@ -11,7 +11,8 @@ _BUFFER_SIZE = 2**18
 
 
 def lazy_file(size: int, read_into: Reader) -> BinaryIO:
-    return io.BufferedReader(_RawFile(size, read_into), _BUFFER_SIZE)
+    # The buffer is allocated at once, and a folder may bring thousands of small files.
+    return io.BufferedReader(_RawFile(size, read_into), min(size + 1, _BUFFER_SIZE))
 
 
 class _RawFile(io.RawIOBase):

@@ -87,6 +87,7 @@ def _visit(files: dict[str, bytes]) -> None:
     """What the first screen asks about a tokenizer."""
     session = Session()
     session.files = {name: BytesIO(data) for name, data in files.items()}
+    import_module("tokweb.page.file_kinds").identify(session, paths=list(files))
     opening.load(session)
     for text in ("ab, ab", "Ab é 字 🙂\n1"):
         session.update({"text": text})

@@ -4,6 +4,7 @@
 import { chip } from "../../widgets/chips.js";
 import { counted, grouped } from "../../widgets/counts.js";
 import { element } from "../../widgets/dom.js";
+import { findingList } from "../../widgets/findings.js";
 import { asker, capitalized, muted, well } from "../parts.js";
 
 /**
@@ -127,14 +128,9 @@ function causes(difference, areLabels) {
     made.append(...notes.filter((note) => typeof note === "string").map(muted));
     return made;
   }
-  const items = causes.map(([name, detail]) =>
-    element("li", {}, element("strong", {}, capitalized(name)), element("p", {}, detail)),
-  );
+  const items = causes.map(([name, message]) => ({ name: capitalized(name), message }));
   const these = causes.length > 1 ? "these together" : "this";
-  made.append(
-    element("h3", {}, "What the other runtime did"),
-    element("ul", { class: "findings" }, ...items),
-  );
+  made.append(element("h3", {}, "What the other runtime did"), findingList(items));
   if (!areLabels)
     made.append(muted(`Confirmed: encoding again with ${these} gives exactly your ids.`));
   if (alternatives.length > 0) {

@@ -5,7 +5,7 @@ import { droppedFiles } from "../../sources/dropped.js";
 import { chip } from "../../widgets/chips.js";
 import { grouped } from "../../widgets/counts.js";
 import { button, element } from "../../widgets/dom.js";
-import { filePicker } from "../../widgets/file-input.js";
+import { fileButton } from "../../widgets/file-input.js";
 import { asker, muted, well } from "../parts.js";
 import { LETTERS, linedUp } from "./lined-up.js";
 import { templatesSideBySide } from "./templates.js";
@@ -34,11 +34,10 @@ export function makeTab(context) {
   result.append(verdicts, filter, lines.view);
   differing.addEventListener("change", refresh);
 
-  const file = filePicker("compare-file", add);
   const adders = element("fieldset", { class: "row presets", "aria-label": "Add a tokenizer" });
   const addLabel = element("span", { class: "muted" });
   adders.append(addLabel, ...context.presets.map((each) => button(each.name, () => add(each))));
-  adders.append(element("label", { class: "button" }, "Open files", file));
+  adders.append(fileButton("compare-file", "Open files", add, { multiple: true }));
 
   const rows = element("tbody");
   const head = HEADINGS.map((heading) => element("th", { scope: "col" }, heading));
@@ -52,8 +51,9 @@ export function makeTab(context) {
   panel.addEventListener("drop", (event) => {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
-    if (templates.takeDrop(event.dataTransfer.files)) return;
-    droppedFiles(event.dataTransfer).then(add, context.showError);
+    droppedFiles(event.dataTransfer)
+      .then(async ({ files }) => (await templates.takeDrop(files)) || add(files))
+      .catch(context.showError);
   });
 
   /** @param {File[] | Preset} from */

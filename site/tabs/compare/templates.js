@@ -2,11 +2,11 @@
 
 /** @import { ComparedTemplate, TemplateChoice, TemplateVerdict, TurnRow } from "../../requests.js" */
 /** @import { Context, Loaded } from "../../types.js" */
-import { codeBox, fileButton } from "../../chat/code-box.js";
-import { isTemplate } from "../../sources/file-kinds.js";
+import { codeBox } from "../../chat/code-box.js";
 import { readText } from "../../sources/text-file.js";
 import { counted, grouped } from "../../widgets/counts.js";
 import { element } from "../../widgets/dom.js";
+import { fileButton } from "../../widgets/file-input.js";
 import { renderedTurns } from "../../widgets/turn-marks.js";
 import { VirtualList } from "../../widgets/virtual-list.js";
 import { asker, muted, well } from "../parts.js";
@@ -34,7 +34,7 @@ export function templatesSideBySide(context) {
     itemHeight: 60,
     wholeUpTo: 40,
   });
-  const open = fileButton("second-template-file", "Open a second template", take);
+  const open = fileButton("second-template-file", "Open a second template", take, { quiet: true });
   const view = element(
     "div",
     { id: "compare-templates", class: "panel chat-only" },
@@ -55,8 +55,8 @@ export function templatesSideBySide(context) {
     refresh(tokenizers);
   }
 
-  /** @param {File} file */
-  function take(file) {
+  /** @param {[File, ...File[]]} files */
+  function take([file]) {
     readText(file).then(use, context.showError);
   }
 
@@ -82,7 +82,6 @@ export function templatesSideBySide(context) {
     }
     const answer = await ask("templates.verdicts", { others }, { label: "Rendering" });
     if (!answer) return;
-    result.hidden = others.length === 0;
     const first = template === null ? "A, its own template" : "A, your template";
     const titles = [first, ...columns.map(({ title }) => title)];
     heads.replaceChildren(...answer.columns.map((each, at) => drawHead(titles[at] ?? "", each)));
@@ -102,12 +101,13 @@ export function templatesSideBySide(context) {
 
   /**
    * Take a drop if it is one template.
-   * @param {FileList} files
+   * @param {File[]} files
    */
-  function takeDrop([file, ...more]) {
-    const mine = file && more.length === 0 && isTemplate(file) && context.inputs().mode === "chat";
-    if (mine) take(file);
-    return Boolean(mine);
+  async function takeDrop(files) {
+    if (files.length !== 1 || context.inputs().mode !== "chat") return false;
+    const [found] = (await context.identify(files)) ?? [];
+    if (found?.kind === "template") take([found.file]);
+    return found?.kind === "template";
   }
   return { view, refresh, takeDrop };
 }

@@ -4,6 +4,7 @@
 import { chip } from "../../widgets/chips.js";
 import { counted, grouped } from "../../widgets/counts.js";
 import { element } from "../../widgets/dom.js";
+import { findingList } from "../../widgets/findings.js";
 import { capitalized, facts, muted, spelled } from "../parts.js";
 import { LETTERS } from "./lined-up.js";
 
@@ -87,16 +88,14 @@ function storedSettings({ stored_settings: names }) {
 /** @param {FileVerdict} verdict */
 function differences({ differences: found }) {
   if (found.length === 0) return [];
-  const items = found.map(([part, message]) =>
-    element("li", {}, element("strong", {}, capitalized(part)), element("p", {}, message)),
-  );
+  const items = found.map(([part, message]) => ({ name: capitalized(part), message }));
   return [
     element(
       "details",
       {},
       element("summary", {}, `${counted(found.length, "difference")} between the files`),
       muted("A is called the first, and this one the second."),
-      element("ul", { class: "findings" }, ...items),
+      findingList(items),
     ),
   ];
 }

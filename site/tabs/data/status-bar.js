@@ -1,6 +1,6 @@
 /** @import { AuditRun } from "./run.js" */
 import { button, element } from "../../widgets/dom.js";
-import { filePicker } from "../../widgets/file-input.js";
+import { fileButton } from "../../widgets/file-input.js";
 
 const INVITATION = "Or drop one here: JSON Lines, JSON, CSV, TSV, Parquet or text, gzipped or not.";
 const NAMED_FILES = 3;
@@ -10,8 +10,7 @@ const NAMED_FILES = 3;
  * @param {{onFiles: (files: File[]) => void, onStop: () => void, onAgain: () => void}} listeners
  */
 export function statusBar({ onFiles, onStop, onAgain }) {
-  const picker = filePicker("data-file", onFiles);
-  const opener = element("label", { class: "button" }, "Open a data file", picker);
+  const opener = fileButton("data-file", "Open a data file", onFiles, { multiple: true });
   const status = element("p", { id: "data-status", class: "muted", role: "status" });
   const progress = element("progress", { "aria-label": "How much has been read" });
   const stop = button("Stop reading", onStop);

@@ -3,6 +3,7 @@
 /** @import { Tab } from "../parts.js" */
 import { chip } from "../../widgets/chips.js";
 import { element } from "../../widgets/dom.js";
+import { findingList } from "../../widgets/findings.js";
 import { asker, capitalized, facts, muted } from "../parts.js";
 import { downloads } from "./downloads.js";
 import { pipelineDiagram } from "./pipeline.js";
@@ -79,8 +80,5 @@ function drawSummary({ facts: lines, roles }) {
 /** @param {ShownFinding[]} findings */
 function drawFindings(findings) {
   if (findings.length === 0) return muted("None of the checks found anything.");
-  const items = findings.map(({ name, message }) =>
-    element("li", {}, element("strong", {}, capitalized(name)), element("p", {}, message)),
-  );
-  return element("ul", { class: "findings" }, ...items);
+  return findingList(findings.map((each) => ({ ...each, name: capitalized(each.name) })));
 }
