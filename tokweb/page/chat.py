@@ -14,7 +14,7 @@ from tokweb.chat.template import choose_template
 from tokweb.page.batch import line_at
 from tokweb.page.chat_marks import TurnMark, labels_of, trained_count
 from tokweb.page.excerpts import block_count, block_span
-from tokweb.page.findings import ShownFinding, shown_finding
+from tokweb.page.findings import ShownFinding
 from tokweb.page.positions import positions_of
 from tokweb.page.session import Session
 
@@ -69,13 +69,16 @@ def report(session: Session) -> ChatReport:
     chat = _chat(session)
     kept = trained_count(session, line_at(session, 0).encoding)
     trained = 0 if kept is None else sum(chat.trained)
-    findings = chat.findings
+    findings = [
+        ShownFinding(name=each.name, severity="warning", message=each.message)
+        for each in chat.findings
+    ]
     return ChatReport(
         blocks=block_count(chat.text),
         mask="" if kept is None else "tags" if chat.has_generation_tags else "turns",
-        findings=[shown_finding(each) for each in findings[:MOST_FINDINGS]],
+        findings=findings[:MOST_FINDINGS],
         finding_count=len(findings),
-        note_count=sum(each.severity == "note" for each in findings),
+        note_count=sum(each["severity"] == "note" for each in findings),
         trained=trained,
         trained_cut=trained - (kept or 0),
     )
