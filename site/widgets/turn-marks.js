@@ -18,7 +18,7 @@ const COLOURED_AS = {
  * Such as "2 assistant". Turns count from 0, as they do in the findings.
  * @param {Speaker} speaker
  */
-export function speakerName({ turn, role }) {
+function speakerName({ turn, role }) {
   return turn === null ? role : `${turn} ${role}`;
 }
 

@@ -9,6 +9,7 @@ import pytest
 
 from tests.page.client import Client
 from tests.site.references import EXAMPLE
+from tokweb.data.readers import compression
 from tokweb.page.lazy_file import lazy_file
 
 TOKENIZER = EXAMPLE.read_bytes()
@@ -84,6 +85,9 @@ ALONE = {
         "counted.json": '{"id": 1, "size": 2, "body": "a"}\n{"id": 2, "size": 2, "body": "b"}',
         "array.json": [{"messages": TALK}, {"messages": TALK}],
         "strings.json": ["one", "two"],
+        "wrapped.json": {"data": [{"messages": TALK}]},
+        "versioned.json": {"version": 1, "count": 2, "data": [{"body": "a"}, {"body": "b"}]},
+        "Unicode Text.txt": "prompt\tcompletion\r\nHi\tHello\r\n".encode("utf-16"),
         "rows": ROWS,
         "rows.json.gz": gzip.compress(ROWS.encode()),
         "lines.txt.gz": gzip.compress(b"one\ntwo"),
@@ -116,12 +120,18 @@ def test_a_file_by_itself(kind):
         ({"m/a.safetensors": WEIGHTS, "m/requirements.txt": "torch"}, "tokenizer tokenizer"),
         ({"d/a/0.parquet": "", "d/b.json": ROWS, "d/LICENSE.txt": "Hi"}, "data data other"),
         ({"d/a.jsonl": ROWS, "d/images.zip": ZIP, "d/.git/vocab.txt": ""}, "data other other"),
+        ({"d/0.arrow": "", "d/state.json": {"files": [{"n": 0}, {"n": 1}]}}, "data other"),
+        ({"d/a.json": {"data": [{"text": "a"}]}, "d/README.md": "Hi"}, "data other"),
         ({"d/a.txt": "one", "d/b.txt": "two", "d/README.md": "Hi"}, "data data other"),
         ({"m/tokenizer.json": TOKENIZER, "d/a.jsonl": ROWS}, "tokenizer data"),
     ],
 )
 def test_files_together(files, expected):
     assert kinds(files) == expected
+
+
+def test_every_compression_that_the_readers_take_is_known():
+    assert {kinds({f"rows.csv{ending}": ""}) for ending in compression.ENDINGS} == {"data"}
 
 
 def test_plain_text_is_data_on_the_data_panel():

@@ -24,7 +24,8 @@ Kind = Literal["tokenizer", "text", "template", "conversation", "data", "picture
 _LARGEST_CONVERSATION = 4 * 2**20
 _COMPRESSED = r"\.(gz|zst|zstd|xz|bz2)$"
 # A workbook is among these because the data readers say what to do with one.
-_DATA_ENDINGS = (".jsonl", ".ndjson", ".csv", ".tsv", ".tab", ".parquet", ".arrow", ".xlsx")
+_TABLE_ENDINGS = (".csv", ".tsv", ".tab", ".parquet", ".arrow", ".feather", ".xlsx")
+_DATA_ENDINGS = (".jsonl", ".ndjson", *_TABLE_ENDINGS)
 _TEMPLATE_ENDINGS = (".jinja", ".jinja2", ".j2")
 # Browsers and file managers name a second copy "vocab (1).txt" or "vocab copy.txt".
 _OTHER_TOKENIZER_NAMES = (
@@ -149,12 +150,14 @@ def _kind_of_json(file: File, *, like_vocabulary: bool) -> Kind:
     if is_small and _is_conversation(content):
         return "conversation"
     rows = _first_rows(content, file.base)
-    if len(rows) > 1 or content.lstrip().startswith(b"["):
+    is_one_object = content.lstrip().startswith(b"{") and not re.search(rb"\}\s*\n\{", content)
+    # A folder's own records, such as state.json, may hold a list of objects that are no rows.
+    may_be_records = is_one_object and file.folder
+    if content.lstrip().startswith(b"[") or (len(rows) > 1 and not may_be_records):
         return "data"
     if like_vocabulary:
         return "tokenizer"
-    is_one_large_object = not is_small and content.lstrip().startswith(b"{")
-    return "data" if is_one_large_object or _have_known_fields(rows) else "other"
+    return "data" if (is_one_object and not is_small) or _have_known_fields(rows) else "other"
 
 
 def _kind_of_plain_file(file: File, head: bytes) -> Kind:
