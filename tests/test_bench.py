@@ -1,128 +1,80 @@
-"""The benchmark's arithmetic, and its marking of wrong ids. Nothing here depends on speed."""
+"""The benchmark's arithmetic, and its handling of wrong ids. Nothing here depends on speed."""
 
-import json
+from functools import partial
 
 import pytest
 import tokenizers
 
-from scripts.benchmark import options, rounds, tables
-from scripts.benchmark.cpython import CPython
-from scripts.benchmark.errors import TrialError
-from scripts.benchmark.jobs import AGAINST, JAVASCRIPT, KITOKEN, REFERENCE, TOKWEB, Job, Outcome
-from scripts.benchmark.report import Report
-from scripts.benchmark.samples import Sample, Samples
+from scripts.benchmark import peers
+from scripts.benchmark.run import AGAINST, Run
+from scripts.benchmark.timing import TOKWEB, BenchError, Runs, in_turn
 from scripts.benchmark.trial import fingerprint
-from tests.support import real_files
 
-PEERS = (TOKWEB, JAVASCRIPT, KITOKEN)
-
-
-def cold(text, peer, *seconds, tokenizer="gpt2", wrong=()):
-    return [Sample("browser", tokenizer, text, peer, {"cold": s}, wrong) for s in seconds]
+TEXTS = {"cold": "a b a", "edited": "a c b a"}
 
 
-def test_table_has_ratios_of_medians_their_geometric_mean_and_a_mark_for_wrong_ids():
-    samples = Samples(
-        cold("english", TOKWEB, 0.1, 9.0, 0.2)
-        + cold("english", JAVASCRIPT, 1.6, 1.7, 0.1)
-        + cold("english", KITOKEN, 0.1, 0.1)
-        + cold("english", KITOKEN, 0.1, wrong=("cold",))
-        + cold("cjk", TOKWEB, 2.0)
-        + cold("cjk", JAVASCRIPT, 1.0)
-        + [Sample("browser", "gpt2", "cjk", KITOKEN, error="unreachable")]
-    )
-    assert tables.encoding(samples, "cold", PEERS).splitlines()[2:] == [
-        "| GPT-2 | English | 3 | 200 ms | 1,600 ms (8.00×) | 100 ms (0.500×) † |",
-        "| GPT-2 | CJK | 1 | 2,000 ms | 1,000 ms (0.500×) | failed |",
-        "| Geometric mean |  |  |  | 2.00× | 0.500× † |",
+def test_a_table_has_ratios_of_least_times_their_geometric_mean_and_a_mark_for_wrong_ids():
+    def cold(*seconds, **more):
+        return Runs({"cold": list(seconds), **more})
+
+    grid = {
+        ("gpt2", "english"): {TOKWEB: cold(9, 0.2), "a": cold(1.6, 2), "b": cold(0.1, wrong=[1])},
+        ("gpt2", "cjk"): {TOKWEB: cold(2), "a": cold(1), "b": Runs()},
+    }
+    assert peers.grid_table(grid, "cold").splitlines()[2:] == [
+        "| gpt2 | english | 200 ms | 1,600 ms (8.00×) | 100 ms (0.500×) † |",
+        "| gpt2 | cjk | 2,000 ms | 1,000 ms (0.500×) | failed |",
+        "| Geometric mean |  |  | 2.00× | 0.500× |",
     ]
-    report = Report({}, samples, {})
-    assert "- `kitoken`, browser, GPT-2, CJK: `unreachable`" in report.markdown()
-    assert json.loads(report.json())["samples"][8]["wrong"] == ["cold"]
 
 
-def test_starts_are_set_beside_the_other_checkouts():
-    figures = {TOKWEB: {"return": 1, "heap": 150e6}, AGAINST: {"return": 4, "heap": 200e6}}
-    samples = Samples(Sample("starts", "example", "sample", *each) for each in figures.items())
-    assert tables.starts(samples).splitlines()[2:] == [
-        "| Return visit | 1 | 1,000 ms | 4,000 ms | 0.250× |",
-        "| Its heap, with the English text | 1 | 150 MB | 200 MB | 0.750× |",
-    ]
-    assert "| Return visit | 1 | 1,000 ms |\n" in tables.starts(samples.where(peer=TOKWEB))
+def test_jobs_take_turns_to_go_first_and_one_that_failed_is_not_run_again():
+    called = []
 
+    def job(name):
+        called.append(name)
+        if name == "x":
+            raise BenchError("no answer")
+        return {"seconds": len(called)}
 
-def test_the_round_trip_is_set_beside_ids_with_offsets():
-    samples = Samples(
-        Sample("round-trip", "bert", "english", TOKWEB, figures)
-        for figures in ({"verdict": 3}, {"cold": 0.5, "offsets": 1.5})
-    )
-    (table,) = tables.tables(samples)
-    assert table.endswith("| BERT | 2,000 ms | 1.50× | 3,000 ms |")
-
-
-def test_a_file_under_features_is_a_section_that_runs_only_when_named(monkeypatch):
-    monkeypatch.setattr(options, "feature_names", lambda: ["audit", "chat"])
-    chosen = options.parse(["--section", "chat", "starts"])
-    assert (chosen.sections, chosen.features) == (["starts"], ["chat"])
-    assert options.parse(["--section", "features"]).features == ["audit", "chat"]
-    assert options.parse([]).features == []
-
-
-def test_spare_time_goes_to_the_quickest_cells():
-    costs = {"quick": 1, "middling": 4, "slow": 20}
-    cells = [rounds.Cell("browser", "gpt2", name, []) for name in costs]
-    for cell in rounds.schedule(cells, None, allowance=35):
-        cell.runs += 1
-        cell.seconds += costs[cell.text]
-    assert [cell.runs for cell in cells] == [5, 2, 1]
+    runs = in_turn({name: partial(job, name) for name in "axb"}, 3, may_fail=True)
+    assert "".join(called) == "axb" + "ba" + "ab"
+    assert (runs["a"].least(), runs["a"].median("seconds"), runs["x"].least()) == (1, 5, None)
+    with pytest.raises(BenchError):
+        in_turn({TOKWEB: partial(job, "x")}, 1, may_fail=True)
 
 
 @pytest.fixture
-def workspace(tmp_path, monkeypatch):
-    monkeypatch.setattr(real_files, "CACHE", tmp_path / "cache")
+def run(tmp_path):
     tokenizer = tokenizers.Tokenizer(tokenizers.models.WordLevel({"?": 0, "a": 1, "b": 2}, "?"))
     tokenizer.pre_tokenizer = tokenizers.pre_tokenizers.WhitespaceSplit()
     tokenizer.enable_padding(length=8, pad_token="?")
     tokenizer.save(str(tmp_path / "small.json"))
-    (tmp_path / "first.txt").write_text("a b a")
-    (tmp_path / "second.txt").write_text("a c b a")
-    return tmp_path
+    return Run(tmp_path, ["small"], [], repeat=1, size=10_000)
 
 
-def measured(runtime, workspace, *peers):
-    jobs = [Job(p, "small.json", {"cold": "first.txt", "edited": "second.txt"}) for p in peers]
-    return list(rounds.measure(runtime, workspace, [rounds.Cell("", "", "", jobs)], 1, 0))
+def on_cpython(run, peer):
+    return peers.encode(run, partial(peers.on_cpython, run), peer, "small", TEXTS)
 
 
 @pytest.mark.slow
-def test_real_trials_agree_with_the_reference_and_a_crash_is_recorded(workspace):
-    own, peer, unknown = measured(CPython(workspace), workspace, TOKWEB, REFERENCE, "nobody")
-    for sample in (own, peer):
-        assert (sample.wrong, sample.error) == ((), None)
-        assert list(sample.figures) == ["load", "cold", "edited"]
-    assert "nobody" in unknown.error
+def test_real_trials_agree_with_the_reference(run):
+    for peer in (TOKWEB, "tokenizers-0.23.3"):
+        assert list(on_cpython(run, peer)) == ["load", "cold", "edited"]
 
 
-def test_the_other_checkout_is_the_one_that_runs(workspace):
-    (workspace / AGAINST).mkdir()
-    (workspace / AGAINST / "tokweb.py").write_text("raise SystemExit('the other one')")
-    (sample,) = measured(CPython(workspace), workspace, AGAINST)
-    assert "the other one" in sample.error
+def test_the_other_checkout_is_the_one_that_runs(run):
+    (run.folder / AGAINST).mkdir()
+    (run.folder / AGAINST / "tokweb.py").write_text("raise SystemExit('the other one')")
+    assert run.peers("kitoken") == [TOKWEB, AGAINST]
+    with pytest.raises(BenchError, match="the other one"):
+        on_cpython(run, AGAINST)
 
 
-def test_a_peer_that_misses_the_edit_is_marked(workspace):
-    class Stale:
-        def run(self, job):
-            return Outcome({}, dict.fromkeys(job.texts, fingerprint([1, 2, 1])))
+def test_a_missed_edit_marks_a_peer_and_fails_tokweb(run):
+    def stale(job):
+        return {"figures": {}, "ids": dict.fromkeys(job["texts"], fingerprint([1, 2, 1]))}
 
-    assert [sample.wrong for sample in measured(Stale(), workspace, KITOKEN)] == [("edited",)]
-
-
-def test_a_job_that_failed_is_not_run_again(workspace):
-    class Silent:
-        def run(self, job):
-            raise TrialError("no answer")
-
-    cell = rounds.Cell("", "", "", [Job(KITOKEN, "small.json", {"cold": "first.txt"})])
-    samples = rounds.measure(Silent(), workspace, [cell], 3, 0)
-    assert [sample.error for sample in samples] == ["no answer"]
+    assert "wrong" in peers.encode(run, stale, "kitoken", "small", TEXTS)
+    with pytest.raises(BenchError, match="edited"):
+        peers.encode(run, stale, TOKWEB, "small", TEXTS)

@@ -1,75 +1,66 @@
-"""Runs the benchmark and prints its report."""
+"""The command line. Each file in sections/ has a `report(run)` that gives Markdown."""
 
-import shlex
+import argparse
+import os
+import platform
 import sys
 import tempfile
 from pathlib import Path
-from time import monotonic
 
-from scripts.benchmark import corpus, machine
-from scripts.benchmark.errors import SetupError, TrialError
-from scripts.benchmark.feature_reports import feature_report
-from scripts.benchmark.jobs import TOKWEB
-from scripts.benchmark.markdown import title
-from scripts.benchmark.options import parse
-from scripts.benchmark.report import Report
-from scripts.benchmark.samples import Samples
-from scripts.benchmark.sections import Run
+from scripts.benchmark import corpus
+from scripts.benchmark.run import TOKENIZERS, Run, section_report
+from scripts.benchmark.timing import BenchError, in_new_process
 from tokweb.sitebuild.tools import BuildError
 
-_INTERRUPTED = 130
+SECTIONS = sorted(path.stem for path in Path(__file__).with_name("sections").glob("[!_]*.py"))
+
+
+def parse() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="scripts/bench",
+        description="Time tokweb and its peers in turn, and print Markdown tables. "
+        "The exit status is 1 if tokweb fails or gives wrong ids, whatever its speed.",
+        formatter_class=argparse.ArgumentDefaultsHelpFormatter,
+    )
+    add = parser.add_argument
+    filters = {"section": SECTIONS, "tokenizer": [*TOKENIZERS], "text": [*corpus.SOURCES]}
+    for name, choices in filters.items():
+        add(
+            f"--{name}",
+            nargs="+",
+            choices=choices,
+            default=choices,
+            metavar="NAME",
+            help="one or more",
+        )
+    add("--repeat", type=int, default=3, metavar="N", help="runs of each cell")
+    add("--size", type=int, default=10**6, metavar="BYTES", help="a text's; all inputs scale by it")
+    add("--against", type=Path, metavar="DIR", help="another checkout, to time in place of peers")
+    options = parser.parse_args()
+    if options.repeat < 1 or options.size < 10_000:
+        parser.error("--repeat must be at least 1, and --size at least 10000")
+    if options.against and not (options.against / "site" / "index.html").is_file():
+        parser.error(f"--against: {options.against} is not a checkout of tokweb")
+    return options
 
 
 def main() -> int:
-    options = parse()
-    try:
-        with tempfile.TemporaryDirectory(prefix="tokweb-bench-") as workspace:
-            run = Run(options, Path(workspace))
-            if not options.profile:
-                return _measure(run)
-            print(run.profile())
-            return 0
-    except (SetupError, TrialError, BuildError) as error:
-        print(f"scripts/bench: {error}", file=sys.stderr)
-        return 1
-    except KeyboardInterrupt:
-        return _INTERRUPTED
-
-
-def _measure(run: Run) -> int:
-    samples = Samples(run.samples())
-    if not samples and not run.options.features:
-        raise SetupError("the filters leave nothing to measure")
-    features, a_feature_failed = {}, False
-    for name in run.options.features:
-        print(f"{name}…", file=sys.stderr, flush=True)
-        try:
-            features[name] = feature_report(name, run.options.repeat)
-        except TrialError as error:
-            features[name], a_feature_failed = f"Failed: {error}.", True
-    report = Report(_conditions(run, samples), samples, features)
-    print(report.markdown())
-    if run.options.json:
-        run.options.json.write_text(report.json())
-    print(f"Finished in {monotonic() - run.start:.0f} s.", file=sys.stderr)
-    own = samples.where(peer=TOKWEB)
-    return int(own.wrong or own.failed or a_feature_failed)
-
-
-def _conditions(run: Run, samples: Samples) -> dict[str, str]:
-    options = run.options
-    # Where the JSON went has no bearing on the figures, and the report may be published.
-    arguments = [a for a in sys.argv[1:] if not a.startswith("--json") and Path(a) != options.json]
-    conditions = {
-        "Command": f"`{shlex.join(['scripts/bench', *arguments])}`",
-        **machine.describe(run.browser_version),
-    }
-    if used := [name for name in corpus.SOURCES if samples.where(text=name)]:
-        sizes = {name: len(corpus.text(name, options.size).encode()) for name in used}
-        conditions["Texts"] = ", ".join(f"{title(n)} {s / 1000:,.0f} kB" for n, s in sizes.items())
-    if {"offsets", "scaling"} & set(options.sections):
-        conditions["Offsets and scaling"] = "Pyodide" if options.runtime == "pyodide" else "CPython"
-    return conditions
+    given, status = parse(), 0
+    os.environ |= {"RAYON_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
+    # An installed package has bytecode, so a lazy import should not be timed compiling.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    print(f"CPython {platform.python_version()}, {platform.platform()}, {os.cpu_count()} cores")
+    with tempfile.TemporaryDirectory(prefix="tokweb-bench-") as folder:
+        run = Run(Path(folder), given.tokenizer, given.text, given.repeat, given.size)
+        if given.against:
+            run.add_other_checkout(given.against)
+        for name in given.section:
+            try:
+                report = in_new_process(section_report, name, run)
+            except (BenchError, BuildError) as error:
+                report, status = f"Failed: {error}", 1
+            print(f"\n## {name}\n\n{report}", flush=True)
+    return status
 
 
 if __name__ == "__main__":

@@ -2,19 +2,18 @@
 
 import ast
 import html
-import io
+import random
 import re
-import shutil
 import subprocess
+import sys
 import sysconfig
-import tarfile
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import chain, zip_longest
 from pathlib import Path
 from pydoc_data.topics import topics
 
-from scripts.benchmark.errors import SetupError
+from scripts.benchmark.timing import BenchError
 from tests.support import real_files
 
 _DEBIAN_LANGUAGES = ("zh-cn", "ja")
@@ -37,6 +36,11 @@ def edited(original: str) -> str:
     """With one word typed into the middle."""
     middle = len(original) // 2
     return f"{original[:middle]} zorbling {original[middle:]}"
+
+
+def one_word(size: int) -> str:
+    words = re.findall("[a-z]+", text("english", 50_000))
+    return "".join(random.Random(size).choices(words, k=size))[:size]
 
 
 def _english() -> Iterator[str]:
@@ -75,34 +79,20 @@ def _cjk() -> Iterator[str]:
 def _debian_reference(language: str) -> Iterator[str]:
     package = f"debian-reference-{language}"
     folder = real_files.cached(f"deb-{package}", lambda folder: _unpack_pages(package, folder))
-    for path in sorted(folder.glob("*.html")):
+    for path in sorted(folder.rglob(f"*.{language}.html")):
         # Some paragraphs are untranslated, or only a command.
         yield from (p for p in _paragraphs(path.read_text(encoding="utf-8")) if not p.isascii())
 
 
 def _unpack_pages(package: str, folder: Path) -> None:
-    advice = "Leave the CJK text out with `--text english code languages`."
-    if not (shutil.which("apt-get") and shutil.which("dpkg-deb")):
-        raise SetupError(f"The CJK text is Debian's {package}, which needs apt-get. {advice}")
-    download = subprocess.run(
-        ["apt-get", "download", package], cwd=folder, capture_output=True, text=True
-    )
-    if download.returncode:
-        raise SetupError(
-            f"`apt-get download {package}` failed: {download.stderr.strip()}\n"
-            f"`apt-get update` may help. {advice}"
-        )
-    (archive,) = folder.glob("*.deb")
-    content = subprocess.check_output(["dpkg-deb", "--fsys-tarfile", archive])
-    with tarfile.open(fileobj=io.BytesIO(content)) as tar:
-        for member in tar:
-            if (
-                member.isfile()
-                and member.name.endswith(".html")
-                and (page := tar.extractfile(member))
-            ):
-                (folder / Path(member.name).name).write_bytes(page.read())
-    archive.unlink()
+    try:
+        subprocess.run(["apt-get", "download", package], cwd=folder, check=True, stdout=sys.stderr)
+        subprocess.run(["dpkg-deb", "--extract", *folder.glob("*.deb"), folder], check=True)
+    except (OSError, subprocess.CalledProcessError) as error:
+        raise BenchError(
+            f"the CJK text is Debian's {package}, which apt-get did not fetch: {error}\n"
+            "Run `apt-get update`, or leave it out with `--text english code languages`."
+        ) from None
 
 
 def _paragraphs(page: str) -> Iterator[str]:

@@ -1,60 +1,35 @@
-"""Figures and tables as Markdown."""
+"""Figures and tables as Markdown. None stands for a figure that could not be measured."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
-from scripts.benchmark import jobs
-
-ABSENT = "–"
-WRONG = "†"
-
-_TITLES = {
-    "gpt2": "GPT-2",
-    "llama3": "Llama 3.1",
-    "siglip2": "SigLIP 2",
-    "bert": "BERT",
-    "xlmr": "XLM-R",
-    "wordlevel": "WordLevel",
-    "siglip2.model": "SigLIP 2 `.model`",
-    "t5.model": "T5 `.model`",
-    "english": "English",
-    "languages": "many languages",
-    "cjk": "CJK",
-    "word": "one word",
-    jobs.AGAINST: "the other checkout",
-    jobs.BARE_PYODIDE: "Stock Pyodide alone, from loopback",
-    jobs.JAVASCRIPT: "`@huggingface/tokenizers`",
-    jobs.KITOKEN: "`kitoken`",
-    jobs.REFERENCE: "`tokenizers` 0.23.3",
-    jobs.NEWER_REFERENCE: "`tokenizers` 1.0.0",
-}
+Spell = Callable[[float | None], str]
 
 
-def title(name: str) -> str:
-    return _TITLES.get(name, name)
-
-
-def table(header: Sequence[str], rows: Iterable[Sequence[str]], *, labels: int) -> str:
+def table(header: Sequence[str], rows: Iterable[Sequence[str]], *, labels: int = 1) -> str:
     """The first `labels` columns hold words. The others hold figures, set to the right."""
     rule = ["---" if at < labels else "---:" for at in range(len(header))]
     return "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows))
 
 
-def times(ratio: float | None) -> str:
-    return ABSENT if ratio is None else f"{_three_digits(ratio)}×"
-
-
 def milliseconds(seconds: float | None) -> str:
-    return ABSENT if seconds is None else f"{_three_digits(seconds * 1000)} ms"
-
-
-def task_length(seconds: float) -> str:
-    """Browsers report no task under 50 ms."""
-    return milliseconds(seconds) if seconds else "under 50 ms"
+    return "failed" if seconds is None else f"{_three_digits(seconds * 1000)} ms"
 
 
 def megabytes(size: float | None) -> str:
-    return ABSENT if size is None else f"{size / 1e6:,.0f} MB"
+    return "failed" if size is None else f"{size / 1e6:,.0f} MB"
+
+
+def ratio(top: float | None, bottom: float | None) -> str:
+    # A zero is a time below the clock's resolution.
+    return f"{_three_digits(top / bottom)}×" if top and bottom else "–"
+
+
+def compared(figures: Iterable[float | None], spell: Spell = milliseconds) -> list[str]:
+    """Each figure; after the first, also with its ratio to the first."""
+    first, *others = figures
+    beside = [spell(each) + (f" ({ratio(each, first)})" if each else "") for each in others]
+    return [spell(first), *beside]
 
 
 def _three_digits(value: float) -> str:

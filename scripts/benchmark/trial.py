@@ -10,7 +10,6 @@ import re
 import sys
 from array import array
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext
 from importlib import import_module
 from pathlib import Path
 from time import perf_counter
@@ -19,7 +18,6 @@ from typing import Any
 Encode = Callable[[str], Any]
 Load = Callable[[bytes], Encode]
 
-_PROFILE_LINES = 25
 _modules_before_any_trial = set(sys.modules)
 
 
@@ -28,35 +26,24 @@ def fingerprint(ids: Sequence[int]) -> str:
 
 
 def run(request: str) -> str:
-    """Answer a `Job` with an `Outcome`, both as JSON."""
+    """Both are JSON. A job has a `peer`, a `tokenizer` file, and `texts`: a file for each step.
+
+    The answer has each step's seconds in `figures`, and the fingerprints of its `ids`.
+    """
     job = json.loads(request)
     _forget_earlier_trials()
-    load = _LOADERS[job["peer"]]()
-    outcome: dict[str, dict[str, Any]] = {"figures": {}, "ids": {}, "profiles": {}}
-
-    def timed(step: str, action: Callable[[Any], Any], argument: object) -> Any:
-        profiler = _profiler() if job["profile"] else nullcontext()
-        with profiler:
-            start = perf_counter()
-            result = action(argument)
-            outcome["figures"][step] = perf_counter() - start
-        if job["profile"]:
-            outcome["profiles"][step] = _profile_text(profiler)
-        return result
-
-    def with_ids(text: str) -> tuple[Any, list[int]]:
-        encoding = encode(text)
-        return encoding, encoding.ids
-
-    encode = timed("load", load, Path(job["tokenizer"]).read_bytes())
+    load, data = LOADERS[job["peer"]](), Path(job["tokenizer"]).read_bytes()
+    start = perf_counter()
+    encode = load(data)
+    figures, fingerprints = {"load": perf_counter() - start}, {}
     for step, path in job["texts"].items():
-        encoding, ids = timed(step, with_ids, Path(path).read_bytes().decode())
-        outcome["ids"][step] = fingerprint(ids)
-        if step == "cold" and job["offsets"]:
-            timed("offsets", lambda encoding: encoding.offsets, encoding)
-        # Or the next step would pay for freeing them.
-        del encoding, ids
-    return json.dumps(outcome)
+        text = Path(path).read_bytes().decode()
+        start = perf_counter()
+        encoding = encode(text)
+        ids, offsets = encoding.ids, step == "with offsets" and encoding.offsets
+        figures[step], fingerprints[step] = perf_counter() - start, fingerprint(ids)
+        del encoding, ids, offsets  # Or the next step would pay for freeing them.
+    return json.dumps({"figures": figures, "ids": fingerprints})
 
 
 def _forget_earlier_trials() -> None:
@@ -65,18 +52,6 @@ def _forget_earlier_trials() -> None:
         del sys.modules[name]
     re.purge()
     gc.collect()
-
-
-def _profiler() -> AbstractContextManager[Any]:
-    profiler: AbstractContextManager[Any] = import_module("cProfile").Profile()
-    return profiler
-
-
-def _profile_text(profiler: object) -> str:
-    stream = import_module("io").StringIO()
-    stats = import_module("pstats").Stats(profiler, stream=stream)
-    stats.sort_stats("tottime").print_stats(_PROFILE_LINES)
-    return str(stream.getvalue()).strip("\n")
 
 
 def _tokweb() -> Load:
@@ -118,7 +93,7 @@ def _tokenizers_1() -> Load:
     return load
 
 
-_LOADERS = {
+LOADERS = {
     "tokweb": _tokweb,
     "against": _tokweb,
     "tokenizers-0.23.3": _tokenizers_0,
@@ -126,4 +101,4 @@ _LOADERS = {
 }
 
 if __name__ == "__main__":
-    print(run(sys.stdin.read()))
+    print(run(sys.argv[1]))

@@ -7,8 +7,7 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, Error, Page
 
-from scripts.benchmark.errors import TrialError
-from scripts.benchmark.jobs import PATIENCE_SECONDS
+from scripts.benchmark.timing import PATIENCE_SECONDS, BenchError
 
 _STOPWATCH = Path(__file__).parent / "web" / "stopwatch.js"
 _AT_REST = "[data-testid=status]:is([data-state=ready], [data-state=error])"
@@ -22,10 +21,10 @@ class Visit:
 
     def wait(self) -> None:
         if self.page.wait_for_selector(_AT_REST) and self._status("state") == "error":
-            raise TrialError(self.page.get_by_test_id("error").inner_text())
+            raise BenchError(self.page.get_by_test_id("error").inner_text())
 
-    def open(self, hook: str, file: Path) -> None:
-        self.page.get_by_test_id(hook).set_input_files(file)
+    def open(self, kind: str, file: Path) -> None:
+        self.page.get_by_test_id(f"{kind}-file").set_input_files(file)
         self.wait()
 
     def press(self, key: str) -> None:
@@ -48,9 +47,6 @@ class Visit:
 
     def heap(self) -> int:
         return int(self._status("heap"))
-
-    def token_count(self) -> int:
-        return int(self.page.get_by_test_id("token-count").get_attribute("data-count") or 0)
 
     def ids(self) -> list[int]:
         return list(map(int, self.page.get_by_test_id("ids").inner_text().split(",")))
@@ -84,4 +80,4 @@ def first_visit(browser: Browser, url: str) -> Iterator[Visit]:
             page.goto(url, wait_until="commit")
             yield Visit(page)
         except Error as error:
-            raise TrialError(error.message.partition("\n")[0]) from error
+            raise BenchError(error.message.partition("\n")[0]) from error

@@ -1,5 +1,6 @@
 import contextlib
 import io
+import json
 import struct
 import tracemalloc
 from functools import cache
@@ -8,9 +9,10 @@ from pathlib import Path
 import numpy
 import pytest
 import sentencepiece
+import tokenizers
 
 import tokweb
-from tests.support import binary_files
+from tests.support import binary_files, real_files, texts
 from tests.support.binary_files import make_gguf
 from tokweb.formats import gguf
 from tokweb.formats.gguf.pre_rules import RULES
@@ -48,19 +50,71 @@ def load(tmp_path):
     return lambda base, **changes: tokweb.load(make_gguf(tmp_path / "t.gguf", **base | changes))
 
 
-@pytest.mark.skipif(not VECTORS.is_dir(), reason="llama.cpp's test vectors are not beside us")
-@pytest.mark.parametrize("name", ["gpt-2", "llama-spm", "bert-bge"])
-@pytest.mark.slow
-def test_llama_cpps_own_vectors_pass(name):
+def llama_cpps_vectors(name):
     path = VECTORS / f"ggml-vocab-{name}.gguf"
     inputs = Path(f"{path}.inp").read_bytes().decode().split("\n__ggml_vocab_test__\n")[:-1]
-    outputs = Path(f"{path}.out").read_text().splitlines()
+    outputs = [[*map(int, line.split())] for line in Path(f"{path}.out").read_text().splitlines()]
+    return path, inputs, outputs
+
+
+def own_vectors(name, path):
+    """A file laid out as llama.cpp's converter does it, and the ids of the model's own library."""
+    inputs = [*texts.english()[:6000].splitlines(True), "", "  ", "\t\n", "Füße ½ 🦙.cpp 海鸥"]
+    if name == "llama-spm":
+        model = sentencepiece.SentencePieceProcessor(model_proto=llama_like_model())
+        ids = range(len(model))
+        kinds = {2: model.is_unknown, 3: model.is_control, 6: model.is_byte}
+        settings = {
+            "model": "llama",
+            "tokens": [model.id_to_piece(id) for id in ids],
+            "scores": [model.get_score(id) for id in ids],
+            "token_type": [next((k for k in kinds if kinds[k](id)), 1) for id in ids],
+        }
+        return make_gguf(path, **settings), inputs, model.encode(inputs)
+    source = real_files.tokenizer_json("gpt2" if name == "gpt-2" else "bert-base-uncased")
+    model = json.loads(source.read_bytes())["model"]
+    tokens = sorted(model["vocab"], key=model["vocab"].get)
+    if name == "gpt-2":
+        settings = GPT2 | {"tokens": tokens, "merges": model["merges"]}
+    else:
+        marked = [t if t[0] + t[-1] == "[]" else f"▁{t}".removeprefix("▁##") for t in tokens]
+        types = [3 if token[0] + token[-1] == "[]" else 1 for token in tokens]
+        settings = {"model": "bert", "tokens": marked, "token_type": types}
+    encodings = tokenizers.Tokenizer.from_file(str(source)).encode_batch(
+        inputs, add_special_tokens=False
+    )
+    return make_gguf(path, **settings), inputs, [encoding.ids for encoding in encodings]
+
+
+def llama_like_model():
+    written = io.BytesIO()
+    sentencepiece.SentencePieceTrainer.train(
+        sentence_iterator=iter(texts.english()[:30_000].splitlines()),
+        model_writer=written,
+        model_type="bpe",
+        vocab_size=800,
+        byte_fallback=True,
+        normalization_rule_name="identity",
+        remove_extra_whitespaces=False,
+        minloglevel=2,
+    )
+    return written.getvalue()
+
+
+@pytest.mark.parametrize("name", ["gpt-2", "llama-spm", "bert-bge"])
+@pytest.mark.slow
+def test_a_whole_vocabulary_gives_its_vectors(name, tmp_path):
+    """Those of llama.cpp where they are at hand, and else our own."""
+    at_hand = VECTORS.is_dir()
+    path, inputs, outputs = (
+        llama_cpps_vectors(name) if at_hand else own_vectors(name, tmp_path / "t.gguf")
+    )
     assert len(inputs) > 40
     loaded = tokweb.load(path)
     converted = tokweb.Tokenizer.from_str(loaded.to_str())
-    for text, line in zip(inputs, outputs, strict=True):
+    for text, ids in zip(inputs, outputs, strict=True):
         for ours in (loaded, converted):
-            assert ours.encode(text, add_special_tokens=False).ids == [*map(int, line.split())]
+            assert ours.encode(text, add_special_tokens=False).ids == ids, text
 
 
 PROBE = "He's camelCase 12345,\n\n  (x=`b`)/\n海。e\u0301 'S\n "

@@ -1,0 +1,87 @@
+"""An audit of chats: its memory as the file grows, two jobs, and a loop over transformers."""
+
+import json
+import random
+import resource
+import sys
+import time
+from collections.abc import Iterator
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import tokweb
+from scripts.benchmark import corpus, markdown
+from scripts.benchmark.run import Run
+from scripts.benchmark.timing import BenchError, Figures, in_new_process, in_turn
+from tests.support.chat_templates import folder
+
+MODEL = "SmolLM2-135M-Instruct"
+# How often a message comes from each text. English is the shortest, and lasts for 2 MB of chats.
+_SHARES = {"english": 6, "code": 3, "languages": 1}
+
+
+def report(run: Run) -> str:
+    rows = []
+    # The numbers of jobs to compare on each file, where 0 stands for transformers.
+    for size, counts in ((10 * run.size, (0, 1)), (100 * run.size, (1, 2))):
+        write_chats(path := run.folder / "chats.jsonl", size)
+        jobs = {
+            f"`jobs={n}`" if n else "transformers": partial(in_new_process, _count, path, n)
+            for n in counts
+        }
+        results = in_turn(jobs, run.repeat)
+        if len({runs.least("tokens") for runs in results.values()}) > 1:
+            raise BenchError(f"the counts differ: {results}")
+        times = markdown.compared(runs.least() for runs in results.values())
+        for (name, runs), spent in zip(results.items(), times, strict=True):
+            peak = markdown.megabytes(runs.least("peak"))
+            rows.append([markdown.megabytes(size), name, spent, peak])
+    return markdown.table(["File", MODEL, "Wall time", "Memory"], rows, labels=2)
+
+
+def write_chats(path: Path, size: int) -> None:
+    """About `size` bytes of conversations with one to three exchanges, as JSON Lines."""
+    rng = random.Random(17)
+    texts = [_messages(name, rng) for name in _SHARES]
+    with path.open("wb") as file:
+        while file.tell() < size:
+            messages = [
+                {"role": role, "content": next(rng.choices(texts, list(_SHARES.values()))[0])}
+                for role in ("user", "assistant") * rng.randint(1, 3)
+            ]
+            file.write(json.dumps({"messages": messages}, ensure_ascii=False).encode() + b"\n")
+
+
+def _messages(name: str, rng: random.Random) -> Iterator[str]:
+    """A text in pieces, again and again. Each ends in a made-up word, as new names keep coming."""
+    text = corpus.text(name, 10**7)
+    while True:
+        at = 0
+        while at < len(text):
+            size = rng.randrange(40, 800)
+            word = "".join(rng.choices("abcdefghijklmnopqrstuvwxyz", k=7))
+            yield f"{text[at : at + size].strip()} {word}"
+            at += size
+
+
+def _count(path: Path, jobs: int) -> Figures:
+    """One pass over a file, in wall time since it may use workers. Loading is not timed."""
+    library = tokweb if jobs else import_module("transformers")
+    tok: Any = library.AutoTokenizer.from_pretrained(folder(MODEL))
+    start = time.perf_counter()
+    if jobs:
+        tokens = tokweb.audit(tok, path, max_length=1024, jobs=jobs).tokens
+    else:
+        with path.open("rb") as lines:
+            chats = (json.loads(line)["messages"] for line in lines)
+            tokens = sum(len(tok.apply_chat_template(chat)["input_ids"]) for chat in chats)
+    return {"seconds": time.perf_counter() - start, "tokens": tokens, "peak": _peak_bytes()}
+
+
+def _peak_bytes() -> int:
+    """Linux's `ru_maxrss` starts at the size of the parent process, so there it does not serve."""
+    if sys.platform == "linux":
+        return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) * 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
