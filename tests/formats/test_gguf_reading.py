@@ -61,7 +61,9 @@ def own_vectors(name, path):
     """A file laid out as llama.cpp's converter does it, and the ids of the model's own library."""
     inputs = [*texts.english()[:6000].splitlines(True), "", "  ", "\t\n", "Füße ½ 🦙.cpp 海鸥"]
     if name == "llama-spm":
-        model = sentencepiece.SentencePieceProcessor(model_proto=llama_like_model())
+        as_llama = {"normalization_rule_name": "identity", "remove_extra_whitespaces": False}
+        data = binary_files.trained_model(model_type="bpe", byte_fallback=True, **as_llama)
+        model = sentencepiece.SentencePieceProcessor(model_proto=data)
         ids = range(len(model))
         kinds = {2: model.is_unknown, 3: model.is_control, 6: model.is_byte}
         settings = {
@@ -84,21 +86,6 @@ def own_vectors(name, path):
         inputs, add_special_tokens=False
     )
     return make_gguf(path, **settings), inputs, [encoding.ids for encoding in encodings]
-
-
-def llama_like_model():
-    written = io.BytesIO()
-    sentencepiece.SentencePieceTrainer.train(
-        sentence_iterator=iter(texts.english()[:30_000].splitlines()),
-        model_writer=written,
-        model_type="bpe",
-        vocab_size=800,
-        byte_fallback=True,
-        normalization_rule_name="identity",
-        remove_extra_whitespaces=False,
-        minloglevel=2,
-    )
-    return written.getvalue()
 
 
 @pytest.mark.parametrize("name", ["gpt-2", "llama-spm", "bert-bge"])
