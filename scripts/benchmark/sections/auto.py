@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from statistics import geometric_mean
 from typing import Any
 
 import transformers
@@ -25,14 +26,25 @@ LOADERS: dict[str, Callable[[Path], Any]] = {
 def report(run: Run) -> str:
     warnings.simplefilter("ignore")
     lines = [line for line in texts.english().splitlines() if line.strip()][: run.size // 250]
-    rows = []
+    ratios: dict[str, list[tuple[float, float]]] = {}
     for name in NAMES.split():
         folder = checkpoints.real_folder(name)
         jobs = {label: partial(_steps, load, folder, lines) for label, load in LOADERS.items()}
         results = list(in_turn(jobs, run.repeat).values())
         for step in results[0].figures:
-            rows.append([name, step, *markdown.compared(runs.least(step) for runs in results)])
-    return markdown.table(["Folder", "Job", *LOADERS], rows, labels=2)
+            auto, plain, theirs = (min(runs.figures[step]) for runs in results)
+            ratios.setdefault(step, []).append((auto / plain, auto / theirs))
+    rows = []
+    for step, pairs in ratios.items():
+        over_plain, over_theirs = zip(*pairs, strict=True)
+        figures = (
+            geometric_mean(over_plain),
+            min(over_plain),
+            max(over_plain),
+            geometric_mean(over_theirs),
+        )
+        rows.append([step, *(markdown.ratio(figure, 1) for figure in figures)])
+    return markdown.table(["Job", "Over `Tokenizer`", "From", "To", "Over transformers"], rows)
 
 
 def _steps(load: Callable[[Path], Any], folder: Path, lines: list[str]) -> Figures:
