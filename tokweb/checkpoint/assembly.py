@@ -50,7 +50,7 @@ def assemble(blueprint: Blueprint, interface: type[Interface]) -> Interface:
         truncation=None,
         lowercase=stored.lowercase,
         chat_templates=chat_templates,
-        # Without the configs, `as_transformers` knows that this is its view already.
+        # Dropping the configs keeps `as_transformers` from converting the result a second time.
         provenance=replace(stored.provenance, config_files={}),
     )
     tokens = []

@@ -20,7 +20,7 @@ from tokweb.formats.node import Node
 from tokweb.speedups import run_decoders
 from tokweb.tokenizer import Tokenizer
 
-# In this order, `clean_up_tokenization` takes the spaces out of each.
+# `clean_up_tokenization` strips the spaces from each of these, in this order.
 _SPACED = (" .", " ?", " !", " ,", " ' ", " n't", " 'm", " 's", " 've", " 're")
 _CLEAN_UP_BPE = "clean_up_tokenization_spaces_for_bpe_even_though_it_will_corrupt_output"
 

@@ -78,7 +78,7 @@ class Batch:
         unpadded.no_padding()
         self.sizes, self.width = [], 0
         if padding:
-            # The row with most characters gives most refusals before the rest is encoded.
+            # The longest row is the likeliest to be refused, so it is tried before the others.
             first = self._passages[0].texts
             self._widen(len(self[first.index(max(first, key=len))].encoding), padding)
         for sizes in measured(session, unpadded, "Encoding"):

@@ -54,7 +54,7 @@ class FramingSearch:
 
     def _stand_at(self, at: int, parts: list[_Part]) -> bool:
         for ids, kept, _ in parts:
-            # A glance at the first few ids rules out nearly every wrong frame.
+            # Comparing only the first few ids rules out nearly every wrong candidate quickly.
             for size in (min(len(kept), _GLANCE), len(kept)):
                 if self._given[at : at + size] != list(ids[kept.start : kept.start + size]):
                     return False

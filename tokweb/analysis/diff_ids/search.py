@@ -22,7 +22,7 @@ MOST_SUSPECTS = 3
 CHARACTER_BUDGET = 2_000_000
 """Each suspect is tried alone on any text; combinations stop when this much has been encoded."""
 
-# These account for any token lost or gained at an end, so another cause says more.
+# These causes explain almost any token lost or gained at an end, so they are ranked last.
 _VAGUE = ("truncation", "padding")
 _LONG_WORD = re.compile(r"(?<!\S)\S{2000}")
 
@@ -97,7 +97,7 @@ class _Search:
     ) -> bool:
         """Returns whether the budget reached to all that could beat or equal what was found."""
         allowed = CHARACTER_BUDGET // max(sum(map(len, self._texts)), 1)
-        # A suspect that changes nothing alone seldom does in company, so those come last.
+        # A suspect that changes no id alone seldom matters in a combination, so it is tried last.
         queue = sorted(_combinations(self._suspects), key=lambda each: not potent.issuperset(each))
         for done, combination in enumerate(queue):
             if len(combination) > min(map(len, self.found), default=MOST_SUSPECTS):
@@ -132,7 +132,7 @@ class _Search:
             fields = "added_tokens", "normalizers", "pre_tokenizers", "lowercase"
             self._rewired[rewiring] = twin(self._tok, **{f: getattr(spec, f) for f in fields})
         tok, texts = copy(self._rewired[rewiring]), self._texts
-        # They act last to first, so that a prefix space is not stripped again.
+        # Suspects apply in reverse order, so that one does not strip a space that another added.
         for suspect in reversed(suspects):
             texts = list(map(suspect.retype, texts)) if suspect.retype else texts
             tok.encode_special_tokens ^= suspect.flips_typed_specials

@@ -98,7 +98,7 @@ def explain_span(
 ) -> Explanation:
     """The whole text is encoded, but only what comes from `span` of it is kept."""
     own_encoding(tok, text)
-    # Nothing may fall outside the outermost spans, not even what has no width.
+    # A span that reaches the end of the text is widened, to take in empty tokens there.
     start, end = span[0], span[1] + (span[1] >= len(text))
     stages: list[StageOutput] = []
     most_stages = len(tok.pipeline.normalizer_specs) + len(tok.spec.pre_tokenizers) + _OTHER_STAGES

@@ -238,7 +238,7 @@ def groups(
 
 def _file_verdict(session: Session, first: str, other: str) -> FileVerdict:
     def compute() -> FileVerdict:
-        # Stored padding would make any text a witness, and hide one that shows a worse fault.
+        # With stored padding every text would differ, which would hide a worse difference.
         a, b = session.tokenizer(first), session.tokenizer(other)
         diff = diff_tokenizers(a, b, on_progress=lambda done: session.progress("Comparing", done))
         witness = None
