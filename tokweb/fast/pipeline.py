@@ -64,7 +64,8 @@ class FastPipeline(Pipeline):
         self._opening_differs = any(
             isinstance(step, Mark) and step.prefix in ("first", "opening") for step in self._steps
         )
-        # A proxy, so that dropping a tokenizer frees it at once and not at the next collection.
+        # The caches refer back to the pipeline weakly. A cycle would keep a dropped tokenizer
+        # in memory until the next garbage collection.
         ids_of = partial(FastPipeline._ids_of, proxy(self))
         self._stretch_ids = {flag: Memo(partial(ids_of, flag)) for flag in (False, True)}
 

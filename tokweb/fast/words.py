@@ -1,6 +1,6 @@
 """Stands in for calling `Model.tokenize` on every word: each distinct word is done once.
 
-The caches close over the model and never over their owner, so no cycle delays freeing them.
+The caches refer to the model but never back to `Words`, since a cycle would delay freeing them.
 """
 
 from collections.abc import Iterator

@@ -51,7 +51,7 @@ class FastBpe(FastModel, Bpe):
         return self._merge_each(self._starting_symbols(parts, takes_whole_words=False))
 
     def _merge_each(self, words: Iterable[list[int]]) -> list[tuple[int, ...]]:
-        """What `merge` makes of each list of symbols, which is used up on the way."""
+        """What `merge` makes of each list of symbols. The lists are changed in place."""
         (rows, absent, find), results = self._pair_ranks, self.spec.merges.results
         merged = []
         for symbols in words:
