@@ -32,9 +32,10 @@ def rewrite(session: Session, *, conversation: str) -> str:
     """The conversation in the plain form, with all that the reader passed over still in it."""
     as_read = read_conversation(conversation).to_json()
     given, plain = _as_request(conversation), _as_request(as_read)
-    if "role" not in given:
-        _keep_keys_of_turns(given, plain["messages"])
-        plain |= _unread_fields(given, plain, as_read)
+    if _are_turns([given]):
+        given = {"messages": [given]}
+    _keep_keys_of_turns(given, plain["messages"])
+    plain |= _unread_fields(given, plain, as_read)
     rewritten = _written(plain if len(plain) > 1 else plain["messages"])
     if not _holds(plain, given) or not is_plain(session, conversation=rewritten):
         raise ChatError(
