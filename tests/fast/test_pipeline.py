@@ -6,6 +6,7 @@ import warnings
 from functools import partial
 
 import pytest
+import tokenizers
 
 from tests.support import binary_files, random_pipelines, real_files, texts
 from tests.support.reference import outcome
@@ -22,6 +23,7 @@ LOWERED_THRESHOLDS = {
     "models.merging.WINDOW": 6,
     "pipeline.BATCH_SIZE": 10,
     "wide_words.WIDE_WORD": 0,
+    "words.SLICE_SIZE": 4,
 }
 
 
@@ -67,6 +69,21 @@ def test_random_pipelines_give_the_plain_results(monkeypatch, lowered):
                 assert_decode_alike(tok.pipeline, plain, found[0])
                 compared += 1
     assert compared > 1400
+
+
+@pytest.mark.parametrize("name", ["SmolLM2-135M-Instruct", "deepseek_v3", "llama2"])
+@pytest.mark.slow
+def test_a_huge_text_is_cut_without_changing_its_tokens(name, monkeypatch):
+    monkeypatch.setattr("tokweb.fast.blocks.BLOCK_SIZE", 0)
+    monkeypatch.setattr("tokweb.fast.pipeline.BATCH_SIZE", 10)
+    monkeypatch.setattr("tokweb.fast.words.SLICE_SIZE", 16)
+    path, rng = real_files.tokenizer_json(name), random.Random(0)
+    parts = ["a", "the", "'s", "é", "海", "1", "2345", ".", ",", "\n", "▁", ">", *" " * 6]
+    text = "".join(rng.choices(parts, k=5000))
+    found, expected = (
+        library.from_file(str(path)).encode(text) for library in (Tokenizer, tokenizers.Tokenizer)
+    )
+    assert (found.ids, found.offsets) == (expected.ids, expected.offsets)
 
 
 @pytest.mark.parametrize("name", ["gpt2", "bert-base-uncased", "t5-small", "llama2", "t5.model"])

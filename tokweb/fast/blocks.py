@@ -2,10 +2,12 @@
 
 A block ends at a "seam": after a full stop or comma that a space follows. That is sound if no
 stage looks across a seam. Blocks are cached whole, so an edit costs one block; and most are ASCII
-even when the text is not, which every stage does faster.
+even when the text is not, which every stage does faster. A huge text may have no stops, and all its
+words would be in memory at once, so there a lowercase letter before a space is a seam too.
 """
 
 import re
+import string
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -17,9 +19,9 @@ from tokweb.unicode.patterns import GPT2
 
 BLOCK_SIZE = 1000
 
-_ENDINGS = ".,"
-_SEAM = re.compile(f"[{_ENDINGS}] ")
-# These keep a stop, a comma and a space as they are, and nothing reorders or composes across them.
+STOPS = ".,"
+STOPS_AND_LETTERS = STOPS + string.ascii_lowercase
+# These keep the two characters of a seam as they are, and nothing reorders or composes across them.
 _LOCAL_NORMALIZERS = (
     spec.UnicodeForm,
     spec.Lowercase,
@@ -30,17 +32,24 @@ _LOCAL_NORMALIZERS = (
 _SPLITS_ON_SPACES = (spec.Whitespace, spec.WhitespaceSplit, spec.BertPreTokenizer)
 
 
-def blocks(text: str, start: int, end: int) -> Iterator[Span]:
+def blocks(text: str, start: int, end: int, endings: str = STOPS) -> Iterator[Span]:
     """Seams come from the content, so after an edit the blocks soon fall in step again."""
-    while seam := _SEAM.search(text, start + BLOCK_SIZE, end):
+    search = _seam(endings).search
+    while seam := search(text, start + BLOCK_SIZE, end):
         yield start, seam.start() + 1
         start = seam.start() + 1
     yield start, end
 
 
+def _seam(endings: str) -> re.Pattern[str]:
+    return re.compile(f"[{endings}] ")
+
+
 class Seams(NamedTuple):
     """What stays the same, for one pipeline, when a text is cut into blocks."""
 
+    endings: str
+    """The characters that a block may end with."""
     keep_words: bool
     """Cutting the input changes no word, and so no id."""
     keep_offsets: bool
@@ -53,12 +62,15 @@ def seams(
     normalizers: Sequence[spec.Normalizer],
     normalized_tokens: Mapping[str, spec.Added],
     pre_tokenizers: Sequence[spec.PreTokenizer],
+    endings: str,
 ) -> Seams:
-    """Only the first pre-tokenizer matters, since the later ones see each piece alone anyway."""
-    first = pre_tokenizers[0] if pre_tokenizers else None
-    cuts_there = _cuts_at_seams(first)
+    """Once a pre-tokenizer has cut at the seams, the later ones see each piece alone anyway."""
+    first = next((stage for stage in pre_tokenizers if not _passes_over(stage, endings)), None)
+    cuts_there = _cuts_at_seams(first, endings)
     others = [stage for stage in normalizers if not isinstance(stage, _LOCAL_NORMALIZERS)]
-    token_may_cross = any(_SEAM.search(text) or t.rstrip for text, t in normalized_tokens.items())
+    token_may_cross = any(
+        _seam(endings).search(text) or t.rstrip for text, t in normalized_tokens.items()
+    )
     keep_offsets = cuts_there and not others and not token_may_cross
     # A charsmap rewrites one grapheme cluster at a time, and the space of a seam opens one. But the
     # reference slides every offset left if the charsmap deletes the first character of the text.
@@ -70,13 +82,21 @@ def seams(
         and not normalized_tokens
         and isinstance(first, _SPLITS_ON_SPACES)
     )
-    return Seams(keep_offsets or has_local_charsmap, keep_offsets, cuts_there)
+    return Seams(endings, keep_offsets or has_local_charsmap, keep_offsets, cuts_there)
 
 
-def _cuts_at_seams(stage: spec.PreTokenizer | None) -> bool:
+def _passes_over(stage: spec.PreTokenizer, endings: str) -> bool:
+    """Whether the stage only sets text such as digits apart, and leaves seams to the next."""
+    if isinstance(stage, spec.Split) and stage.behavior == "Isolated":
+        is_apart = all(compiled(stage.pattern).keeps_apart(ending, " ") for ending in endings)
+        return is_apart and not _cuts_at_seams(stage, endings)
+    return isinstance(stage, spec.Digits)
+
+
+def _cuts_at_seams(stage: spec.PreTokenizer | None, endings: str) -> bool:
     if isinstance(stage, spec.ByteLevel) and stage.use_regex:
         # A prefix space changes nothing, since every block but the first starts with a space.
         stage = spec.Split(spec.Pattern(GPT2))
     if isinstance(stage, spec.Split) and stage.behavior == "Isolated":
-        return all(compiled(stage.pattern).has_seam(ending, " ") for ending in _ENDINGS)
+        return all(compiled(stage.pattern).has_seam(ending, " ") for ending in endings)
     return isinstance(stage, _SPLITS_ON_SPACES)

@@ -137,24 +137,41 @@ class FastPipeline(Pipeline):
         tokens = {id: self.token_to_decode(id, skip_special) for id in set(ids)}
         return [token for id in ids if (token := tokens[id]) is not None]
 
+    def _seams_for(self, text: str) -> blocks.Seams:
+        if len(text) > BATCH_SIZE and self._seams_of_huge_text[1:] == self._seams[1:]:
+            return self._seams_of_huge_text
+        return self._seams
+
     @cached_property
     def _seams(self) -> blocks.Seams:
+        return self._seams_after(blocks.STOPS)
+
+    @cached_property
+    def _seams_of_huge_text(self) -> blocks.Seams:
+        return self._seams_after(blocks.STOPS_AND_LETTERS)
+
+    def _seams_after(self, endings: str) -> blocks.Seams:
         normalized_tokens = {
             text: self.added.tokens[id] for text, id in self._normalized_matcher.ids.items()
         }
-        return blocks.seams(self.normalizer_specs, normalized_tokens, self._pre_tokenizer_specs)
+        return blocks.seams(
+            self.normalizer_specs, normalized_tokens, self._pre_tokenizer_specs, endings
+        )
 
     def _stretches(self, text: str, specials_as_text: bool, with_origins: bool) -> list[Stretch]:
         """The first stage, with the plain stretches cut into blocks where that is sound."""
         stretches = self._raw_matcher.split(text, specials_as_text)
-        if len(text) <= blocks.BLOCK_SIZE or not (
-            self._seams.keep_offsets if with_origins else self._seams.keep_words
-        ):
+        if len(text) <= blocks.BLOCK_SIZE:
+            return stretches
+        seams = self._seams_for(text)
+        if not (seams.keep_offsets if with_origins else seams.keep_words):
             return stretches
         return [
             (id, *span)
             for id, start, end in stretches
-            for span in (blocks.blocks(text, start, end) if id is None else [(start, end)])
+            for span in (
+                blocks.blocks(text, start, end, seams.endings) if id is None else [(start, end)]
+            )
         ]
 
     def _normalized(self, segments: Iterable[Segment], specials_as_text: bool) -> Iterable[Segment]:

@@ -16,6 +16,8 @@ from tokweb.fast.models.cuts import Cuts
 from tokweb.fast.wide_words import WideWords, spell_each
 from tokweb.pipeline.alignment import Origins, Span
 
+SLICE_SIZE = 2**20
+
 
 class Words:
     """With `as_bytes`, words arrive as plain text and only a cache miss is spelled as bytes."""
@@ -29,7 +31,20 @@ class Words:
 
     def ids(self, groups: list[list[str]]) -> list[tuple[int, ...]]:
         """For each group of words, their ids end to end."""
+        if self._cuts and any(len(word) > SLICE_SIZE for words in groups for word in words):
+            return [tuple(chain.from_iterable(map(self._ids_in_slices, words))) for words in groups]
         return joined_ids(self._ids, self._cut(groups))
+
+    def _ids_in_slices(self, word: str) -> Iterator[int]:
+        """A whole text may be one word, whose parts would take many times its memory."""
+        assert self._cuts
+        start, size = 0, SLICE_SIZE
+        while start < len(word):
+            [parts] = self._cuts.at_spaces([word[start : start + size]])
+            if start + size < len(word):
+                del parts[-2:]  # Where these two end depends on what follows the slice.
+            start, size = start + sum(map(len, parts)), SLICE_SIZE if parts else 2 * size
+            yield from joined_ids(self._ids, [parts])[0]
 
     def token_counts(self, words: list[str]) -> Iterator[int]:
         if self._cuts:

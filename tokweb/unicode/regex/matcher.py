@@ -16,7 +16,7 @@ from tokweb.unicode.regex.charset import CharSet
 from tokweb.unicode.regex.emitter import bracket
 from tokweb.unicode.regex.facts import may_be_empty
 from tokweb.unicode.regex.program import Gapless, Program, Span, build
-from tokweb.unicode.regex.seams import is_seam
+from tokweb.unicode.regex.seams import is_apart, is_seam
 from tokweb.unicode.regex.tree import Chars, Node, Reference, Series, walk
 
 _EMOJI = 0x1F600
@@ -76,6 +76,10 @@ class Regex:
     def has_seam(self, left: str, right: str) -> bool:
         """True only if cutting a text between these two characters never changes a match."""
         return is_seam(self._tree, left, right)
+
+    def keeps_apart(self, left: str, right: str) -> bool:
+        """As `has_seam`, but the cut may fall inside text that no match covers."""
+        return is_apart(self._tree, left, right)
 
     @cached_property
     def _ascii(self) -> Program:

@@ -25,11 +25,12 @@ def is_seam(tree: Node, left: str, right: str) -> bool:
     That holds when no attempt can take or see `right` straight after `left`, nothing looks
     behind, and a match always starts at `right`.
     """
-    return (
-        not may_be_empty(tree)
-        and charset.contains(certain_starts(tree), ord(right))
-        and not _reach(tree, ord(left), ord(right)).crosses
-    )
+    return charset.contains(certain_starts(tree), ord(right)) and is_apart(tree, left, right)
+
+
+def is_apart(tree: Node, left: str, right: str) -> bool:
+    """True only if a cut inside `left + right` changes no match. It may part unmatched text."""
+    return not may_be_empty(tree) and not _reach(tree, ord(left), ord(right)).crosses
 
 
 def _reach(node: Node, left: int, right: int) -> _Reach:
