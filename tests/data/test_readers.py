@@ -76,6 +76,7 @@ SAVED = {
     "blank rows.csv": table().replace("\r\n", "\r\n,\r\n\r\n"),
     "empty columns.csv": table().replace("\r\n", ",,\r\n"),
     "joined.csv": table(ROWS[:2]) + "\ufeff" + table(ROWS[2:]),
+    "commas.txt": table(),
     "tabs.txt": table(delimiter="\t"),
     "title.txt": "My data\t\r\n" + table(delimiter="\t"),
     "wrapped.json": json.dumps({"data": ROWS}),
@@ -171,7 +172,7 @@ def test_another_encoding_is_read_when_named_and_else_asked_for():
 def test_a_text_file_is_a_table_only_under_a_header_of_known_fields():
     assert read("a.txt", 'Text\r\n"a\nb"\r\n'.encode("utf-16")) == {1: {"Text": "a\nb"}}
     assert read("a.txt", "id\tbody\n1\ta\n", field="body") == {1: {"id": "1", "body": "a"}}
-    for text in ("text\nmore", "id\tbody\n1\ta", "id,text\n1,a", "one\ntwo\ntext\tthree\nfour"):
+    for text in ("text\nmore", "id\tbody\n1\ta", "text, then\nmore", "one\ntwo\ntext\tthree\nfour"):
         assert list(read("a.txt", text).values()) == text.split("\n")
 
 

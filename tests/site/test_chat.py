@@ -201,4 +201,6 @@ def test_the_watchdog_stops_a_template_that_loops(page):
     expect(page.hook("error")).to_contain_text("The chat template may be looping")
     assert text_of(page.hook("template")) == ENDLESS
     page.click("Use the tokenizer’s own")
-    assert_shows(page, messages)
+    ids, shown = reference(None).apply_chat_template(messages)["input_ids"], page.ids()
+    assert page.count() == len(ids)
+    assert shown == ids[: max(len(shown), 1)]

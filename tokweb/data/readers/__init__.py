@@ -15,7 +15,7 @@ from tokweb.data.readers.json_array import read_values
 from tokweb.data.readers.lines import read_lines
 from tokweb.data.readers.objects import numbered, read_objects
 from tokweb.data.readers.records import Record
-from tokweb.data.readers.tables import is_tab_table, read_table
+from tokweb.data.readers.tables import is_table_in_text, read_table
 from tokweb.errors import LoadError, Remedy, SettingError
 from tokweb.formats.text import encoding_of, refuse_impostor
 
@@ -116,7 +116,7 @@ def _read_text(text: TextIO, name: str, ending: str, field: str | None) -> Itera
         return _read_json(head, text, name, ending, field)
     # With a field to pick, a file of no known kind can only be a table.
     is_table = field is not None and ending != ".txt"
-    if is_table or is_tab_table(head, field, is_utf16=text.encoding.startswith("utf-16")):
+    if is_table or is_table_in_text(head, field, is_utf16=text.encoding.startswith("utf-16")):
         return read_table(head, text, name, field)
     return read_lines(head, text, as_json=False)
 

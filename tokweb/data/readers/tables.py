@@ -73,16 +73,21 @@ def read_table(head: str, rest: TextIO, name: str, field: str | None) -> Iterato
             yield checked(number, dict(zip(names, cells, strict=False)), source)
 
 
-def is_tab_table(head: str, field: str | None, *, is_utf16: bool) -> bool:
-    """Whether a text file is a table as Excel saves one: tabs, and a header with known fields."""
+def is_table_in_text(head: str, field: str | None, *, is_utf16: bool) -> bool:
+    """Whether a text file is a table, as Excel's "Unicode Text" is: its header says so."""
     header = _find_header(head, field)
     if header is None or not shapes.can_read(header.names, field):
         return False
     if len(header.names) == 1:
         # Plain text may well start with the word "text", but it is seldom saved as UTF-16.
         return header.last_line == 1 and (is_utf16 or field is not None)
-    is_on_top = header.last_line == 1 or _usual_width(_first_rows(head, "\t"))[0] > 1
-    return header.separator == "\t" and is_on_top
+    if header.separator == "\t" and header.last_line == 1:
+        return True
+    # Prose has commas too, so the rows must bear the header out.
+    rows = [row for row in _first_rows(head, header.separator) if row.last_line > header.last_line]
+    width, share = _usual_width(rows)
+    is_on_top = header.last_line <= len(rows)
+    return is_on_top and width == len(header.names) and share > 0.8
 
 
 class _TooLarge(Exception):
