@@ -18,7 +18,7 @@ FLAG = r"--\w"
 
 @pytest.mark.parametrize(
     ("wording", "foreign"),
-    [(IN_PYTHON, FLAG), (terminal._REMEDIES, PYTHON), (ON_THE_PAGE, f"{PYTHON}|{FLAG}")],
+    [(IN_PYTHON, FLAG), (terminal.IN_A_TERMINAL, PYTHON), (ON_THE_PAGE, f"{PYTHON}|{FLAG}")],
 )
 def test_each_front_end_words_every_remedy_in_its_own_terms(wording, foreign):
     assert set(wording) == set(get_args(Remedy))

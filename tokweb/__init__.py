@@ -37,11 +37,12 @@ if TYPE_CHECKING:
     from tokweb.analysis.round_trip import round_trip
     from tokweb.analysis.summary import summary
     from tokweb.arrays import pad_or_truncate, to_arrays
-    from tokweb.chat import render_chat
     from tokweb.checkpoint import AutoTokenizer
     from tokweb.checkpoint.wrapping import PreTrainedTokenizerFast
-    from tokweb.data.audit import audit
+    from tokweb.checks.render_chat import render_chat
+    from tokweb.data.auditing import audit
     from tokweb.data.chunks import chunks
+    from tokweb.data.prepare import prepare
     from tokweb.handles.regex import Regex
     from tokweb.handles.token import Token
     from tokweb.notebook.show import show
@@ -71,6 +72,7 @@ __all__ = [
     "normalizers",
     "pad_or_truncate",
     "pre_tokenizers",
+    "prepare",
     "processors",
     "render_chat",
     "round_trip",
@@ -104,10 +106,11 @@ _LAZY_NAMES = {
         "round_trip",
         "summary",
     ),
-    "chat": ("render_chat",),
+    "checks.render_chat": ("render_chat",),
     "checkpoint": ("AutoTokenizer",),
     "checkpoint.wrapping": ("PreTrainedTokenizerFast",),
-    "data.audit": ("audit",),
+    "data.auditing": ("audit",),
+    "data.prepare": ("prepare",),
     "data.chunks": ("chunks",),
     "handles.regex": ("Regex",),
     "handles.token": ("Token",),

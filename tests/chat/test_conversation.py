@@ -3,7 +3,8 @@ import json
 import pytest
 
 from tests.support.chat_templates import TOOLS, conversation, tool_use
-from tokweb.chat import ChatError, Conversation, read_conversation
+from tokweb.chat import ChatError, read_conversation
+from tokweb.rows import Conversation
 
 HELLO = conversation("Hi", "Hello", system="Be brief.")
 
@@ -49,8 +50,8 @@ def test_a_whole_request():
         (json.dumps([HELLO]), "list of conversations"),
         ("[]", "one message or more"),
         ('"Hi"', 'no "messages"'),
-        ('[{"content": "Hi"}]', 'turn 0 has no "role"'),
-        (json.dumps({"messages": HELLO, "tools": {}}), '"tools" must be a list'),
+        ('[{"content": "Hi"}]', r'messages\[0\] has no "role"'),
+        (json.dumps({"messages": HELLO, "tools": {}}), "tools is an object, not a list"),
         pytest.param("[" * 100_000, "too deeply", id="deep"),
     ],
 )
@@ -74,7 +75,7 @@ def test_a_conversation_is_written_as_it_is_read(text):
 
 def test_a_sharegpt_row_with_tools():
     speakers = ("human", "function_call", "observation", "gpt")
-    row = {"conversations": [{"from": speaker, "value": "x"} for speaker in speakers]}
+    row = {"conversations": [{"from": speaker, "value": '{"name": "x"}'} for speaker in speakers]}
     read = read_conversation(json.dumps({**row, "tools": json.dumps(TOOLS)}))
     assert [m["role"] for m in read.messages] == ["user", "assistant", "tool", "assistant"]
     assert read.tools == TOOLS

@@ -15,7 +15,10 @@ from tests.support.chat_templates import (
     with_parts,
     without_tags,
 )
-from tokweb.chat import TemplateError, render_chat
+from tokweb import render_chat
+from tokweb.chat import ChatRenderer, TemplateError
+from tokweb.checks.render_chat import CheckedChat
+from tokweb.rows import Conversation, Row
 
 # Only the system, the user and tools write in capitals. The first answer also occurs in the prompt.
 PLAIN = conversation("QUESTION Same.", "Same.", " QUESTION é\n", " Answer. \n")
@@ -44,6 +47,27 @@ FAMILIES = ["[a-f]", "gemma", "g[^e]", "[h-l]", "[m-p]", "qwen[^3]|qwen3_[0-9]",
 FAMILIES.append(f"(?!{'|'.join(FAMILIES)})")
 
 
+def unrepaired(messages, template, tools, add_generation_prompt):
+    """`render_chat` with no repair, so that the template is given what transformers gives it."""
+    given = Conversation(messages, tools, add_generation_prompt=add_generation_prompt)
+    prepared = ChatRenderer(example(), template).prepare(given)._replace(conversation=given)
+    return CheckedChat(prepared, Row("messages", [given]))
+
+
+def check_repairs(source, case):
+    """Whatever form a template takes, no text is lost unsaid, or written in Python's notation."""
+    messages, tools = CASES[case]
+    try:
+        chat = render_chat(example(), messages, template=source, tools=tools)
+    except TemplateError as error:
+        assert error.line
+        return
+    assert "{'t" not in chat.text.rpartition("QUESTION")[2]
+    words = ("Same.", "Answer.") if case == "parts" else ("RESULT", "Answer.", "Oslo")
+    is_whole = all(each in chat.text for each in words)
+    assert is_whole or "dropped-content" in [finding.name for finding in chat.findings]
+
+
 def rendered(source):
     """Each case that the template takes, checked against transformers on the way."""
     untagged = without_tags(source)
@@ -61,14 +85,14 @@ def rendered(source):
             )
         except Exception:
             with pytest.raises(TemplateError) as refusal:
-                render_chat(example(), messages, template=source, **options)
+                unrepaired(messages, source, **options)
             assert refusal.value.line, case
             continue
-        chat = render_chat(example(), messages, template=source, **options)
+        chat = unrepaired(messages, source, **options)
         assert chat.text == text, case
         if chat.has_generation_tags:
             assert characters(chat.trained_spans) == characters(spans), case
-            yield case, chat, render_chat(example(), messages, template=untagged, **options)
+            yield case, chat, unrepaired(messages, untagged, **options)
         else:
             yield case, chat, chat
 
@@ -109,6 +133,8 @@ def test_published_templates(family):
                 check_untagged(untagged)
                 if case in ("inline", "call"):
                     assert all(finding.message for finding in untagged.findings)
+                if case in ("parts", "call as a string") and not name.endswith("_training"):
+                    check_repairs(source, case)
                 if name.endswith("_training"):
                     check_against_tags(name, chat, untagged)
             except (AssertionError, ValueError, TypeError) as error:

@@ -14,7 +14,8 @@ from tests.support.chat_templates import (
     tool_use,
     trained_texts,
 )
-from tokweb.chat import MaskError, render_chat, sandbox
+from tokweb import render_chat
+from tokweb.chat import MaskError, sandbox
 
 
 def looped(body, prompt=""):

@@ -7,7 +7,8 @@ import jinja2
 import pytest
 
 from tests.support.chat_templates import conversation, example
-from tokweb.chat import ChatError, ChatRenderer, TemplateError, limits, meter, render_chat
+from tokweb import render_chat
+from tokweb.chat import ChatError, ChatRenderer, TemplateError, limits, meter
 from tokweb.chat.template import compile_template
 
 

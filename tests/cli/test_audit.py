@@ -49,14 +49,14 @@ def test_only_strict_fails_on_a_finding_or_on_no_rows(run):
 def test_a_field_and_an_encoding_are_asked_for_by_their_options(run):
     assert "--encoding" in run("audit", "abc.json", "rows.csv")[1]
     status, _, err = run("audit", "abc.json", "rows.csv", "--encoding", "cp1252")
-    assert (status, err.endswith("among 'id', 'Body' (--field NAME)\n")) == (1, True)
+    assert (status, err.endswith("'Body': name the one to read with --field NAME\n")) == (1, True)
     out = run("audit", "abc.json", "rows.csv", "--encoding", "cp1252", "--field", "body")[1]
     assert out.startswith("1 row, 3 tokens")
 
 
 def test_a_template_comes_from_a_file(run, tmp_path):
     stdin = json.dumps({"messages": [{"role": "user", "content": "ab"}]}).encode()
-    assert "(--template FILE)" in run("audit", "abc.json", "-", stdin=stdin)[2]
+    assert "with --template FILE" in run("audit", "abc.json", "-", stdin=stdin)[2]
     (tmp_path / "t.jinja").write_text("{% for m in messages %}c{{ m.content }}{% endfor %}")
     out = run("audit", "abc.json", "-", "--template", "t.jinja", stdin=stdin)[1]
     assert out.startswith("1 row, 3 tokens")

@@ -12,9 +12,10 @@ import sys
 import pytest
 
 from tokweb.data import readers
-from tokweb.data.errors import BadRow, DataError
+from tokweb.data.errors import DataError
 from tokweb.data.readers import json_array, records
 from tokweb.errors import SettingError
+from tokweb.rows import BadRow
 from tokweb.runtime.extras import MissingExtraError
 
 if sys.version_info >= (3, 14):

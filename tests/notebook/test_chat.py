@@ -1,5 +1,5 @@
 from tests.support.chat_templates import conversation, example
-from tokweb.chat import render_chat
+from tokweb import render_chat
 
 
 def test_trained_tokens_are_marked_and_text_stays_text():

@@ -8,7 +8,7 @@ import pytest
 
 from tests.page.client import Client
 from tests.support import documents
-from tests.support.chat_templates import TOOLS, conversation
+from tests.support.chat_templates import CHATML, TOOLS, conversation
 from tokweb.page.tabs.data import reading, run
 
 
@@ -48,7 +48,8 @@ def test_a_refusal_names_the_page_s_controls():
     begin(client)
     assert read(client, "a.csv", "id,body\n1,a\n") == {
         "fields": ["id", "body"],
-        "refusal": "a.csv has no known field: choose the one to read among 'id', 'body'.",
+        "refusal": "a.csv has no known field, only 'id', 'body': choose the one to read under "
+        "Field",
     }
     assert read(client, "a.csv", b"text\0\0a")["refusal"].endswith("under Encoding")
     read(client, "a.txt", "é".encode("cp1252"))
@@ -56,16 +57,16 @@ def test_a_refusal_names_the_page_s_controls():
     client.load_document("main", {"model": documents.characters("a")})
     begin(client)
     refusal = read(client, "a.jsonl", [{"messages": conversation("a")}])["refusal"]
-    assert refusal.endswith("or drop a .jinja file on the page.")
+    assert refusal.endswith("or drop a .jinja file on the page")
 
 
 def test_a_row_opens_as_what_was_encoded():
     client = Client()
-    begin(client)
+    begin(client, template=CHATML)
     bos = client.session.stored().token_to_id("<s>")
     good, bad = conversation("Hi", "Yes"), conversation("Hi", "No</s>")
     rows = [
-        {"prompt": "a", "completion": "</s>"},
+        {"text": "a</s>b"},
         {"chosen": good, "rejected": bad, "tools": TOOLS},
         {"input_ids": [bos, bos, -1]},
         {"text": 5},
@@ -76,7 +77,7 @@ def test_a_row_opens_as_what_was_encoded():
     def opened(row, finding):
         return tuple(client.ask("data.sample", file="a.jsonl", row=row, finding=finding).values())
 
-    assert opened(1, "typed special token") == ("text", "a</s>")
+    assert opened(1, "typed special token") == ("text", "a</s>b")
     kind, content = opened(2, "typed special token")
     assert (kind, json.loads(content)) == ("chat", {"messages": bad, "tools": TOOLS})
     assert opened(3, "doubled bos") == ("decoded", "<s><s>")

@@ -10,8 +10,12 @@ class ChatError(TokwebError, ValueError):
 class TemplateError(ChatError):
     """A template is malformed, refused the conversation, or was refused itself.
 
-    `line` counts from 1, and is None when no one line is at fault.
+    `line` counts from 1, and is None when no one line is at fault. `turn` is the message that it
+    refuses, where that is known, and `advice` then says which that is and what to change.
     """
+
+    turn: int | None = None
+    advice = ""
 
     def __init__(self, cause: str, line: int | None = None) -> None:
         # In the sandbox's subclass, `super()` can lead to Jinja's error, which takes one argument.
@@ -22,7 +26,9 @@ class TemplateError(ChatError):
 
     @property
     def fact(self) -> str:
-        return f"chat template{f', line {self.line}' if self.line else ''}: {self.cause}"
+        said = f"chat template{f', line {self.line}' if self.line else ''}: {self.cause}"
+        stop = "" if said.endswith((".", "!", "?")) else "."
+        return f"{said}{stop} {self.advice}" if self.advice else said
 
 
 class MaskError(TokwebError, ValueError):

@@ -1,22 +1,17 @@
 """How a template frames an assistant's turn, learned from a conversation of three placeholders."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from tokweb.chat.errors import MaskError, TemplateError
-from tokweb.chat.messages import Message
 from tokweb.chat.skeleton import placeholder, render_skeleton
 from tokweb.chat.template import BoundTemplate
+from tokweb.pipeline.prefixes import shared_length
+from tokweb.rows.meaning import Message
 
 _MARKER_SHAPE = r"<<?[^<>\s]{1,60}>>?|\[/?[A-Z_]{2,60}\]"
 _THINKING = re.compile(r"[<\[][^<>\[\]\s]*think", re.IGNORECASE)
-
-
-def shared_length(a: Sequence[object], b: Sequence[object]) -> int:
-    """How many items the two have in common at their start."""
-    pairs = enumerate(zip(a, b, strict=False))
-    return next((at for at, (one, other) in pairs if one != other), min(len(a), len(b)))
 
 
 class Markers:

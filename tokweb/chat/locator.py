@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, TypeVar
 
 from tokweb.chat.errors import MaskError, TemplateError
 from tokweb.chat.framing import Markers
-from tokweb.chat.messages import Message
 from tokweb.chat.outline import Habits, Outline
 from tokweb.chat.placement import Placement
 from tokweb.chat.skeleton import StandIn, keyword_pattern
 from tokweb.chat.template import BoundTemplate
+from tokweb.rows.meaning import Message
 
 if TYPE_CHECKING:
     from tokweb.chat.sandbox import Template

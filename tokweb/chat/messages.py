@@ -6,18 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from tokweb.chat.errors import ChatError
-
-Message = dict[str, Any]
-
-REASONING_KEYS = ("reasoning_content", "thinking", "reasoning")
-"""The names under which a message may carry its reasoning; the first that is present counts."""
-
-SHAREGPT_ROLES = {
-    "human": "user",
-    **dict.fromkeys(("gpt", "chatgpt", "bing", "bard", "model", "function_call"), "assistant"),
-    "observation": "tool",
-}
-"""The role that each name in ShareGPT's `from` stands for."""
+from tokweb.rows.meaning import REASONING_KEYS, Message
 
 _SCALARS = frozenset({str, int, float, bool, type(None)})
 
@@ -46,26 +35,35 @@ def plain(value: Any) -> Any:
 
 
 def plain_messages(conversation: Any) -> list[Message]:
-    """The messages as transformers hands them over: no key is None, and reasoning has two names."""
+    """The messages as transformers hands them over."""
+    return list(map(_as_handed_over, plain_copies(conversation)))
+
+
+def _as_handed_over(message: Message) -> Message:
+    """No key is None, and reasoning has two names."""
+    message = {key: value for key, value in message.items() if value is not None}
+    for key in REASONING_KEYS:
+        if key in message:
+            return {"thinking": message[key], **message, "reasoning_content": message[key]}
+    return message
+
+
+def plain_copies(conversation: Any) -> list[Message]:
+    """Each message as a dict of plain data, whatever object it was."""
     conversation = getattr(conversation, "messages", conversation)
     if isinstance(conversation, (str, bytes, dict)) or not isinstance(conversation, Iterable):
         raise TypeError(f"a conversation is a list of messages, not {type(conversation).__name__}")
     messages = []
     for turn, given in enumerate(conversation):
         try:
-            fields = plain(given)
+            message = plain(given)
         except RecursionError:
             raise ChatError(f"turn {turn} is nested too deeply") from None
-        if not isinstance(fields, dict):
+        if not isinstance(message, dict):
             raise TypeError(
                 f"turn {turn} is {type(given).__name__}, but a message is a dict such as "
                 '{"role": "user", "content": "Hello"}'
             )
-        message = {key: value for key, value in fields.items() if value is not None}
-        for key in REASONING_KEYS:
-            if key in message:
-                message = {"thinking": message[key], **message, "reasoning_content": message[key]}
-                break
         messages.append(message)
     return messages
 

@@ -20,10 +20,11 @@ class Placement(NamedTuple):
         before = bisect_left(positions, at) - 1
         return at if before < 0 else self.spans[before][1] + at - positions[before] - 1
 
-    def trained_spans(self) -> list[Span]:
+    def trained_spans(self, turns: set[int]) -> list[Span]:
         return [
             (self.position(start), self.position(end))
-            for answer in self.outline.answers.values()
+            for turn, answer in self.outline.answers.items()
+            if turn in turns
             for start, end in answer.runs
         ]
 

@@ -1,28 +1,24 @@
-"""The result of `render_chat`. The text is ready at once; the rest is worked out when read."""
+"""A conversation as the model reads it. All but its text is worked out when first read."""
 
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
-from copy import copy
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
+from importlib import import_module
 from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
-from tokweb.chat import findings as checks
-from tokweb.chat.errors import MaskError
-from tokweb.chat.findings import Dropped, Finding
-from tokweb.chat.locator import Locator
-from tokweb.chat.messages import Message
+from tokweb.chat.blame import blame_a_turn
+from tokweb.chat.continuation import left_open
+from tokweb.chat.errors import MaskError, TemplateError
+from tokweb.chat.messages import plain_messages
 from tokweb.chat.placement import Placement
+from tokweb.chat.renderer import PreparedChat
 from tokweb.chat.skeleton import placeholder
-from tokweb.chat.template import BoundTemplate, compile_template
 from tokweb.encoding import IGNORED_LABEL, Encoding
 from tokweb.pipeline.alignment import Span
-from tokweb.results import Result
 from tokweb.spec import Truncation
-from tokweb.tokenizer import Tokenizer
 
 
 @dataclass(frozen=True)
@@ -57,32 +53,33 @@ class ChatLayout(NamedTuple):
     """None if the turns cannot be told."""
 
 
-class RenderedChat(Result):
+class RenderedChat:
     """What the model reads, and which of it is trained.
 
-    Where the turns cannot be told, `text`, `ids` and `findings` still work, and whatever needs the
-    turns raises `MaskError`.
+    Where the turns cannot be told, `text` and `ids` still work, and whatever needs the turns raises
+    `MaskError`.
     """
 
-    def __init__(
-        self,
-        tok: Tokenizer,
-        bound: BoundTemplate,
-        locator: Locator,
-        messages: list[Message],
-        add_generation_prompt: bool,
-    ) -> None:
-        self.bound = bound
-        self.locator = locator
-        self.messages = messages
-        self.add_generation_prompt = add_generation_prompt
-        context = bound.context(messages, add_generation_prompt)
-        self.text, self._tagged = bound.template.render_tagged(context)
-        # Taken now, so that later settings of the tokenizer never change this result.
-        spec = tok.spec
-        self.tokenizer = copy(tok)
-        if spec.padding or spec.truncation:
-            self.tokenizer.spec = replace(spec, padding=None, truncation=None)
+    def __init__(self, prepared: PreparedChat) -> None:
+        self.tokenizer, self.bound, self.locator, self.conversation = prepared
+        self.messages = plain_messages(self.conversation.messages)
+        self.add_generation_prompt = bool(self.conversation.add_generation_prompt)
+        self.trained_answers = self.conversation.trained_answers
+        """The assistant's turns that are neither in a prompt nor of weight 0."""
+        context = self.bound.context(self.messages, self.add_generation_prompt)
+        try:
+            self.whole_text, self._tagged = self.bound.template.render_tagged(context)
+        except TemplateError as error:
+            blame_a_turn(error, self.bound, self.messages)
+            raise
+        self.text = self.whole_text
+        if field := self.bound.variables.get("continue_final_message"):
+            self.text = left_open(self.bound, self.messages, field)
+
+    @property
+    def is_left_open(self) -> bool:
+        """Whether the text stops inside the last message, for the model to go on from there."""
+        return bool(self.bound.variables.get("continue_final_message"))
 
     @cached_property
     def encoding(self) -> Encoding:
@@ -99,13 +96,18 @@ class RenderedChat(Result):
         spans = self.trained_spans
         if not spans:
             return [0] * len(self.ids)
-        mask = self._mask_by_counting(spans)
+        mask = self._mask_by_counting
         if mask is None:
             mask = overlapping(self._offsets, spans)
             if not self.has_generation_tags:
                 foreign = overlapping(self._offsets, self.placement.foreign_spans())
                 mask = [int(own > other) for own, other in zip(mask, foreign, strict=True)]
         return mask
+
+    @property
+    def has_clean_edges(self) -> bool:
+        """Whether a token ends wherever a trained stretch starts or ends."""
+        return not self.trained_spans or self._mask_by_counting is not None
 
     @property
     def labels(self) -> list[int]:
@@ -121,14 +123,17 @@ class RenderedChat(Result):
     @cached_property
     def trained_spans(self) -> list[Span]:
         """The characters that are trained."""
+        trained = set(self.trained_answers)
         if self.has_generation_tags:
-            return _merged(self._tagged_spans())
-        try:
-            return self.placement.trained_spans()
-        except MaskError as error:
-            if not any(message["role"] == "assistant" for message in self.messages):
-                return []
-            raise _explained(error) from None
+            spans = _merged(self._tagged_spans())
+            if untrained := set(self.conversation.answers) - trained:
+                spans = self._outside(untrained, spans)
+        else:
+            try:
+                spans = self.placement.trained_spans(trained) if trained else []
+            except MaskError as error:
+                raise _explained(error) from None
+        return self._within_the_text(spans) if self.is_left_open else spans
 
     @cached_property
     def segments(self) -> list[ChatSegment]:
@@ -174,18 +179,10 @@ class RenderedChat(Result):
         ]
 
     @cached_property
-    def dropped(self) -> list[Dropped]:
-        """The messages, and parts of messages, that never reach the text."""
-        return checks.dropped(self)
-
-    @cached_property
-    def findings(self) -> list[Finding]:
-        """What is likely to go wrong in training or in generation, and what to do about it."""
-        return checks.findings(self)
-
-    @cached_property
     def placement(self) -> Placement:
-        return self.locator.place(self.bound, self.messages, self.add_generation_prompt, self.text)
+        """The turns' places in `whole_text`, which is `text` unless that is left open."""
+        prompted = self.add_generation_prompt
+        return self.locator.place(self.bound, self.messages, prompted, self.whole_text)
 
     def lay_out(
         self, encoding: Encoding, truncation: Truncation | None, window: int = 0
@@ -210,43 +207,12 @@ class RenderedChat(Result):
 
         return ChatLayout(column("labels", IGNORED_LABEL), column("token_turns", None))
 
-    def to_dict(self) -> dict[str, Any]:
-        """Everything, as JSON values. What cannot be told is None."""
-        result = {"text": self.text, "ids": self.ids, "trained": None, "labels": None}
-        with suppress(MaskError):
-            result |= {"trained": self.trained, "labels": self.labels}
-        turns = None
-        with suppress(MaskError):
-            turns = list(map(asdict, self.turns))
-        findings = [{**asdict(finding), "turn": finding.turn} for finding in self.findings]
-        return {**result, "turns": turns, "findings": findings}
-
     def marked_text(self) -> str:
         """The text, with each trained stretch between ⟦ and ⟧."""
         edges = [0, *chain.from_iterable(self.trained_spans), len(self.text)]
         parts = [self.text[start:end] for start, end in pairwise(edges)]
         parts[1::2] = [f"⟦{part}⟧" for part in parts[1::2]]
         return "".join(parts)
-
-    def summary(self) -> str:
-        turns, tokens = len(self.messages), len(self.ids)
-        counts = f"{turns:,} turn{'s' * (turns != 1)}, {tokens:,} token{'s' * (tokens != 1)}"
-        try:
-            return f"{counts}, {sum(self.trained):,} trained"
-        except MaskError:
-            return f"{counts}, mask unknown"
-
-    def __repr__(self) -> str:
-        text = self.text
-        with suppress(MaskError):
-            text = self.marked_text()
-        return "\n".join([f"Chat: {self.summary()}", text, *map(str, self.findings)])
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        # A compiled template does not pickle, so the text is rendered again, with the same clock.
-        bound = self.bound
-        template = (bound.template.source, bound.variables, bound.times)
-        return _restored, (self.tokenizer, *template, self.messages, self.add_generation_prompt)
 
     @cached_property
     def _offsets(self) -> list[Span]:
@@ -260,11 +226,31 @@ class RenderedChat(Result):
             cuts = self.placement.outline.segments or [(0, None)]
         except MaskError as error:
             raise MaskError(f"the turns cannot be told apart: {error}") from None
-        return [self.placement.position(at) for at, _ in cuts], [turn for _, turn in cuts]
+        starts = [self.placement.position(at) for at, _ in cuts]
+        if self.is_left_open:
+            starts = [start for start in starts if start < len(self.text)] or [0]
+        return starts, [turn for _, turn in cuts]
 
-    def _mask_by_counting(self, spans: list[Span]) -> list[int] | None:
+    def _outside(self, turns: set[int], spans: list[Span]) -> list[Span]:
+        """The spans, without what lies in these turns."""
+        starts, owners = self._turn_cuts
+        edges = [*chain.from_iterable(spans)]
+        return _merged(
+            (start, end)
+            for start, end in pairwise(sorted({*starts, *edges}))
+            if bisect_right(edges, start) % 2
+            and owners[bisect_right(starts, start) - 1] not in turns
+        )
+
+    def _within_the_text(self, spans: list[Span]) -> list[Span]:
+        if not self.whole_text.startswith(self.text):
+            raise MaskError("the mask cannot be told: the template rewrites the open message")
+        return _merged((start, min(end, len(self.text))) for start, end in spans)
+
+    @cached_property
+    def _mask_by_counting(self) -> list[int] | None:
         """The mask without offsets, which are slow. None if a token lies across a span's edge."""
-        edges = [0, *chain.from_iterable(spans), len(self.text)]
+        edges = [0, *chain.from_iterable(self.trained_spans), len(self.text)]
         parts = [self.text[start:end] for start, end in pairwise(edges)]
         encoded = self.tokenizer.encode_batch(parts, add_special_tokens=False)
         ids: list[int] = []
@@ -290,7 +276,7 @@ class RenderedChat(Result):
                 spans.append((starts.pop(), bracket.start() - passed))
         if (
             len(brackets) != 2 * len(spans)
-            or re.sub(f"[{opening}{closing}]", "", text) != self.text
+            or re.sub(f"[{opening}{closing}]", "", text) != self.whole_text
         ):
             raise MaskError(
                 "the mask cannot be told: the template changes the text of a generation block "
@@ -299,18 +285,9 @@ class RenderedChat(Result):
         return spans
 
 
-def _restored(
-    tok: Tokenizer,
-    source: str,
-    variables: dict[str, Any],
-    times: dict[str, str],
-    messages: list[Message],
-    prompted: bool,
-) -> RenderedChat:
-    bound = BoundTemplate(compile_template(source), variables)
-    bound.times.update(times)
-    locator = Locator(bound.template, tok.pipeline.added.ids)
-    return RenderedChat(tok, bound, locator, messages, prompted)
+def _restored(*state: Any) -> Any:
+    """Stored pickles name this function. They hold `render_chat`'s result, from a layer above."""
+    return import_module("tokweb.checks.render_chat").from_first_pickle(*state)
 
 
 def overlapping(offsets: Iterable[Span], spans: Sequence[Span]) -> list[int]:

@@ -1,17 +1,19 @@
-"""`render_chat`, and what it keeps from one conversation to the next."""
+"""Choosing and setting up the template for each of many conversations."""
 
 import re
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from tokweb.chat.errors import ChatError
+from tokweb.chat.form import ProbedForm
 from tokweb.chat.locator import Locator
-from tokweb.chat.messages import plain, plain_messages, plain_tools
-from tokweb.chat.rendered import RenderedChat
+from tokweb.chat.messages import plain
 from tokweb.chat.template import BoundTemplate, choose_template, compile_template, templates_of
 from tokweb.pipeline.pipeline import Pipeline
-from tokweb.tokenizer import AnyTokenizer, backend
+from tokweb.rows import Conversation, fitted
+from tokweb.tokenizer import AnyTokenizer, Tokenizer, backend, bare
 
 _REMEMBERED_TEMPLATES = 32
 _OWN_VARIABLES = ("messages", "add_generation_prompt")
@@ -21,31 +23,21 @@ _CONFIG = re.compile(r'\s*\{(?=\s*").*"(chat_template|tokenizer_class)"\s*:', re
 _locators: WeakKeyDictionary[Pipeline, dict[str, Locator]] = WeakKeyDictionary()
 
 
-def render_chat(
-    tok: AnyTokenizer,
-    messages: Iterable[Any],
-    *,
-    tools: Iterable[Any] | None = None,
-    template: str | None = None,
-    add_generation_prompt: bool = False,
-    variables: Mapping[str, Any] | None = None,
-) -> RenderedChat:
-    """What the model reads for a conversation, and which of those tokens it is trained on.
+class PreparedChat(NamedTuple):
+    """A conversation in the form that its template takes, with all that rendering it needs."""
 
-    `template` is Jinja source, or the name of one of the tokenizer's own. `variables` are handed
-    to it, such as `enable_thinking` or `documents`.
-
-    ```python
-    chat = render_chat(tok, [{"role": "user", "content": "Hi"}], add_generation_prompt=True)
-    chat.text, chat.ids, chat.labels, chat.findings
-    ```
-    """
-    renderer = ChatRenderer(tok, template, variables=variables)
-    return renderer.render(messages, tools=tools, add_generation_prompt=add_generation_prompt)
+    tokenizer: Tokenizer
+    bound: BoundTemplate
+    locator: Locator
+    conversation: Conversation
 
 
 class ChatRenderer:
-    """`render_chat` for many conversations: the tokenizer is looked over only once."""
+    """A tokenizer's templates, as they are now: its later settings change nothing here.
+
+    `template` is Jinja source, or the name of one of the tokenizer's own. `variables` override
+    those that a conversation brings.
+    """
 
     def __init__(
         self,
@@ -54,9 +46,15 @@ class ChatRenderer:
         *,
         variables: Mapping[str, Any] | None = None,
     ) -> None:
-        self._tok = backend(tok)
-        self._templates = templates_of(tok)
+        self.tokenizer = bare(tok)
+        # An AutoTokenizer hands this setting to its backend only within a call.
+        splits = getattr(tok, "split_special_tokens", self.tokenizer.encode_special_tokens)
+        self.tokenizer.encode_special_tokens = bool(splits)
+        self.named_tokens = role_variables(tok)
+        self._templates = dict(templates_of(tok))
         self._asked = template
+        self.has_template = template is not None or bool(self._templates)
+        self._forms: dict[tuple[str, bool], ProbedForm] = {}
         if isinstance(template, str) and template not in self._templates and "{" not in template:
             names = ", ".join(self._templates) or "none"
             raise ChatError(
@@ -68,48 +66,54 @@ class ChatRenderer:
                 "the template is a JSON config, not Jinja source: give the value of its "
                 '"chat_template", or load it with its tokenizer'
             )
-        for name in _OWN_VARIABLES:
-            if name in (variables or ()):
-                raise ChatError(f"{name} is an argument of its own, not one of the variables")
-        self._variables = {**role_variables(tok), **plain(variables or {})}
+        self._variables = plain(variables or {})
+        _refuse_own_variables(self._variables)
 
     def check(self) -> None:
         """Raise now what every conversation would: that there is no template, or a broken one."""
-        compile_template(choose_template(self._templates, self._asked, has_tools=False))
+        compile_template(self.source(has_tools="default" not in self._templates))
 
-    def render(
-        self,
-        messages: Iterable[Any],
-        *,
-        tools: Iterable[Any] | None = None,
-        add_generation_prompt: bool = False,
-    ) -> RenderedChat:
-        conversation = plain_messages(messages)
-        if not conversation:
+    def source(self, has_tools: bool) -> str:
+        """The template for a conversation with tools, or for one without."""
+        return choose_template(self._templates, self._asked, has_tools)
+
+    def prepare(self, conversation: Conversation) -> PreparedChat:
+        """Choose the conversation's template, and repair what that template would misread."""
+        if not conversation.messages:
             raise ChatError("the conversation is empty: give it at least one message")
-        for turn, message in enumerate(conversation):
-            if not isinstance(message.get("role"), str):
-                raise ChatError(
-                    f'turn {turn} has no "role": a message is like '
-                    '{"role": "user", "content": "Hello"}'
-                )
-        source = choose_template(self._templates, self._asked, tools is not None)
-        variables = self._variables
-        if tools is not None:
-            variables = {**variables, "tools": plain_tools(tools)}
-        bound = BoundTemplate(compile_template(source), variables)
-        locator = self._locator(bound)
-        return RenderedChat(self._tok, bound, locator, conversation, bool(add_generation_prompt))
+        if self._variables:
+            conversation = replace(conversation, variables=conversation.variables | self._variables)
+        _refuse_own_variables(conversation.variables)
+        variables = {**self.named_tokens, **plain(conversation.variables)}
+        if variables.get("continue_final_message") and conversation.add_generation_prompt:
+            raise ChatError("continue_final_message and add_generation_prompt exclude each other")
+        if conversation.tools is not None:
+            variables["tools"] = plain(conversation.tools)
+        has_tools = variables.get("tools") is not None
+        template = compile_template(self.source(has_tools))
+        if (key := (template.source, has_tools)) not in self._forms:
+            self._forms[key] = ProbedForm(BoundTemplate(template, self.named_tokens), has_tools)
+        bound = BoundTemplate(template, variables)
+        conversation = fitted(conversation, self._forms[key])
+        return PreparedChat(self.tokenizer, bound, locator_for(self.tokenizer, bound), conversation)
 
-    def _locator(self, bound: BoundTemplate) -> Locator:
-        pipeline = self._tok.pipeline
-        known = _locators.setdefault(pipeline, {})
-        locator = known.get(bound.template.source)
-        if locator is None:
-            if len(known) >= _REMEMBERED_TEMPLATES:
-                known.clear()
-            locator = known[bound.template.source] = Locator(bound.template, pipeline.added.ids)
-        return locator
+
+def locator_for(tok: Tokenizer, bound: BoundTemplate) -> Locator:
+    """One for each template and vocabulary, so that what it learns serves later calls too."""
+    pipeline = tok.pipeline
+    known = _locators.setdefault(pipeline, {})
+    locator = known.get(bound.template.source)
+    if locator is None:
+        if len(known) >= _REMEMBERED_TEMPLATES:
+            known.clear()
+        locator = known[bound.template.source] = Locator(bound.template, pipeline.added.ids)
+    return locator
+
+
+def _refuse_own_variables(variables: Mapping[str, Any]) -> None:
+    for name in _OWN_VARIABLES:
+        if name in variables:
+            raise ChatError(f"{name} is an argument of its own, not one of the variables")
 
 
 def role_variables(tok: AnyTokenizer) -> dict[str, str]:

@@ -15,9 +15,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from tokweb.chat.errors import MaskError
-from tokweb.chat.messages import REASONING_KEYS, Message
 from tokweb.chat.template import BoundTemplate
 from tokweb.pipeline.alignment import Span
+from tokweb.rows.meaning import REASONING_KEYS, Message
 
 _FIRST, _LAST = 0xF2000, 0x10FFFD  # Icon fonts use the private characters below these.
 PLACEHOLDER = re.compile(f"[{chr(_FIRST)}-{chr(_LAST)}]")

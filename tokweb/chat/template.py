@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from tokweb.chat.errors import ChatError
-from tokweb.chat.messages import Message
+from tokweb.rows.meaning import Message
 from tokweb.runtime.extras import require
 from tokweb.tokenizer import AnyTokenizer, backend
 
@@ -34,10 +34,7 @@ def choose_template(templates: Mapping[str, str], asked: str | None, has_tools: 
         raise ChatError(
             f"this tokenizer has no default chat template: name one of {', '.join(templates)}"
         )
-    raise ChatError(
-        "this tokenizer has no chat template: load it with its tokenizer_config.json or "
-        "chat_template.jinja, or give it a template"
-    )
+    raise ChatError("this tokenizer has no chat template", remedy="template")
 
 
 @lru_cache(maxsize=32)
@@ -54,10 +51,15 @@ class BoundTemplate:
     Its clock stands still, so that two renderings differ only where their messages do.
     """
 
-    def __init__(self, template: "Template", variables: Mapping[str, Any]) -> None:
+    def __init__(
+        self,
+        template: "Template",
+        variables: Mapping[str, Any],
+        times: dict[str, str] | None = None,
+    ) -> None:
         self.template = template
         self.variables = variables
-        self.times: dict[str, str] = {}
+        self.times = {} if times is None else times
         """What `strftime_now` has answered, by format."""
 
     def context(self, messages: list[Message], add_generation_prompt: bool) -> dict[str, Any]:

@@ -5,16 +5,15 @@ import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
+from tokweb.chat.continuation import left_open
 from tokweb.chat.errors import ChatError
-from tokweb.chat.messages import REASONING_KEYS, Message, plain, plain_messages, plain_tools
+from tokweb.chat.messages import plain, plain_messages, plain_tools
 from tokweb.chat.rendered import overlapping
 from tokweb.chat.template import BoundTemplate, choose_template, compile_template, templates_of
 from tokweb.pipeline.alignment import Span
 from tokweb.tokenizer import bare
 
-# What transformers appends to find the end of the final message. A template may measure it.
-_CONTINUATION = "CONTINUE_FINAL_MESSAGE_TAG"
-# What it puts around a control token that a message holds, to find it again in the text.
+# What transformers puts around a control token that a message holds, to find it again in the text.
 _TYPED_START, _TYPED_END = "\U000f0000", "\U000f0001"
 
 
@@ -81,7 +80,7 @@ class ChatTemplates:
         bound = BoundTemplate(template, {**self.special_tokens_map, **variables})
         rendered: list[tuple[str, list[Span]]]
         if continue_final_message:
-            rendered = [(_left_open(bound, chat, continue_final_message), []) for chat in chats]
+            rendered = [(left_open(bound, chat, continue_final_message), []) for chat in chats]
         else:
             contexts = (bound.context(chat, add_generation_prompt) for chat in chats)
             rendered = list(map(template.render_tagged, contexts))
@@ -120,32 +119,6 @@ def _is_batch(conversation: Any) -> bool:
     if not conversation:
         raise ChatError("the conversation is empty: give it at least one message")
     return isinstance(conversation[0], (list, tuple)) or hasattr(conversation[0], "messages")
-
-
-def _left_open(bound: BoundTemplate, messages: list[Message], field: bool | str) -> str:
-    """The text up to the end of the final message's `field`, for the model to go on from."""
-    field = field if isinstance(field, str) else "content"
-    final = messages[-1] if messages else {}
-    value = final.get(field)
-    if isinstance(value, (list, tuple)):
-        ends = [(part, "text") for part in value if "text" in part][-1:]
-    else:
-        keys = REASONING_KEYS if field in REASONING_KEYS else (field,)
-        ends = [(final, key) for key in keys if value is not None and final.get(key) == value]
-    if not ends:
-        raise ChatError(f"continue_final_message: the final message has no text in {field!r}")
-    written = ends[0][0][ends[0][1]]
-    for holder, key in ends:
-        holder[key] += f"{_CONTINUATION} "
-    text = bound.render(messages)
-    start, found, rest = text.rpartition(_CONTINUATION)
-    if not found or written.strip() not in text:
-        raise ChatError(
-            f"continue_final_message: the template leaves out the final message's {field!r}, or "
-            "part of it, so there is no place to go on from"
-        )
-    # A template that trimmed the space after the tag would have trimmed the message too.
-    return start if rest.startswith(" ") else start.rstrip()
 
 
 def _control_tokens(tok: Any, literals: str) -> re.Pattern[str]:

@@ -1,7 +1,6 @@
 """The `tokweb` command: pick the command, run it, and turn any error into one line."""
 
 import argparse
-import os
 import re
 import sys
 import warnings
@@ -22,11 +21,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             warnings.showwarning = lambda message, *_: terminal.warn(message)
             args = _parse(sys.argv[1:] if argv is None else argv)
             status: int = args.run(args) or 0
-        sys.stdout.flush()
-    except BrokenPipeError:
-        # The reader has all it wants. Python flushes once more at exit, which must not fail.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+        terminal.write(b"")
     except KeyboardInterrupt:
         return _INTERRUPTED
     except (TokwebError, OSError, MemoryError) as error:

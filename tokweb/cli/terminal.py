@@ -2,16 +2,17 @@
 
 import io
 import json
-import re
+import os
 import sys
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, TextIO
 
 from tokweb.errors import SettingError, Wording, worded
 from tokweb.formats import text as text_files
+from tokweb.results.words import printable_lines
 
-# These could move the cursor, start an escape sequence or reorder a line. LF and tab are harmless.
-_CONTROLS = "\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff"
-_REMEDIES: Wording = {
+IN_A_TERMINAL: Wording = {
     "as file": "use --as file",
     "as transformers": "for those ids, use --as transformers",
     "builders": "",
@@ -64,15 +65,31 @@ def read_text(path: str | None = None) -> str:
     return text_files.decode(text_files.to_utf8(data, name), name)
 
 
+def write(data: bytes) -> None:
+    """Write to standard output. If nobody reads on, the command still ends with its own status."""
+    with _unless_closed(sys.stdout):
+        sys.stdout.buffer.write(data)
+        sys.stdout.flush()
+
+
+@contextmanager
+def _unless_closed(stream: TextIO) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        # Python flushes once more at exit, which must not fail.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
 def print_exact(text: str) -> None:
     """Print a line as it is: in the terminal's encoding, or as UTF-8 to a pipe or a file."""
     encoding = sys.stdout.encoding if sys.stdout.isatty() else "utf-8"
-    sys.stdout.buffer.write(f"{text}\n".encode(encoding, "backslashreplace"))
+    write(f"{text}\n".encode(encoding, "backslashreplace"))
 
 
 def print_text(text: str) -> None:
     """Print lines for a person to read, with control characters escaped."""
-    print_exact(harmless(text))
+    print_exact(printable_lines(text))
 
 
 def print_json(value: Any) -> None:
@@ -88,30 +105,27 @@ def print_result(result: Any, *, as_json: bool) -> None:
         print_text(str(result))
 
 
-def harmless(text: str) -> str:
-    """Control characters as JSON escapes, so that a token cannot steer the terminal."""
-    return re.sub(f"[{_CONTROLS}]", lambda found: f"\\u{ord(found[0]):04x}", text)
-
-
 def one_line(text: str) -> str:
-    """Like `harmless`, with line ends and tabs escaped too."""
-    return harmless(text).replace("\n", "\\n").replace("\t", "\\t")
+    """`text` with every control character escaped, line ends and tabs included."""
+    return printable_lines(text).replace("\n", "\\n").replace("\t", "\\t")
 
 
 def warn(warning: Exception | str) -> None:
     """Print a warning as one line on standard error."""
-    _complain(f"warning: {worded(warning, _REMEDIES)}")
+    tell(f"warning: {worded(warning, IN_A_TERMINAL)}")
 
 
 def report(error: Exception) -> None:
     """Print an error as one line on standard error."""
     if isinstance(error, MemoryError):
-        _complain("out of memory")
+        tell("out of memory")
     elif isinstance(error, OSError) and error.filename and error.strerror:
-        _complain(f"{error.filename}: {error.strerror}")
+        tell(f"{error.filename}: {error.strerror}")
     else:
-        _complain(worded(error, _REMEDIES))
+        tell(worded(error, IN_A_TERMINAL))
 
 
-def _complain(message: str) -> None:
-    print(f"tokweb: {one_line(message)}", file=sys.stderr)
+def tell(message: str) -> None:
+    """Print one line on standard error."""
+    with _unless_closed(sys.stderr):
+        print(f"tokweb: {one_line(message)}", file=sys.stderr)

@@ -1,4 +1,4 @@
-"""What can go wrong with a data set as a whole, and with one row."""
+"""What can go wrong with a data set as a whole."""
 
 from collections.abc import Sequence
 
@@ -13,9 +13,5 @@ class FieldError(DataError):
     """The rows do not say which field holds the text. `fields` lists those to choose from."""
 
     def __init__(self, message: str, fields: Sequence[str] = ()) -> None:
-        super().__init__(message)
+        super().__init__(message, remedy="field")
         self.fields = list(fields)
-
-
-class BadRow(TokwebError, ValueError):
-    """One row cannot be read. It becomes a finding, and the run goes on."""

@@ -1,6 +1,7 @@
 """tokenizer_config.json, special_tokens_map.json and the other settings files of a checkpoint."""
 
 import math
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -10,6 +11,7 @@ from tokweb.errors import LoadError
 from tokweb.formats import chat_templates, json_text, text
 from tokweb.formats.file_names import (
     ADDED_TOKENS,
+    GENERATION_CONFIG,
     MODEL_CONFIG,
     PROCESSOR_CHAT_TEMPLATE,
     SPECIAL_TOKENS_MAP,
@@ -78,6 +80,18 @@ class Configs:
             self.document(PROCESSOR_CHAT_TEMPLATE)
         )
 
+    @cached_property
+    def stop_ids(self) -> tuple[int, ...] | None:
+        """generation_config.json's `eos_token_id`. No id depends on it, so damage is no error."""
+        try:
+            node = self.document(GENERATION_CONFIG).optional("eos_token_id")
+            if node is None:
+                return None
+            return tuple(n.id() for n in (node.items() if isinstance(node.value, list) else [node]))
+        except LoadError as error:
+            warnings.warn(f"{error}. Its stop tokens are not checked", stacklevel=2)
+            return None
+
     def added_tokens(self, known: Sequence[spec.Added]) -> dict[int, spec.Added]:
         """The tokens that a checkpoint adds to its vocabulary files, by their written ids."""
         listed = self.settings.optional("added_tokens_decoder")
@@ -106,13 +120,20 @@ class Configs:
         roles = {role: token.content for role, token in self.role_tokens.items()}
         plain = {key: value for key, value in self.settings.members().items() if _is_plain(value)}
         templates = self.chat_templates or tokenizer.chat_templates
+        stop_ids = self.stop_ids or tokenizer.provenance.stop_ids
         files = (*tokenizer.provenance.files, *self.used)
         kept = {**tokenizer.provenance.config_files, **self._unparsed()}
         return replace(
             tokenizer,
             roles={**tokenizer.roles, **roles},
             chat_templates=templates,
-            provenance=replace(tokenizer.provenance, files=files, config=plain, config_files=kept),
+            provenance=replace(
+                tokenizer.provenance,
+                files=files,
+                config=plain,
+                config_files=kept,
+                stop_ids=stop_ids,
+            ),
         )
 
     def _unparsed(self) -> dict[str, bytes]:

@@ -47,6 +47,7 @@ _CONFIG_NAMES = {
     file_names.SPECIAL_TOKENS_MAP: r".*special_tokens_map.*",
     file_names.ADDED_TOKENS: r"added_tokens\.json",
     file_names.MODEL_CONFIG: r"config\.json",
+    file_names.GENERATION_CONFIG: r"generation_config\.json",
     file_names.PROCESSOR_CHAT_TEMPLATE: r"chat_template\.json",
 }
 # Weights, prose and code; and the GGUF files that hold no vocabulary.

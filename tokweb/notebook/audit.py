@@ -1,13 +1,15 @@
 """The view of an audit: its histogram, its tables and its findings."""
 
-from tokweb.data.audit import Finding, Report, SideBySide, printing
+from tokweb.data.audit import printing
 from tokweb.data.audit.lengths import BATCH_SIZE
+from tokweb.data.audit.report import Report, SideBySide
 from tokweb.notebook.markup import (
     BAD,
     GOOD,
     Content,
     Html,
     badge,
+    finding_badge,
     hue,
     join,
     line,
@@ -19,6 +21,7 @@ from tokweb.notebook.markup import (
     tint,
     visible,
 )
+from tokweb.results import Finding
 from tokweb.results.words import counted
 
 _BAR_WIDTH = 320
@@ -33,7 +36,7 @@ def _report(report: Report) -> Html:
     lengths, limit = report.lengths, report.max_length
     parts: list[Content] = [
         line(strong(printing.headline(report))),
-        [line(quiet(_text(note))) for note in printing.notes(report)],
+        [line(quiet(_text(note))) for note in printing.scope(report)],
     ]
     if lengths:
         parts += [
@@ -45,16 +48,21 @@ def _report(report: Report) -> Html:
         ]
     if report.scripts:
         parts.append(_table(printing.scripts_table(report)))
-    parts.append(list(map(_finding, report.findings.values())) or line(badge(GOOD, "No findings")))
-    return join(parts)
+    return join([parts, findings_view(report), line(printing.output_sentence(report))])
+
+
+def findings_view(report: Report) -> Content:
+    """The findings, and then the notes."""
+    findings = list(map(_finding, report.findings.values())) or line(badge(GOOD, "No findings"))
+    return [findings, list(map(_finding, report.notes.values()))]
 
 
 def _side_by_side(reports: SideBySide) -> Html:
     warnings = [line(_text(warning)) for warning in printing.loss_warnings(reports)]
     findings = [
-        [line(strong(_text(name))), map(_finding, report.findings.values())]
+        [line(strong(_text(name))), findings_view(report)]
         for name, report in reports.items()
-        if report.findings
+        if report.findings or report.notes
     ]
     return join([_table(printing.comparison_table(reports)), warnings, findings])
 
@@ -78,7 +86,8 @@ def _histogram(report: Report) -> Html:
 
 def _finding(finding: Finding) -> Html:
     examples = [[_text(printing.place(each)), _text(each.detail)] for each in finding.examples]
-    summary = [badge(BAD, finding.name), counted(finding.count, "row"), ". ", quiet(finding.advice)]
+    rows = f"{counted(finding.count, 'row')}. " if finding.count else ""
+    summary = [finding_badge(finding), rows, quiet(_text(finding.text))]
     return tag(
         "details",
         "margin:4px 0",

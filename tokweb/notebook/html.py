@@ -8,7 +8,7 @@ from tokweb.notebook.markup import frame
 # as `view(result) -> Html`. Only the one that is needed is imported.
 _DRAWN = (
     "tokweb.encoding",
-    "tokweb.chat",
+    "tokweb.checks.render_chat",
     "tokweb.analysis.compare",
     "tokweb.analysis.diff_ids",
     "tokweb.analysis.diff_tokenizers",
@@ -18,6 +18,7 @@ _DRAWN = (
     "tokweb.analysis.summary",
     "tokweb.data.audit",
     "tokweb.data.chunks",
+    "tokweb.data.prepare",
 )
 
 

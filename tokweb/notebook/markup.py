@@ -9,6 +9,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
+from tokweb.results import Finding
 from tokweb.results.words import counted
 
 
@@ -23,6 +24,7 @@ Content = str | Iterable["Content"]
 # The page's blue, orange, green, pink, yellow and cyan.
 _HUES = ("70,130,245", "245,150,40", "50,185,100", "220,90,190", "235,200,20", "40,180,210")
 GOOD, BAD, GREY = _HUES[2], "240,70,70", "128,128,128"
+_SEVERITY_COLOURS = {"error": BAD, "warning": "230,160,30", "note": GREY}
 MONO = "font-family:Menlo,Consolas,monospace;"
 MAX_CHARACTERS = 2000
 MAX_ROWS = 20
@@ -75,6 +77,11 @@ def quiet(*content: Content) -> Html:
 def strong(*content: Content) -> Html:
     """Bold text."""
     return tag("span", "font-weight:600", content)
+
+
+def finding_badge(finding: Finding) -> Html:
+    """Its name, with its severity as a word and as a colour."""
+    return badge(_SEVERITY_COLOURS[finding.severity], f"{finding.severity}: {finding.name}")
 
 
 def badge(colour: str, label: str) -> Html:

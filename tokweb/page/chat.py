@@ -11,10 +11,11 @@ from typing import TypedDict
 
 from tokweb.chat import ChatError, ChatSegment, MaskError, RenderedChat, read_conversation
 from tokweb.chat.template import choose_template
+from tokweb.checks.render_chat import CheckedChat
 from tokweb.page.batch import line_at
 from tokweb.page.chat_marks import TurnMark, labels_of, trained_count
 from tokweb.page.excerpts import block_count, block_span
-from tokweb.page.findings import ShownFinding
+from tokweb.page.findings import ShownFinding, shown_finding
 from tokweb.page.positions import positions_of
 from tokweb.page.session import Session
 
@@ -69,10 +70,7 @@ def report(session: Session) -> ChatReport:
     chat = _chat(session)
     kept = trained_count(session, line_at(session, 0).encoding)
     trained = 0 if kept is None else sum(chat.trained)
-    findings = [
-        ShownFinding(name=each.name, severity="warning", message=each.message)
-        for each in chat.findings
-    ]
+    findings = list(map(shown_finding, (*chat.findings, *chat.notes)))
     return ChatReport(
         blocks=block_count(chat.text),
         mask="" if kept is None else "tags" if chat.has_generation_tags else "turns",
@@ -132,7 +130,7 @@ def marked_segments(chat: RenderedChat) -> list[tuple[ChatSegment, TurnMark]]:
     return [(segment, mark(segment)) for segment in segments]
 
 
-def _chat(session: Session) -> RenderedChat:
+def _chat(session: Session) -> CheckedChat:
     if session.chat is None:
         raise ChatError("The page is not in Chat mode.")
     return session.chat

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from tokweb.chat import ChatError, RenderedChat, read_conversation
+from tokweb.chat import ChatError, RenderedChat
+from tokweb.chat.conversation import conversation_in, read_pasted
 from tokweb.encoding import IGNORED_LABEL
 from tokweb.errors import DecodeError, EncodeError
 from tokweb.page.batch import batch_of
@@ -20,7 +21,7 @@ _OWN_TEMPLATE = ("another template", "It uses the tokenizer’s own chat templat
 
 def rendering_causes(session: Session, chat: RenderedChat, given: list[int]) -> list[Cause]:
     """The changes to the rendering that give these ids; none if no such change does."""
-    conversation = read_conversation(session.inputs.conversation)
+    conversation = conversation_in(read_pasted(session.inputs.conversation))
     for causes, prompted, template in _renderings(chat, session.inputs.template):
         changed = replace(conversation, add_generation_prompt=prompted).to_json()
         with suppress(ChatError, EncodeError):

@@ -1,11 +1,13 @@
 """The page's conversation, put through a chat template."""
 
-from tokweb.chat import ChatError, RenderedChat, read_conversation, render_chat
+from tokweb.chat import ChatError, ChatRenderer
+from tokweb.chat.conversation import conversation_in, read_pasted
+from tokweb.checks.render_chat import CheckedChat, render_row
 from tokweb.page.inputs import Inputs
 from tokweb.tokenizer import Tokenizer
 
 
-def rendered(tok: Tokenizer, inputs: Inputs, template: str | None) -> RenderedChat:
+def rendered(tok: Tokenizer, inputs: Inputs, template: str | None) -> CheckedChat:
     """With `template`, or else with the tokenizer's own."""
     if template is None and not tok.spec.chat_templates:
         raise ChatError(
@@ -14,13 +16,7 @@ def rendered(tok: Tokenizer, inputs: Inputs, template: str | None) -> RenderedCh
         )
     if template is not None and "{" not in template:
         raise ChatError("The chat template has no Jinja in it, so it would write no message.")
-    conversation = read_conversation(inputs.conversation)
-    prompted = conversation.add_generation_prompt
-    return render_chat(
-        tok,
-        conversation.messages,
-        tools=conversation.tools,
-        template=template,
-        add_generation_prompt=inputs.generation_prompt if prompted is None else prompted,
-        variables=conversation.variables,
-    )
+    row = read_pasted(inputs.conversation)
+    prompted = conversation_in(row).add_generation_prompt
+    prompted = inputs.generation_prompt if prompted is None else prompted
+    return render_row(ChatRenderer(tok, template), row, prompted)

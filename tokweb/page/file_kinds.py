@@ -185,8 +185,8 @@ def _is_conversation(content: bytes) -> bool:
 
 def _first_rows(content: bytes, name: str) -> list[Any]:
     """Up to two rows that can be read. `content` may be only the start of a file."""
-    from tokweb.data.errors import BadRow
     from tokweb.data.readers import read_file
+    from tokweb.rows import BadRow
 
     rows = []
     with suppress(TokwebError):
@@ -197,7 +197,7 @@ def _first_rows(content: bytes, name: str) -> list[Any]:
 
 
 def _have_known_fields(rows: list[Any]) -> bool:
-    from tokweb.data.shapes import can_read
+    from tokweb.rows import can_read
 
     return any(isinstance(row, Mapping) and can_read(row, None) for row in rows)
 

@@ -14,8 +14,8 @@ from tokweb.spec import Spec
 from tokweb.tokenizer import Tokenizer, bare
 
 if TYPE_CHECKING:
-    from tokweb.chat import RenderedChat
     from tokweb.checkpoint import AutoTokenizer
+    from tokweb.checks.render_chat import CheckedChat
 
 MAIN = "main"
 """The slot of the first screen's tokenizer. Compare puts its own in other slots."""
@@ -52,7 +52,7 @@ class Session:
         return self._inputs.settings
 
     @property
-    def chat(self) -> "RenderedChat | None":
+    def chat(self) -> "CheckedChat | None":
         """The conversation as the main tokenizer reads it; None in Text mode."""
         if self._inputs.mode != "chat":
             return None

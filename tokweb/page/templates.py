@@ -3,14 +3,15 @@
 from contextlib import suppress
 from typing import Literal, NamedTuple, TypedDict
 
-from tokweb.chat import ChatError, MaskError, RenderedChat
-from tokweb.chat.framing import shared_length
+from tokweb.chat import ChatError, MaskError
+from tokweb.checks.render_chat import CheckedChat
 from tokweb.errors import EncodeError
 from tokweb.page.chat import MarkedText, marked_segments
 from tokweb.page.conversation import rendered
 from tokweb.page.excerpts import shortened
 from tokweb.page.remedies import ON_THE_PAGE
 from tokweb.page.session import MAIN, Session
+from tokweb.pipeline.prefixes import shared_length
 
 _LONGEST_STRETCH = 2000
 
@@ -53,7 +54,7 @@ class TurnRow(TypedDict):
 
 
 class _Compared(NamedTuple):
-    chats: list[RenderedChat | str]
+    chats: list[CheckedChat | str]
     """A string is the reason why there is none."""
     rows: list[TurnRow]
 
@@ -69,7 +70,7 @@ def rows(session: Session, *, others: list[TemplateChoice], start: int, end: int
 
 
 def _compared(session: Session, others: list[TemplateChoice]) -> _Compared:
-    def attempt(choice: TemplateChoice) -> RenderedChat | str:
+    def attempt(choice: TemplateChoice) -> CheckedChat | str:
         try:
             chat = rendered(session.tokenizer(choice["slot"]), session.inputs, choice["template"])
             _ = chat.ids
@@ -86,7 +87,7 @@ def _compared(session: Session, others: list[TemplateChoice]) -> _Compared:
     return session.remember("templates", compute, key=key)
 
 
-def _rows(chats: list[RenderedChat | str]) -> list[TurnRow]:
+def _rows(chats: list[CheckedChat | str]) -> list[TurnRow]:
     columns = [None if isinstance(chat, str) else _by_turn(chat) for chat in chats]
     rows = []
     for place in sorted({place for column in columns for place in column or ()}):
@@ -102,7 +103,7 @@ def _rows(chats: list[RenderedChat | str]) -> list[TurnRow]:
     return rows
 
 
-def _by_turn(chat: RenderedChat) -> dict[tuple[int, bool], list[MarkedText]]:
+def _by_turn(chat: CheckedChat) -> dict[tuple[int, bool], list[MarkedText]]:
     """Keyed by the latest turn, and whether this is the template's own text after it."""
     places: dict[tuple[int, bool], list[MarkedText]] = {}
     latest = -1
@@ -115,7 +116,7 @@ def _by_turn(chat: RenderedChat) -> dict[tuple[int, bool], list[MarkedText]]:
     return places
 
 
-def _column(chat: RenderedChat | str, first: RenderedChat | str) -> ComparedTemplate:
+def _column(chat: CheckedChat | str, first: CheckedChat | str) -> ComparedTemplate:
     if isinstance(chat, str):
         return ComparedTemplate(problem=chat, tokens=0, trained=None, findings=[], verdict=None)
     trained = None
@@ -130,7 +131,7 @@ def _column(chat: RenderedChat | str, first: RenderedChat | str) -> ComparedTemp
     )
 
 
-def _verdict(first: RenderedChat, other: RenderedChat) -> TemplateVerdict:
+def _verdict(first: CheckedChat, other: CheckedChat) -> TemplateVerdict:
     if first.text != other.text:
         return TemplateVerdict(kind="text", at=shared_length(first.text, other.text))
     if first.ids != other.ids:

@@ -1,5 +1,6 @@
 """Counts, lists and users' text inside a sentence, safe to print in a terminal."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
@@ -8,6 +9,8 @@ Item = TypeVar("Item")
 _LISTED = 12
 _EXAMPLES = 5
 _CONTEXT = 4
+# These could move the cursor, start an escape sequence or reorder a line.
+_CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def quoted(text: str, limit: int = 60) -> str:
@@ -18,6 +21,11 @@ def quoted(text: str, limit: int = 60) -> str:
 def escaped(text: str) -> str:
     """Like `quoted`, for text inside a sentence."""
     return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
+
+
+def printable_lines(text: str) -> str:
+    """`text` with whatever could steer a terminal escaped. Line ends and tabs stay."""
+    return _CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 def written(setting: object) -> str:

@@ -498,6 +498,8 @@ class Provenance:
     """The plain settings of tokenizer_config.json, such as `do_lower_case`."""
     config_files: Mapping[str, bytes] = field(default_factory=dict, repr=False)
     """The settings files beside the tokenizer, unparsed, by their usual names."""
+    stop_ids: tuple[int, ...] | None = None
+    """The ids on which generation stops, if a generation_config.json names any."""
 
 
 @frozen

@@ -5,7 +5,7 @@ from functools import cache
 import pytest
 
 import tokweb
-from tests.support import analysis_inputs, real_files, texts
+from tests.support import analysis_inputs, real_files, texts, trl_reference
 from tokweb.chat import TemplateError
 
 SMOL = "SmolLM2-135M-Instruct"
@@ -19,7 +19,10 @@ def chat(*contents, system=None):
 
 
 def random_chats(count):
-    rng, lines = random.Random(17), texts.multilingual().split("\n")
+    rng, lines = (
+        random.Random(17),
+        [line.strip() for line in texts.multilingual().split("\n") if line.strip()],
+    )
     return [
         chat(*rng.choices(lines, k=rng.choice([2, 4])), system=rng.choice([None, "Be brief."]))
         for _ in range(count)
@@ -112,7 +115,9 @@ def test_an_answer_inside_the_prompt_is_not_trained():
     answer = len(smol().encode("No<|im_end|>"))
     row = {"system": "Be brief.", "prompt": talk[:3], "completion": talk[3:]}
     assert tokweb.audit(smol(), [row]).trained_tokens == answer
-    assert tokweb.audit(smol(), [{"chosen": talk, "rejected": other}]).trained_tokens == 2 * answer
+    [pair] = trl_reference.dpo(trl_reference.Reference(SMOL), [{"chosen": talk, "rejected": other}])
+    trained = tokweb.audit(smol(), [{"chosen": talk, "rejected": other}]).trained_tokens
+    assert trained == len(pair["chosen_ids"] + pair["rejected_ids"])
     length = tokweb.audit(smol(), [row]).tokens
     assert "nothing to train on" in found([row], max_length=length - answer - 1)
 
@@ -125,7 +130,7 @@ def test_words_under_another_key_are_dropped_content():
 
 def test_a_prompt_and_its_completion_are_joined_unless_a_template_is_named():
     rows = [{"prompt": "Hi", "completion": " there"}]
-    assert tokweb.audit(smol(), rows).tokens == len(smol().encode("Hi there"))
+    assert tokweb.audit(smol(), rows).tokens == len(smol().encode("Hi there<|im_end|>"))
     as_chat = tokweb.render_chat(smol(), chat("Hi", " there"))
     assert tokweb.audit(smol(), rows, template="default").tokens == len(as_chat.ids)
 
@@ -179,11 +184,13 @@ def test_a_template_that_cannot_compile_is_one_error():
         tokweb.audit(smol(), [ASKED], template="{% for %}")
 
 
-def test_reasoning_that_a_template_strips_from_earlier_turns_is_no_finding():
+def test_reasoning_that_a_template_strips_from_earlier_turns_is_a_warning():
     tok = tokweb.load(real_files.tokenizer_json("qwen3").parent)
     thought = chat("One?", "<think>\nHm.\n</think>\n\nOne.", "Two?", "Two.")
     assert "Hm." not in tokweb.render_chat(tok, thought).text
-    assert not tokweb.audit(tok, [thought]).findings
+    assert list(tokweb.audit(tok, [thought]).findings) == ["history rewritten"]
+    for train_on in ("each", "last"):
+        assert not tokweb.audit(tok, [thought], train_on=train_on).findings
 
 
 @pytest.mark.parametrize("name", ["a.csv", "a.jsonl.gz", "a.json", "a.parquet"])
@@ -199,7 +206,10 @@ def test_conversations_as_pandas_saves_them_give_the_same_report(name, tmp_path)
         frame.to_csv(path, sep=";", encoding="utf-8-sig")
     else:
         frame.to_json(path, orient="records", lines=name != "a.json")
-    assert tokweb.audit(smol(), path).to_dict() == expected
+    report = tokweb.audit(smol(), path).to_dict()
+    # A trainer takes no messages from a cell of text.
+    assert list(report["notes"]) == ["repaired"] * (name == "a.csv")
+    assert report | {"notes": {}} == expected
 
 
 def test_processes_take_an_auto_tokenizer_and_a_plain_one_side_by_side():

@@ -4,7 +4,7 @@ from itertools import permutations
 
 import pytest
 
-from tokweb.data.audit import Lengths
+from tokweb.data.audit.lengths import Lengths
 
 
 def random_lengths(seed, size):

@@ -5,7 +5,7 @@ import pytest
 
 import tokweb
 from tests.support import analysis_inputs, documents, texts
-from tokweb.data.audit import job
+from tokweb.data import parts as part_module
 from tokweb.data.errors import DataError, FieldError
 from tokweb.errors import SettingError
 
@@ -28,7 +28,7 @@ def test_counts_and_cuts_equal_the_reference_s(name):
     rows = [*texts.multilingual().split("\n")[::8], *texts.hard_strings(80, seed=5)]
     reference = analysis_inputs.reference(name)
     sizes = [len(encoding) for encoding in reference.encode_batch(rows)]
-    report = tokweb.audit(analysis_inputs.real(name), rows, max_length=40)
+    report = tokweb.audit(analysis_inputs.real(name), rows, max_length=40, add_eos=False)
     assert (report.rows, report.tokens) == (len(rows), sum(sizes))
     assert dict(report.lengths) == {size: sizes.count(size) for size in sizes}
     too_long = [number for number, size in enumerate(sizes, 1) if size > 40]
@@ -55,7 +55,7 @@ def test_each_fault_of_a_text_is_found_in_its_row():
         "unreadable row": [7, 8],
         "end token lost": [6],
         "doubled bos": [5],
-        "typed special token": [5, 6],
+        "typed special token": [5],
         "too long": [6],
         "empty": [2, 3, 4],
     }
@@ -75,7 +75,7 @@ def test_unknown_tokens_are_counted_but_not_one_that_is_typed():
 
 
 def test_text_that_is_dropped_for_want_of_an_unknown_token_is_found():
-    report = tokweb.audit(letters(documents.bpe("abc")), ["abc<s>", "axbyy"])
+    report = tokweb.audit(letters(documents.bpe("abc")), ["abc<s>", "axbyy"], add_eos=False)
     assert (report.tokens, report.unknown_tokens) == (6, 3)
     assert report.findings["unknown tokens"].examples == [(None, 2, "no token spells 'x'")]
 
@@ -88,7 +88,9 @@ def test_a_byte_that_a_byte_level_vocabulary_lacks_is_found():
 
 
 def test_a_tokenizer_that_drops_text_does_not_look_best():
-    both = tokweb.audit({"whole": letters(), "lossy": letters(documents.bpe("a"))}, ["abc", "a"])
+    both = tokweb.audit(
+        {"whole": letters(), "lossy": letters(documents.bpe("a"))}, ["abc", "a"], add_eos=False
+    )
     assert [(r.tokens, r.unknown_tokens) for r in both.values()] == [(4, 0), (2, 2)]
     assert "lossy loses text (unknown tokens)" in repr(both)
     assert ["Unknown", "tokens", "0", "2"] in [line.split() for line in repr(both).splitlines()]
@@ -125,7 +127,7 @@ def test_bytes_per_token_are_by_each_row_s_main_script():
     ],
 )
 def test_a_row_is_told_by_its_fields(row, tokens, trained):
-    report = tokweb.audit(letters(), [row])
+    report = tokweb.audit(letters(), [row], add_eos=False)
     assert (report.rows, report.tokens, report.trained_tokens) == (1, tokens, trained)
     assert not report.findings
 
@@ -134,8 +136,8 @@ def test_a_prompt_that_fills_the_length_leaves_nothing_to_train_on():
     rows = [
         {"prompt": "a" * size, "completion": end} for size, end in [(3, "b"), (4, "b"), (2, "")]
     ]
-    report = tokweb.audit(letters(), rows, max_length=4)
-    assert found(report) == {"nothing to train on": [2, 3], "too long": [2]}
+    report = tokweb.audit(letters(), rows, max_length=4, add_eos=False)
+    assert found(report) == {"nothing to train on": [2, 3], "too long": [2], "empty answer": [3]}
 
 
 def test_ready_ids_are_checked_against_their_labels():
@@ -175,11 +177,11 @@ def test_ready_ids_are_checked_against_their_labels():
 def test_rows_of_no_known_shape_ask_for_a_field():
     rows = [{"id": 1, "Body": "abc"}, {"id": 2}]
     for field in (None, "bdy"):
-        with pytest.raises(FieldError, match="choose the one to read among 'id', 'Body'") as raised:
+        with pytest.raises(FieldError, match="only 'id', 'Body': name the one") as raised:
             tokweb.audit(letters(), rows, field=field)
         assert raised.value.fields == ["id", "Body"]
     report = tokweb.audit(letters(), rows, field="body")
-    assert (report.tokens, found(report)) == (3, {"unreadable row": [2]})
+    assert (report.tokens, found(report)) == (4, {"unreadable row": [2]})
 
 
 def test_conversations_need_a_template():
@@ -194,7 +196,7 @@ def test_reports_add_up_to_the_report_of_the_whole(monkeypatch):
     before = parts[0].to_dict()
     assert sum(parts) == whole == parts[0] + pickle.loads(pickle.dumps(sum(parts[1:])))
     assert parts[0].to_dict() == before
-    monkeypatch.setattr(job, "_ROW_COST", 100_000)
+    monkeypatch.setattr(part_module, "_ROW_COST", 100_000)
     assert tokweb.audit(letters(), iter(rows), max_length=6) == whole
     with pytest.raises(SettingError, match="different maximum lengths"):
         whole + tokweb.audit(letters(), [])
@@ -206,7 +208,7 @@ def test_a_path_and_an_open_file_are_read_as_files(tmp_path):
     with path.open() as text, path.open("rb") as binary:
         for rows in (path, str(path), text, binary):
             report = tokweb.audit(letters(), rows)
-            assert (report.tokens, found(report)) == (2, {"empty": [3]})
+            assert (report.tokens, found(report)) == (4, {"empty": [3]})
         assert not text.closed
     assert found(report + report) == {"empty": [3, 3]}
 
@@ -220,7 +222,7 @@ def test_tables_in_memory_give_the_same_report_as_a_list():
     rows.append({"text": None, "input_ids": None})
     table, data_set = pyarrow.Table.from_pylist(rows), datasets.Dataset.from_list(rows)
     expected = tokweb.audit(letters(), rows)
-    assert (expected.tokens, found(expected)) == (5, {"empty": [3]})
+    assert (expected.tokens, found(expected)) == (7, {"empty": [3]})
     for each in (table, table.to_pandas(), data_set, data_set.to_iterable_dataset()):
         assert tokweb.audit(letters(), each) == expected
     with pytest.raises(TypeError, match=r"rows\['train'\]"):
@@ -228,8 +230,10 @@ def test_tables_in_memory_give_the_same_report_as_a_list():
 
 
 def test_a_report_prints_and_draws_its_user_s_text_as_text():
-    report = tokweb.audit(letters(), [{"<i>\x1b": "a"}, {"text": "a"}, "abc" * 9], max_length=9)
-    assert repr(report).startswith("2 rows, 28 tokens, 28 trained (100.0%)\n")
+    report = tokweb.audit(
+        letters(), [{"<i>\x1b": "a"}, {"text": "a"}, "abc" * 9], max_length=9, add_eos=False
+    )
+    assert repr(report).startswith("2 rows, 28 tokens, 1 trained (3.6%)\n")
     assert "cuts 1 row (50.0%) and loses 18 tokens (64.3%)" in repr(report)
     assert "\x1b" not in repr(report)
     assert "&lt;i&gt;" in report._repr_html_()

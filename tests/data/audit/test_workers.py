@@ -6,7 +6,7 @@ import pytest
 
 import tokweb
 from tests.support import analysis_inputs, texts
-from tokweb.data.audit import job
+from tokweb.data import parts as part_module
 from tokweb.errors import SettingError
 
 pytestmark = pytest.mark.slow
@@ -15,7 +15,7 @@ pytestmark = pytest.mark.slow
 @pytest.fixture
 def rows(monkeypatch):
     """Enough rows, with every ninth broken, for some fifty small parts."""
-    monkeypatch.setattr(job, "_ROW_COST", 10_000)
+    monkeypatch.setattr(part_module, "_ROW_COST", 10_000)
     lines = texts.english().split("\n")[:1300]
     return [{"text": 12 if at % 9 == 0 else line} for at, line in enumerate(lines)]
 

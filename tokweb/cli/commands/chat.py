@@ -5,15 +5,12 @@ findings go to standard error.
 """
 
 import argparse
-import json
-import os
 import sys
-from typing import Any
 
-from tokweb.chat import RenderedChat, read_conversation, render_chat
-from tokweb.cli import options, terminal
-from tokweb.errors import SettingError
-from tokweb.tokenizer import AnyTokenizer, backend
+from tokweb.chat import ChatRenderer, RenderedChat
+from tokweb.chat.conversation import conversation_in, read_pasted
+from tokweb.checks.render_chat import render_row
+from tokweb.cli import options, templates, terminal
 
 _VIEWS = {
     "ids": "print the ids",
@@ -30,45 +27,30 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     views = parser.add_mutually_exclusive_group()
     for view, help in _VIEWS.items():
         views.add_argument(f"--{view}", dest="view", action="store_const", const=view, help=help)
-    parser.add_argument(
-        "--template", help="a Jinja file, or the name of one of the tokenizer's own templates"
-    )
+    templates.add_arguments(parser)
     parser.add_argument(
         "--generation-prompt",
         action=argparse.BooleanOptionalAction,
         help="end with the header of the assistant's next turn",
-    )
-    parser.add_argument(
-        "--var",
-        action="append",
-        default=[],
-        metavar="NAME=VALUE",
-        help="a variable for the template, such as enable_thinking=false; may be repeated",
     )
 
 
 def run(args: argparse.Namespace) -> None:
     """Render the conversation, and print the view that was asked for."""
     tok = options.load_tokenizer(args)
-    conversation = read_conversation(terminal.read_text(args.file))
+    row = read_pasted(terminal.read_text(args.file))
     prompted = args.generation_prompt
     if prompted is None:
-        prompted = conversation.add_generation_prompt
-    chat = render_chat(
-        tok,
-        conversation.messages,
-        tools=conversation.tools,
-        template=chosen_template(tok, args.template),
-        add_generation_prompt=bool(prompted),
-        variables=conversation.variables | dict(map(_variable, args.var)),
-    )
+        prompted = conversation_in(row).add_generation_prompt
+    template = templates.chosen_template(tok, args.template)
+    renderer = ChatRenderer(tok, template, variables=templates.variables(args))
+    chat = render_row(renderer, row, bool(prompted))
     if args.json:
         terminal.print_json(chat.to_dict())
         return
     _print_view(chat, args.view)
-    sys.stdout.flush()
-    for finding in chat.findings:
-        terminal.warn(str(finding))
+    for finding in (*chat.findings, *chat.notes):
+        terminal.tell(f"{finding.severity}: {finding}")
 
 
 def _print_view(chat: RenderedChat, view: str | None) -> None:
@@ -81,30 +63,4 @@ def _print_view(chat: RenderedChat, view: str | None) -> None:
         terminal.print_text(chat.text)
     else:
         # A line end of ours would be one more token for the program that reads this.
-        sys.stdout.buffer.write(chat.text.encode(errors="backslashreplace"))
-
-
-def chosen_template(tok: AnyTokenizer, given: str | None) -> str | None:
-    """What `--template` stands for: the name of one of the tokenizer's, or a file's text."""
-    names = backend(tok).spec.chat_templates
-    if given is None or given in names:
-        return given
-    if not os.path.exists(given):
-        raise SettingError(
-            f"--template: {given} is neither a file nor one of the tokenizer's templates "
-            f"({', '.join(names) or 'it has none'})"
-        )
-    if given.lower().endswith(".json"):
-        raise SettingError(f"--template takes a Jinja file: put {given} beside the tokenizer")
-    return terminal.read_text(given)
-
-
-def _variable(given: str) -> tuple[str, Any]:
-    """VALUE is JSON if it can be, and otherwise a string. Python's `False` is JSON's `false`."""
-    name, found, value = terminal.argument_text(given).partition("=")
-    if not found or not name.isidentifier():
-        raise SettingError(f"--var takes NAME=VALUE, such as enable_thinking=false, not {given!r}")
-    try:
-        return name, json.loads(value.lower() if value.lower() in ("true", "false") else value)
-    except ValueError:
-        return name, value
+        terminal.write(chat.text.encode(errors="backslashreplace"))

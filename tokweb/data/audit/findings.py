@@ -1,63 +1,44 @@
-"""What can be wrong with a row, and the first rows that have each fault."""
+"""Counting the rows that have a finding.
+
+Stored pickles of reports name this module's `Example` and `Finding`.
+"""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+
+from tokweb.checks.table import CHECKS, Check
+from tokweb.results import Example, Finding, Severity, Where
 
 LISTED_ROWS = 20
 
-ADVICE = {
-    "unreadable row": "It cannot be parsed, and is left out of every count. Mend or remove it.",
-    "template error": "The chat template refuses it, so its tokens are not counted. "
-    "Change its messages, or use another template.",
-    "content dropped": "The chat template leaves out a message, which the model never sees. "
-    "Move that content into a message that the template keeps.",
-    "nothing to train on": "No trained token is left, so its loss is zero or NaN. "
-    "Give it an answer, raise the maximum length, or remove it.",
-    "labels misaligned": "Its labels do not match its ids. Each must be -100 or the id at the "
-    "same place: the model does the shifting.",
-    "end token lost": "The cut takes its closing token, so it does not teach the model to stop. "
-    "Raise the maximum length, or remove it.",
-    "doubled bos": "It starts with the bos token twice. Remove the one in the text, or encode "
-    "without special tokens.",
-    "typed special token": "Its content spells a special token, which the model takes for the "
-    "real one. Remove it, unless it is meant.",
-    "unknown tokens": "The vocabulary cannot spell some of it, so the model never sees that "
-    "text. Clean it, or use another tokenizer.",
-    "too long": "It has more ids than the maximum length, so its end is cut. Raise the maximum "
-    "length, or split it.",
-    "empty": "It has no content. Remove it.",
-}
-"""What each finding means for a row, and what to do. The gravest comes first."""
-
-
-class Example(NamedTuple):
-    """A row that has a finding."""
-
-    file: str | None
-    row: int
-    detail: str
-    """What exactly is wrong with this row."""
-
 
 @dataclass
-class Finding:
-    """One kind of fault: how many rows have it, and the first 20 of them."""
+class Tally:
+    """How many rows have one finding, and the first 20 of them."""
 
-    name: str
+    severity: Severity
+    """The gravest that any of the rows has it with."""
     count: int = 0
     examples: list[Example] = field(default_factory=list)
 
-    @property
-    def rows(self) -> list[int]:
-        """The numbers of the first rows."""
-        return [example.row for example in self.examples]
-
-    @property
-    def advice(self) -> str:
-        """What it means for a row, and what to do."""
-        return ADVICE[self.name]
-
-    def add(self, count: int, examples: list[Example]) -> None:
+    def add(self, severity: Severity, count: int, examples: list[Example]) -> None:
         """Count more rows, which come after those that are counted already."""
+        if severity == "error":
+            self.severity = severity
         self.count += count
         self.examples += examples[: LISTED_ROWS - len(self.examples)]
+
+    def as_finding(self, check: Check) -> Finding:
+        """With the words that the table has for it."""
+        where = Where(examples=tuple(self.examples), row_count=self.count)
+        return Finding(check.name, check.severity, check.meaning, check.advice, where)
+
+
+def tallies_of_first_pickles(findings: dict[str, Finding]) -> dict[tuple[str, bool], Tally]:
+    """A finding was once pickled with a count and examples, and no severity."""
+    severities = {
+        c.name: c.severity for c in CHECKS if c.severity != "note" and c.only_if != "drop"
+    }
+    return {
+        (name, False): Tally(severities[name], vars(finding)["count"], vars(finding)["examples"])
+        for name, finding in findings.items()
+    }

@@ -46,7 +46,7 @@ class Lengths(Mapping[int, int]):
     ) -> None:
         self._rows = Counter(rows)
         self.shorter = Counter(shorter)
-        """The same for the shorter sequence of each row that has two."""
+        """The same for the other sequences of each row that has several."""
 
     def __getitem__(self, length: int) -> int:
         if length not in self._rows:
@@ -65,9 +65,10 @@ class Lengths(Mapping[int, int]):
 
     def add_row(self, sizes: Sequence[int]) -> None:
         """Count a row, given the size of each of its sequences."""
-        self._rows[max(sizes)] += 1
-        if len(sizes) > 1:
-            self.shorter[min(sizes)] += 1
+        *others, longest = sorted(sizes)
+        self._rows[longest] += 1
+        for size in others:
+            self.shorter[size] += 1
 
     def update(self, other: "Lengths") -> None:
         """Count the rows of `other` too."""
@@ -131,11 +132,13 @@ class Lengths(Mapping[int, int]):
         """At most `bins` bars of one round width, from 0.
 
         A few very long rows would squeeze all the others into one bar, so any beyond twice the
-        99th percentile share a wider bar at the end.
+        99th percentile, or eight times the 75th, share a wider bar at the end.
         """
         if not self._rows:
             return []
-        top = min(self.longest, 2 * self.percentile(99))
+        # Among a handful of rows, every high percentile is the longest row itself.
+        usual = self.percentile(min(75, 100 - 100 / self.rows))
+        top = min(self.longest, 2 * self.percentile(99), max(8 * usual, bins))
         width = _round_up((top + 1) / max(bins - (top < self.longest), 1))
         last = min(top // width + 1, bins - 1)
         counts: Counter[int] = Counter()

@@ -1,16 +1,12 @@
 """A report in words and tables, which the terminal, the notebook and the page all show."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING
 
-from tokweb.data.audit.findings import ADVICE, Example, Finding
+from tokweb.checks.table import CHECKS
+from tokweb.data.audit.counts import Counts
 from tokweb.data.audit.lengths import BATCH_SIZE, PERCENTILES, Bin, Lengths
+from tokweb.results import Example, Finding
 from tokweb.results.words import counted, escaped
-
-if TYPE_CHECKING:
-    from tokweb.data.audit.report import Report
 
 Table = list[list[str]]
 """Rows of cells, the first of which is the header."""
@@ -30,13 +26,13 @@ def share(part: float, whole: float) -> str:
     return text
 
 
-def headline(report: Report) -> str:
+def headline(report: Counts) -> str:
     """The rows, the tokens and the trained tokens."""
     trained = f"{report.trained_tokens:,} trained ({share(report.trained_tokens, report.tokens)})"
     return f"{counted(report.rows, 'row')}, {counted(report.tokens, 'token')}, {trained}"
 
 
-def notes(report: Report) -> list[str]:
+def scope(report: Counts) -> list[str]:
     """How the rows were read, and what the counts leave out."""
     shapes = sorted(report.shapes.items(), key=lambda item: (-item[1], item[0]))
     read = ", ".join(f"{name} ({counted(rows, 'row')})" for name, rows in shapes)
@@ -50,7 +46,24 @@ def notes(report: Report) -> list[str]:
             f"The trained tokens leave out {counted(report.rows_without_mask, 'row')} whose "
             "trained part cannot be told from the template."
         )
+    if report.count_of("too long"):
+        found.append("The tokens are counted before the maximum length, and the trained after it.")
     return found
+
+
+def output_sentence(report: Counts, verb: str = "prepare would write") -> str:
+    """The rows that are written and those that are rejected, with what the file then holds."""
+    output = report.output
+    held = [counted(output.tokens, "token"), f"{output.trained_tokens:,} trained"]
+    if output.sequences != output.written:
+        held.insert(0, counted(output.sequences, "sequence"))
+    if output.packs and report.max_length:
+        fullness = share(output.tokens, output.packs * report.max_length)
+        held.append(f"in {counted(output.packs, 'pack')} that are {fullness} full")
+    total = counted(output.written + output.rejected, "row")
+    return (
+        f"Of {total}, {verb} {output.written:,} ({', '.join(held)}); {output.rejected:,} rejected."
+    )
 
 
 def spread(lengths: Lengths) -> str:
@@ -92,7 +105,7 @@ def cuts_table(lengths: Lengths) -> Table:
     return table
 
 
-def scripts_table(report: Report) -> Table:
+def scripts_table(report: Counts) -> Table:
     """Bytes per token for the most used scripts."""
     scripts = list(report.scripts.items())
     table = [["Main script", "Rows", "Bytes per token"]]
@@ -104,11 +117,11 @@ def scripts_table(report: Report) -> Table:
     return table
 
 
-def comparison_table(reports: Mapping[str, Report], batch_size: int = BATCH_SIZE) -> Table:
+def comparison_table(reports: Mapping[str, Counts], batch_size: int = BATCH_SIZE) -> Table:
     """A column for each tokenizer."""
     table = [["", *reports]]
 
-    def add(label: str, cell: Callable[[Report], int | str]) -> None:
+    def add(label: str, cell: Callable[[Counts], int | str]) -> None:
         cells = map(cell, reports.values())
         table.append([label, *(f"{each:,}" if isinstance(each, int) else each for each in cells)])
 
@@ -132,13 +145,13 @@ def comparison_table(reports: Mapping[str, Report], batch_size: int = BATCH_SIZE
         table.append(
             [f"  {script}", *(f"{use.bytes_per_token:.2f}" if use else "" for use in uses)]
         )
-    for name in ADVICE:
+    for name in dict.fromkeys(check.name for check in CHECKS):
         if any(counts := [report.count_of(name) for report in reports.values()]):
             table.append([f"Rows: {name}", *(f"{count:,}" for count in counts)])
     return table
 
 
-def loss_warnings(reports: Mapping[str, Report]) -> list[str]:
+def loss_warnings(reports: Mapping[str, Counts]) -> list[str]:
     """A sentence for each tokenizer whose count is low because it loses text."""
     return [
         f"{name} loses text ({', '.join(losses)}), so its tokens do not cover all of it."
@@ -157,10 +170,10 @@ def place(example: Example) -> str:
     return f"row {example.row}" if example.file is None else f"{example.file}, row {example.row}"
 
 
-def report_text(report: Report, batch_size: int = BATCH_SIZE) -> str:
+def report_text(report: Counts, batch_size: int = BATCH_SIZE) -> str:
     """The whole report, for a terminal."""
     lengths, limit = report.lengths, report.max_length
-    blocks = [[headline(report), *notes(report)]]
+    blocks = [[headline(report), *scope(report)]]
     if lengths:
         cut = [] if limit is None else [cut_sentence(lengths, limit)]
         blocks += [
@@ -170,21 +183,27 @@ def report_text(report: Report, batch_size: int = BATCH_SIZE) -> str:
         ]
     if report.scripts:
         blocks.append(_aligned(scripts_table(report)))
-    blocks += [_finding_lines(finding) for finding in report.findings.values()] or [
-        ["No findings."]
-    ]
-    return _joined(blocks)
+    blocks += [*findings_text(report), [output_sentence(report)]]
+    return joined(blocks)
 
 
-def side_by_side_text(reports: Mapping[str, Report], batch_size: int = BATCH_SIZE) -> str:
+def findings_text(report: Counts) -> list[list[str]]:
+    """A block of lines for each finding, and then one for the notes."""
+    blocks = [_finding_lines(finding) for finding in report.findings.values()] or [["No findings."]]
+    return [*blocks, [line for note in report.notes.values() for line in _note_lines(note)]]
+
+
+def side_by_side_text(reports: Mapping[str, Counts], batch_size: int = BATCH_SIZE) -> str:
     """The table of several tokenizers, and then the rows behind each one's findings."""
     blocks = [_aligned(comparison_table(reports, batch_size)), loss_warnings(reports)]
     for name, report in reports.items():
         blocks += [_finding_lines(finding, f"{name}: ") for finding in report.findings.values()]
-    return _joined(blocks)
+        blocks.append([line for n in report.notes.values() for line in _note_lines(n, f"{name}: ")])
+    return joined(blocks)
 
 
-def _joined(blocks: list[list[str]]) -> str:
+def joined(blocks: list[list[str]]) -> str:
+    """Blocks of lines, with a blank line between them and with the user's text escaped."""
     return "\n\n".join("\n".join(map(escaped, block)) for block in blocks if block)
 
 
@@ -204,7 +223,8 @@ def _aligned(table: Table) -> list[str]:
 
 def _finding_lines(finding: Finding, prefix: str = "") -> list[str]:
     shown, rest = finding.examples[:_PRINTED_EXAMPLES], finding.examples[_PRINTED_EXAMPLES:]
-    lines = [f"{prefix}{finding.name}: {counted(finding.count, 'row')}", f"  {finding.advice}"]
+    title = f"{prefix}{finding.name}: {counted(finding.count, 'row')} ({finding.severity})"
+    lines = [title, f"  {finding.text}"]
     lines += [f"  {place(example)}: {example.detail}" for example in shown]
     if rest:
         places = [
@@ -214,3 +234,9 @@ def _finding_lines(finding: Finding, prefix: str = "") -> list[str]:
         unlisted = finding.count - len(finding.examples)
         lines.append(f"  also {', '.join(places)}" + f" and {unlisted:,} more" * bool(unlisted))
     return lines
+
+
+def _note_lines(note: Finding, prefix: str = "") -> list[str]:
+    rows = f" ({counted(note.count, 'row')})" if note.count else ""
+    first = [f"  {place(example)}: {example.detail}" for example in note.examples[:1]]
+    return [f"{prefix}Note, {note.name}{rows}: {note.text}", *first]

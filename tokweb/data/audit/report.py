@@ -1,80 +1,41 @@
-"""What an audit finds. Its size does not grow with the rows, and the reports of parts add up."""
+"""What an audit finds. The reports of parts add up."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import asdict, dataclass
+from typing import Any
 
-from tokweb.data.audit.findings import ADVICE, Example, Finding
-from tokweb.data.audit.lengths import BATCH_SIZE, PERCENTILES, Lengths
+from tokweb.data.audit.counts import Counts, ScriptUse
+from tokweb.data.audit.findings import Tally, tallies_of_first_pickles
+from tokweb.data.audit.lengths import BATCH_SIZE, PERCENTILES
 from tokweb.data.audit.printing import report_text, side_by_side_text
 from tokweb.errors import SettingError
-from tokweb.results import Result
+from tokweb.results import Example, Finding, Result, Severity
 
+_MOST_UNREAD_FIELDS = 50
 FORMAT_VERSION = 1
 
 
-class ScriptUse(NamedTuple):
-    """The text of the rows that are mainly in one script. Special tokens are left out."""
-
-    rows: int = 0
-    bytes: int = 0
-    tokens: int = 0
-
-    @property
-    def bytes_per_token(self) -> float:
-        """How many bytes of UTF-8 a token covers on average."""
-        return self.bytes / self.tokens if self.tokens else 0.0
-
-
 @dataclass(repr=False)
-class Report(Result):
+class Report(Counts, Result):
     """The counts and the findings for some rows. `a + b` is the report for both."""
 
-    max_length: int | None = None
-    rows: int = 0
-    """How many rows were read. An unreadable one is not among them."""
-    trained_tokens: int = 0
-    """How many of `tokens` the loss is computed on."""
-    unknown_tokens: int = 0
-    """Unknown tokens, and characters or bytes that were dropped for want of one."""
-    rows_without_mask: int = 0
-    """Chats whose trained part cannot be told from the template. They add no trained tokens."""
-    lengths: Lengths = field(default_factory=Lengths)
-    shapes: Counter[str] = field(default_factory=Counter)
-    """How many rows were read by each set of fields."""
-    rows_in_no_file: int = 0
-    """How many rows, readable or not, came from an iterable. `+` numbers more of them on."""
-    _scripts: dict[str, ScriptUse] = field(default_factory=dict)
-    _findings: dict[str, Finding] = field(default_factory=dict)
-
     @property
-    def tokens(self) -> int:
-        """How many ids the rows have, the template's included, before any cut."""
-        return self.lengths.tokens
+    def packs(self) -> int | None:
+        """How many packs the sound rows fill, if packing was asked for."""
+        return self.output.packs
 
-    @property
-    def findings(self) -> dict[str, Finding]:
-        """Each finding that occurred, by its name, with the gravest first."""
-        return {name: self._findings[name] for name in ADVICE if name in self._findings}
-
-    @property
-    def scripts(self) -> dict[str, ScriptUse]:
-        """The bytes and tokens of each script, with the most used first."""
-        return dict(sorted(self._scripts.items(), key=lambda item: (-item[1].bytes, item[0])))
-
-    @property
-    def bytes_per_token(self) -> float:
-        """The same as in `scripts`, for all of them together."""
-        return ScriptUse(*map(sum, zip(*self._scripts.values(), strict=True))).bytes_per_token
-
-    def count_of(self, finding: str) -> int:
-        """How many rows have this finding."""
-        return self._findings[finding].count if finding in self._findings else 0
-
-    def add_finding(self, name: str, example: Example) -> None:
+    def add_finding(self, name: str, severity: Severity, example: Example) -> None:
         """Note that one more row has this finding."""
-        self._findings.setdefault(name, Finding(name)).add(1, [example])
+        self._tally(name, severity).add(severity, 1, [example])
+
+    def add_remark(self, name: str, message: str, way_on: str) -> None:
+        """Add a note that is about no row."""
+        advice = f"{way_on[:1].upper()}{way_on[1:]}." if way_on else ""
+        self._remarks[name] = Finding(name, "note", message, advice)
+
+    def add_unread_fields(self, names: Iterable[str]) -> None:
+        """Note that these fields were not read."""
+        self.unread_fields = sorted({*self.unread_fields, *names})[:_MOST_UNREAD_FIELDS]
 
     def add_script(self, name: str, use: tuple[int, int, int]) -> None:
         """Add rows, bytes and tokens to a script's."""
@@ -134,16 +95,20 @@ class Report(Result):
                 name: {**use._asdict(), "bytes_per_token": round(use.bytes_per_token, 4)}
                 for name, use in self.scripts.items()
             },
-            "findings": {
-                name: {
-                    "count": finding.count,
-                    "rows": finding.rows,
-                    "files": [example.file for example in finding.examples],
-                    "details": [example.detail for example in finding.examples],
-                }
-                for name, finding in self.findings.items()
-            },
+            "findings": _as_dicts(self.findings),
+            "notes": _as_dicts(self.notes),
+            "unread_fields": self.unread_fields,
+            "output": asdict(self.output),
         }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "_findings" in state:
+            state["_tallies"] = tallies_of_first_pickles(state.pop("_findings"))
+        vars(self).update({**vars(Report()), **state})
+
+    def _tally(self, name: str, severity: Severity) -> Tally:
+        key = name, severity == "note"
+        return self._tallies.get(key) or self._tallies.setdefault(key, Tally(severity))
 
     def _take(self, other: "Report", shift: int) -> None:
         self.rows += other.rows
@@ -155,12 +120,28 @@ class Report(Result):
         self.shapes.update(other.shapes)
         for name, use in other._scripts.items():
             self.add_script(name, use)
-        for name, finding in other._findings.items():
+        self.output.add(other.output)
+        self.add_unread_fields(other.unread_fields)
+        self._remarks |= other._remarks
+        for (name, _), tally in other._tallies.items():
             examples = [
                 example._replace(row=example.row + shift) if example.file is None else example
-                for example in finding.examples
+                for example in tally.examples
             ]
-            self._findings.setdefault(name, Finding(name)).add(finding.count, examples)
+            self._tally(name, tally.severity).add(tally.severity, tally.count, examples)
+
+
+def _as_dicts(findings: dict[str, Finding]) -> dict[str, dict[str, Any]]:
+    return {
+        name: {
+            **finding.to_dict(),
+            "count": finding.count,
+            "rows": finding.rows,
+            "files": [example.file for example in finding.examples],
+            "details": [example.detail for example in finding.examples],
+        }
+        for name, finding in findings.items()
+    }
 
 
 class SideBySide(Mapping[str, Report], Result):

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import IO, Any, NamedTuple, TextIO, cast
 
-from tokweb.data.errors import BadRow, DataError
+from tokweb.data.errors import DataError
 from tokweb.data.readers import arrow, compression, wrapper
 from tokweb.data.readers.json_array import read_values
 from tokweb.data.readers.lines import read_lines
@@ -18,6 +18,7 @@ from tokweb.data.readers.records import Record
 from tokweb.data.readers.tables import is_table_in_text, read_table
 from tokweb.errors import LoadError, Remedy, SettingError
 from tokweb.formats.text import encoding_of, refuse_impostor
+from tokweb.rows import BadRow
 
 # In characters: how much of a file's start is looked at to tell its layout.
 _HEAD_SIZE = 2**16
@@ -39,23 +40,33 @@ class Source(NamedTuple):
 
 
 @contextmanager
-def opened(rows: Any, *, field: str | None = None, encoding: str | None = None) -> Iterator[Source]:
+def opened(
+    rows: Any, *, field: str | None = None, encoding: str | None = None, every_column: bool = False
+) -> Iterator[Source]:
     """Open a path, or any iterable of rows."""
     if isinstance(rows, str | os.PathLike):
         with open(rows, "rb") as file:
-            yield read_file(file, os.fsdecode(rows), field=field, encoding=encoding)
+            yield read_file(
+                file, os.fsdecode(rows), field=field, encoding=encoding, every_column=every_column
+            )
     elif isinstance(rows, io.IOBase):
         # Iterating over an open file would give its lines, and JSON would be counted as text.
         binary = getattr(rows, "buffer", rows)
         if not isinstance(binary, io.BufferedIOBase):
             raise TypeError("pass a path, a file opened in binary mode, or a list of rows")
         name, encoding = str(getattr(rows, "name", "")), encoding or getattr(rows, "encoding", None)
-        yield read_file(cast(IO[bytes], binary), name or "the file", field=field, encoding=encoding)
+        yield read_file(
+            cast(IO[bytes], binary),
+            name or "the file",
+            field=field,
+            encoding=encoding,
+            every_column=every_column,
+        )
     else:
         if isinstance(rows, list | tuple) and rows and all(map(_names_a_file, rows)):
             warnings.warn(
-                "the rows are names of files, and the files are not read: audit each, and add up "
-                "the reports with sum",
+                "the rows are names of files, and the files are not read: give them as a list "
+                "of pathlib.Path",
                 stacklevel=4,
             )
         yield Source(None, read_objects(rows), lambda: None)
@@ -66,9 +77,17 @@ def _names_a_file(row: Any) -> bool:
 
 
 def read_file(
-    file: IO[bytes], name: str, *, field: str | None = None, encoding: str | None = None
+    file: IO[bytes],
+    name: str,
+    *,
+    field: str | None = None,
+    encoding: str | None = None,
+    every_column: bool = False,
 ) -> Source:
-    """Compression, Parquet and Arrow are told by the first bytes, and the rest by `name`."""
+    """Compression, Parquet and Arrow are told by the first bytes, and the rest by `name`.
+
+    Of Parquet, only the columns that are needed are read, unless `every_column` is asked for.
+    """
     size, ending = _size(file), _ending(name)
 
     def share_read() -> float | None:
@@ -81,7 +100,7 @@ def read_file(
             _refuse_pickle(start, name)
             refuse_impostor(start, name)
         if start and (format := arrow.format_of(start, ending)):
-            rows = arrow.FileRows(data, name, format, start, field)
+            rows = arrow.FileRows(data, name, format, start, field, every_column)
             return Source(
                 name, _to_the_damage(numbered(rows)), lambda: rows.fraction or share_read()
             )

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import IO, Any
 
-from tokweb.data import shapes
-from tokweb.data.errors import BadRow, DataError
+from tokweb.data.errors import DataError
 from tokweb.data.readers.records import parse_json
+from tokweb.rows import BadRow, can_read, is_read
 from tokweb.runtime.extras import require
 
 NOT_READ = ...
@@ -32,10 +33,17 @@ class FileRows:
     """The rows of a Parquet or an Arrow file. Only the columns that are needed are decoded."""
 
     def __init__(
-        self, file: IO[bytes], name: str, format: str, start: bytes, field: str | None
+        self,
+        file: IO[bytes],
+        name: str,
+        format: str,
+        start: bytes,
+        field: str | None,
+        every_column: bool,
     ) -> None:
         arrow = require("pyarrow", f"Reading {format}")
         self._format = format
+        self._needed = list if every_column else partial(needed_columns, field=field)
         self._errors = (arrow.ArrowException, OSError, EOFError, UnicodeDecodeError)
         self._done = 0
         self._total: int | None = None
@@ -43,24 +51,24 @@ class FileRows:
             raise DataError(f"{name} is {format}, which cannot come through a pipe: name the file")
         try:
             if format == "Parquet":
-                self._open_parquet(file, field)
+                self._open_parquet(file)
             else:
-                self._open_arrow(arrow.ipc, file, start, field)
+                self._open_arrow(arrow.ipc, file, start)
         except self._errors as error:
             raise DataError(f"{name} cannot be read as {format}: {error}") from None
 
-    def _open_parquet(self, file: IO[bytes], field: str | None) -> None:
+    def _open_parquet(self, file: IO[bytes]) -> None:
         parquet = require("pyarrow.parquet", "Reading Parquet")
         reader = parquet.ParquetFile(file, pre_buffer=False, buffer_size=2**20)
         self._names, self._total = reader.schema_arrow.names, reader.metadata.num_rows
-        needed = needed_columns(self._names, field)
+        needed = self._needed(self._names)
         self._batches: Iterable[Any] = (
             reader.iter_batches(_ROWS_AT_ONCE, columns=needed, use_threads=False)
             if self._total
             else ()
         )
 
-    def _open_arrow(self, ipc: Any, file: IO[bytes], start: bytes, field: str | None) -> None:
+    def _open_arrow(self, ipc: Any, file: IO[bytes], start: bytes) -> None:
         options = ipc.IpcReadOptions(use_threads=False)
         if start.startswith(_STREAM_MAGIC):
             batches = reader = ipc.open_stream(file, options=options)
@@ -68,7 +76,7 @@ class FileRows:
             reader = ipc.open_file(file, options=options)
             batches = map(reader.get_batch, range(reader.num_record_batches))
         self._names = reader.schema.names
-        needed = needed_columns(self._names, field)
+        needed = self._needed(self._names)
         self._batches = (_validated(batch.select(needed)) for batch in batches)
 
     @property
@@ -88,9 +96,9 @@ class FileRows:
 
 def needed_columns(names: list[str], field: str | None) -> list[str]:
     """The columns to read. If none will do, all are read, so that the error can list them."""
-    if not shapes.can_read(names, field):
+    if not can_read(names, field):
         return names
-    return [name for name in names if shapes.is_read(name, field)]
+    return [name for name in names if is_read(name, field)]
 
 
 def rows_of(batches: Iterable[Any]) -> Iterator[dict[str, Any] | BadRow]:

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from typing import IO, Any, NamedTuple
 
-from tokweb.data.errors import BadRow
+from tokweb.rows import BadRow
 from tokweb.runtime.extras import require
 
 ENDINGS = (".gz", ".bz2", ".xz", ".zst", ".zstd")

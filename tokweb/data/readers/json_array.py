@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from itertools import count
 from typing import Any, TextIO
 
-from tokweb.data.errors import BadRow
 from tokweb.data.readers import records
 from tokweb.data.readers.records import TOO_LARGE, JsonLine, Record, checked
+from tokweb.rows import BadRow
 
 _READ_SIZE = 2**18
 _BETWEEN_VALUES = re.compile(r"[\s,\ufeff]*")

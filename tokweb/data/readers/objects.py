@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from tokweb.data import shapes
 from tokweb.data.readers import arrow
 from tokweb.data.readers.records import Record, measured
+from tokweb.rows import listed
 
 
 def read_objects(rows: Any) -> Iterator[Record]:
     """Number the rows of an iterable, a `datasets.Dataset`, a DataFrame or an Arrow table."""
     if isinstance(rows, Mapping):
         raise TypeError(
-            f"rows is a mapping, with the keys {shapes.listed(rows)}: pass a list of rows, or one "
+            f"rows is a mapping, with the keys {listed(rows)}: pass a list of rows, or one "
             "split of a data set, such as rows['train']"
         )
     each_row = _each_row(rows)

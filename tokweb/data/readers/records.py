@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any, NamedTuple
 
-from tokweb.data.errors import BadRow
+from tokweb.rows import BadRow
 
 MAX_ROW_SIZE = 64 * 2**20
 TOO_LARGE = "it is over the limit of 64 MB for one row"

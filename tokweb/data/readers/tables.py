@@ -8,12 +8,12 @@ from io import StringIO
 from itertools import chain, islice
 from typing import NamedTuple, TextIO
 
-from tokweb.data import shapes
-from tokweb.data.errors import BadRow, DataError
+from tokweb.data.errors import DataError
 from tokweb.data.readers import records
 from tokweb.data.readers.lines import LINE_ENDS, pieces_of
 from tokweb.data.readers.records import TOO_LARGE, Record, checked
 from tokweb.results.words import counted, quoted
+from tokweb.rows import BadRow, can_read, is_read
 
 _SEPARATORS = ",;\t|"
 # A table of one column has no separator, and its writer may have left any of them unquoted.
@@ -36,7 +36,7 @@ def read_table(head: str, rest: TextIO, name: str, field: str | None) -> Iterato
         return
     names = header.names
     for column, times in Counter(names).items():
-        if times > 1 and shapes.is_read(column, field):
+        if times > 1 and is_read(column, field):
             raise DataError(f"{name} has {times} columns named {quoted(column)}: rename the others")
     lines = _Lines(islice(pieces_of(head, rest), header.last_line, None), header)
     reader = csv.reader(
@@ -76,7 +76,7 @@ def read_table(head: str, rest: TextIO, name: str, field: str | None) -> Iterato
 def is_table_in_text(head: str, field: str | None, *, is_utf16: bool) -> bool:
     """Whether a text file is a table, as Excel's "Unicode Text" is: its header says so."""
     header = _find_header(head, field)
-    if header is None or not shapes.can_read(header.names, field):
+    if header is None or not can_read(header.names, field):
         return False
     if len(header.names) == 1:
         # Plain text may well start with the word "text", but it is seldom saved as UTF-16.
@@ -168,7 +168,7 @@ def _find_header(head: str, field: str | None) -> _Header | None:
     known = []
     for rows in tables:
         for row in rows:
-            if shapes.can_read(row.names, field):
+            if can_read(row.names, field):
                 known.append(row)
                 break
             # A title is narrower than its table. Below a row as wide, "text" would be a value.

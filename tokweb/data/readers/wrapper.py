@@ -6,11 +6,11 @@ from io import StringIO
 from itertools import count
 from typing import Any, NamedTuple, TextIO
 
-from tokweb.data import shapes
-from tokweb.data.errors import BadRow, DataError
+from tokweb.data.errors import DataError
 from tokweb.data.readers.json_array import Window
 from tokweb.data.readers.records import Record, checked
 from tokweb.results.words import quoted
+from tokweb.rows import BadRow, can_read, is_read, listed
 
 _NO_ITEM = object()
 
@@ -32,7 +32,7 @@ def look_at(head: str, field: str | None) -> Outside | None:
     keys, first_items = [], {}
     with suppress(BadRow):  # The head may stop anywhere.
         for key in _keys(window):
-            if shapes.is_read(key, field):
+            if is_read(key, field):
                 return None
             keys.append(key)
             if window.next_sign() == "[":
@@ -52,7 +52,7 @@ def key_of_rows(outside: Outside, name: str, field: str | None) -> str | None:
     )
     if len(found) > 1:
         raise DataError(
-            f"{name} holds {len(found)} lists of rows, {shapes.listed(found)}: save each as a "
+            f"{name} holds {len(found)} lists of rows, {listed(found)}: save each as a "
             "file of its own"
         )
     return found[0] if found else None
@@ -69,7 +69,7 @@ def read_wrapped(head: str, rest: TextIO, key: str, field: str | None) -> Iterat
             while window.next_sign() != "]":
                 yield checked(next(numbers), *window.take_value())
             window.at += 1
-        elif shapes.is_read(found, field):
+        elif is_read(found, field):
             raise BadRow(f"beside the rows in {quoted(key)} stands a row's field, {quoted(found)}")
         elif is_list and _is_row(window.first_item(_NO_ITEM), field):
             raise BadRow(f"{quoted(found)} is a second list of rows, after {quoted(key)}")
@@ -98,4 +98,4 @@ def _is_message(item: Any) -> bool:
 
 
 def _is_row(item: Any, field: str | None) -> bool:
-    return isinstance(item, dict) and shapes.can_read(item, field)
+    return isinstance(item, dict) and can_read(item, field)

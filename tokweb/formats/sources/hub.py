@@ -17,6 +17,7 @@ _SETTINGS = (
     file_names.SPECIAL_TOKENS_MAP,
     file_names.ADDED_TOKENS,
     file_names.MODEL_CONFIG,
+    file_names.GENERATION_CONFIG,
     *_TEMPLATES,
 )
 

@@ -6,8 +6,8 @@ import json
 from collections.abc import Iterator
 from typing import Literal
 
-from tokweb.data.audit import Report
 from tokweb.data.audit.lengths import PERCENTILES
+from tokweb.data.audit.report import Report
 from tokweb.page.session import Session
 from tokweb.page.tabs.data.run import AuditRun, run_of, source_of
 

@@ -12,13 +12,17 @@ from itertools import chain
 from typing import TypedDict
 
 from tokweb.data import readers
-from tokweb.data.audit.job import Job, in_parts
-from tokweb.data.errors import BadRow, DataError, FieldError
+from tokweb.data.errors import DataError, FieldError
+from tokweb.data.job import Job
+from tokweb.data.options import Options
+from tokweb.data.parts import in_parts
 from tokweb.data.readers.arrow import needed_columns
 from tokweb.data.readers.lines import read_lines
 from tokweb.data.readers.records import Record
+from tokweb.page.remedies import ON_THE_PAGE
 from tokweb.page.session import Session
-from tokweb.page.tabs.data.run import RUNS, AuditRun, for_the_page, run_of
+from tokweb.page.tabs.data.run import RUNS, AuditRun, run_of
+from tokweb.rows import BadRow
 from tokweb.tokenizer import Tokenizer
 
 _STEP_SECONDS = 0.1
@@ -53,7 +57,8 @@ def begin(
     named: dict[str, Tokenizer] = {}
     for number, (slot, name) in enumerate(slots, 1):
         named[f"{name} ({number})" if name in named else name] = session.tokenizer(slot)
-    RUNS[session] = AuditRun(Job(named, max_length=max_length, field=field, template=template))
+    options = Options(max_length=max_length, field=field, template=template)
+    RUNS[session] = AuditRun(Job(named, options, wording=ON_THE_PAGE))
     return True
 
 
@@ -66,7 +71,7 @@ def read_file(session: Session, *, encoding: str | None) -> DataOpened:
     """Go on with the file that came with this request."""
     run, [(name, file)] = run_of(session), session.files.items()
     try:
-        source = readers.read_file(file, name, field=run.job.field, encoding=encoding)
+        source = readers.read_file(file, name, field=run.job.options.field, encoding=encoding)
         run.go_on_with(run.job.parts(name, source.records, _PART_SIZE), source)
     except DataError as error:
         return _refusal(error)
@@ -76,7 +81,7 @@ def read_file(session: Session, *, encoding: str | None) -> DataOpened:
 
 def columns(session: Session, *, names: list[str]) -> list[str]:
     """Which of a Parquet file's columns the page has to read."""
-    return needed_columns(names, run_of(session).job.field)
+    return needed_columns(names, run_of(session).job.options.field)
 
 
 def read_rows(session: Session, *, first_row: int) -> DataOpened:
@@ -104,7 +109,7 @@ def step(session: Session) -> DataProgress:
 
 def _refusal(error: DataError) -> DataOpened:
     fields = error.fields if isinstance(error, FieldError) else []
-    return DataOpened(fields=fields, refusal=for_the_page(str(error)))
+    return DataOpened(fields=fields, refusal=error.worded(ON_THE_PAGE))
 
 
 def _fields_of(record: Record) -> list[str]:

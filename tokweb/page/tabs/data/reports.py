@@ -2,9 +2,10 @@
 
 from typing import TypedDict
 
-from tokweb.data.audit import Example, printing
+from tokweb.data.audit import printing
 from tokweb.page.session import Session
-from tokweb.page.tabs.data.run import for_the_page, run_of
+from tokweb.page.tabs.data.run import run_of
+from tokweb.results import Example
 
 _BARS = 50
 
@@ -59,20 +60,18 @@ def report(session: Session, *, batch_size: int) -> DataReport:
     def listed(example: Example) -> DataRow:
         file, row, detail = example
         opens = (file, row) in run.kept
-        return DataRow(file=file or "", row=row, detail=for_the_page(detail), opens=opens)
+        return DataRow(file=file or "", row=row, detail=detail, opens=opens)
 
     return DataReport(
         rows=first.rows,
         tokens=first.tokens,
         headline=printing.headline(first),
-        notes=printing.notes(first),
+        notes=[*printing.scope(first), *(note.text for note in first.notes.values())],
         spread=printing.spread(first.lengths),
         bars=[DataBar(start=a, stop=b, rows=rows) for a, b, rows in first.lengths.histogram(_BARS)],
         scripts=printing.scripts_table(first),
         findings=[
-            DataFinding(
-                name=name, count=f.count, advice=f.advice, rows=list(map(listed, f.examples))
-            )
+            DataFinding(name=name, count=f.count, advice=f.text, rows=list(map(listed, f.examples)))
             for name, f in first.findings.items()
         ],
         comparison=printing.comparison_table(several, batch_size) if several else [],

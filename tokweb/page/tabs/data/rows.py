@@ -2,10 +2,9 @@
 
 from typing import Literal, TypedDict
 
-from tokweb.chat import Conversation
-from tokweb.data import shapes
 from tokweb.page.session import Session
 from tokweb.page.tabs.data.run import run_of, source_of
+from tokweb.rows import Ready, Text
 from tokweb.spec import ID_LIMIT
 
 
@@ -20,17 +19,19 @@ def sample(session: Session, *, file: str, row: int, finding: str) -> DataSample
     """A listed row. Of a chosen and a rejected answer, it is the one that has the finding."""
     run = run_of(session)
     record = run.kept[file, row]
-    if finding == "unreadable row":
+    checked = run.checker.check(record.row)
+    if checked.row is None:
         return DataSample(kind="text", content=source_of(record))
-    found = run.auditor.sample_with(finding, record.row())
-    if isinstance(found, shapes.Text):
-        return DataSample(kind="text", content=found.prompt + found.text)
-    if isinstance(found, shapes.Ready):
+    sides = (s.sequence and s.sequence.side for s in checked.sightings if s.check.name == finding)
+    found = checked.row.samples[next(sides, None) == "rejected"]
+    if isinstance(found, Text):
+        return DataSample(kind="text", content=(found.prompt or "") + found.text)
+    if isinstance(found, Ready):
         ids = [id for id in found.ids if 0 <= id < ID_LIMIT]
-        return DataSample(kind="decoded", content=run.auditor.tokenizer.decode(ids, False))
+        return DataSample(kind="decoded", content=run.checker.encoder.tokenizer.decode(ids, False))
     if not found.messages:
         return DataSample(kind="text", content=source_of(record))
-    return DataSample(kind="chat", content=Conversation(found.messages, found.tools).to_json())
+    return DataSample(kind="chat", content=found.to_json())
 
 
 REQUESTS = (sample,)

@@ -4,22 +4,20 @@ import json
 from collections.abc import Iterator
 from weakref import WeakKeyDictionary
 
-from tokweb.data.audit import SideBySide
-from tokweb.data.audit.checks import Auditor
-from tokweb.data.audit.job import Job, Part
-from tokweb.data.errors import BadRow, DataError
+from tokweb.checks.checker import Checker
+from tokweb.data.audit.report import Report, SideBySide
+from tokweb.data.errors import DataError
+from tokweb.data.job import Job
+from tokweb.data.parts import Part
 from tokweb.data.readers import Source
 from tokweb.data.readers.records import JsonLine, Record
+from tokweb.data.run import Run
 from tokweb.page.session import Session
+from tokweb.results import Finding
+from tokweb.rows import BadRow
 
 # In characters, for all the kept rows together.
 _KEPT_SIZE = 2**25
-# The library's messages name arguments and options, where the page has controls.
-_AS_CONTROLS = {
-    " (field=)": ".",
-    ', as in encoding="cp1252"': " under Encoding",
-    "give one (template=)": "drop a .jinja file on the page.",
-}
 
 
 class AuditRun:
@@ -27,7 +25,7 @@ class AuditRun:
 
     def __init__(self, job: Job) -> None:
         self.job = job
-        self.reports = job.empty_reports()
+        self._run = Run(job)
         self.source: Source | None = None
         self.part: Part | None = None
         """The next rows to count. A step that fails for want of Jinja2 finds them here again."""
@@ -37,14 +35,19 @@ class AuditRun:
         self._room = _KEPT_SIZE
 
     @property
-    def auditor(self) -> Auditor:
+    def checker(self) -> Checker:
         """That of the main tokenizer."""
-        return next(iter(self.job.auditors.values()))
+        return next(iter(self.job.checkers.values()))
+
+    @property
+    def reports(self) -> list[Report]:
+        """The main tokenizer's comes first."""
+        return list(self.by_name.values())
 
     @property
     def by_name(self) -> SideBySide:
         """Each tokenizer's report."""
-        return SideBySide(dict(zip(self.job.auditors, self.reports, strict=True)))
+        return self._run.reports
 
     def go_on_with(self, parts: Iterator[Part], source: Source | None = None) -> None:
         """Take these rows next."""
@@ -52,15 +55,12 @@ class AuditRun:
 
     def count(self, part: Part) -> None:
         """Add `part` to the reports, and fetch the one after it."""
-        reports = self.job.run(part)
-        for total, report in zip(self.reports, reports, strict=True):
-            total.add_part(report)
-        if any(report.findings for report in reports):
-            self._keep_listed_rows(part)
+        self._run.over([part])
+        self._keep_listed_rows(part)
         self.part = next(self._parts, None)
 
     def _keep_listed_rows(self, part: Part) -> None:
-        findings = [finding for report in self.reports for finding in report.findings.values()]
+        findings = [finding for report in self.reports for finding in listed_findings(report)]
         listed = {(file, row) for finding in findings for file, row, _ in finding.examples}
         for record in part.records:
             has_content = not isinstance(record.value, BadRow)
@@ -87,8 +87,6 @@ def source_of(record: Record) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
-def for_the_page(message: str) -> str:
-    """One of the library's messages, naming the page's controls."""
-    for option, control in _AS_CONTROLS.items():
-        message = message.replace(option, control)
-    return message
+def listed_findings(report: Report) -> list[Finding]:
+    """The findings, and then the notes."""
+    return [*report.findings.values(), *report.notes.values()]

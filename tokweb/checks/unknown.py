@@ -4,11 +4,11 @@ Most models give an unknown token for it. A BPE that has none drops it without a
 of that tokenizer is given an unknown token, and that copy's are counted.
 """
 
+import warnings
 from dataclasses import replace
 from functools import cached_property
 
 from tokweb import spec
-from tokweb.analysis.twins import own_encoding, twin
 from tokweb.pipeline import byte_alphabet
 from tokweb.pipeline.models.base import BYTE_TOKENS
 from tokweb.results.words import quoted
@@ -44,13 +44,13 @@ class Unknowns:
         if not self._drops or self._has_only_spelled_bytes(text):
             return 0
         tok, id = self._showing
-        return own_encoding(tok, text).ids.count(id)
+        return tok.encode(text, add_special_tokens=False).ids.count(id)
 
     def first(self, text: str) -> str:
         """The first piece of `text` that cannot be spelled, in quotes."""
         tok, id = self._showing
         text = text[:_LONGEST_SEARCHED]
-        encoded = own_encoding(tok, text)
+        encoded = tok.encode(text, add_special_tokens=False)
         pieces = (text[slice(*encoded.offsets[at])] for at, x in enumerate(encoded.ids) if x == id)
         found = next((piece for piece in pieces if piece != tok.id_to_token(id)), None)
         return "text far into the row" if found is None else quoted(found, 30)
@@ -68,17 +68,20 @@ class Unknowns:
 
     @cached_property
     def _showing(self) -> tuple[Tokenizer, int]:
-        """A tokenizer that has an unknown token, and that token's id."""
+        """A tokenizer that has an unknown token and trims no offsets, and that token's id."""
         model = self._tok.spec.model
         if self.id is not None:
-            return self._tok, self.id
+            return self._tok.with_spec(post_processors=None), self.id
         assert isinstance(model, spec.Bpe | spec.ScoredBpe)
         id = max(model.vocab.values(), default=-1) + 1
         model = replace(model, vocab={**model.vocab, _MADE_UP_TOKEN: id}, unk_token=_MADE_UP_TOKEN)
         # The added tokens are numbered afresh, so that none of them takes the new id.
         added = enumerate(self._tok.spec.added_tokens, id + 1)
         added_tokens = tuple(replace(token, id=at) for at, token in added)
-        return twin(self._tok, model=model, added_tokens=added_tokens), id
+        # A warning here would be about a pipeline that the user never asked for.
+        with warnings.catch_warnings(action="ignore"):
+            changes = {"model": model, "added_tokens": added_tokens, "post_processors": None}
+            return self._tok.with_spec(**changes), id
 
 
 def _spelled_bytes(description: spec.Spec) -> bytes | None:

@@ -2,7 +2,8 @@
 
 from itertools import groupby
 
-from tokweb.chat import MaskError, RenderedChat
+from tokweb.chat import MaskError
+from tokweb.checks.render_chat import CheckedChat
 from tokweb.notebook import chips
 from tokweb.notebook import markup as m
 from tokweb.notebook.markup import Content, Html
@@ -13,7 +14,7 @@ _OTHER_HUE = 5
 _TRAINED = "border-bottom:3px solid currentColor;font-weight:600;"
 
 
-def view(chat: RenderedChat) -> Html:
+def view(chat: CheckedChat) -> Html:
     """A row of tokens for each turn, then the findings."""
     count = min(len(chat.ids), chips.MAX_TOKENS)
     try:
@@ -44,13 +45,15 @@ def view(chat: RenderedChat) -> Html:
         rows.append([m.tag("span", "white-space:nowrap", name), strip])
 
     legend = m.quiet(" Trained tokens are underlined.") if any(trained[:count]) else ""
-    findings = [[m.strong(each.name), each.message] for each in chat.findings[: m.MAX_ROWS]]
+    found = [*chat.findings, *chat.notes]
+    findings = [[m.finding_badge(each), each.text] for each in found[: m.MAX_ROWS]]
     return m.join(
         [
             m.line(m.strong(f"{chat.summary()}."), legend),
             m.table((), rows),
             m.cut_note(count, len(chat.ids), "token"),
-            m.table((), findings) if findings else m.line(m.badge(m.GOOD, "No findings")),
-            m.cut_note(m.MAX_ROWS, len(chat.findings), "finding"),
+            "" if chat.findings else m.line(m.badge(m.GOOD, "No findings")),
+            m.table((), findings) if findings else "",
+            m.cut_note(m.MAX_ROWS, len(found), "finding"),
         ]
     )

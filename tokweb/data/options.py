@@ -1,0 +1,51 @@
+"""The options of `audit` and `prepare`."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from tokweb.checks import table
+from tokweb.checks.options import RowOptions
+from tokweb.errors import SettingError
+from tokweb.results.words import quoted
+
+_NEVER_WRITTEN = (
+    table.UNREADABLE.name,
+    table.TEMPLATE_ERROR.name,
+    table.MIXED.name,
+    "mask unknown",
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options(RowOptions):
+    """Those of one row, and those that decide what is written."""
+
+    keep: Collection[str] = ()
+    """The errors for which a row is not rejected."""
+    pack: bool = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        given = [self.keep] if isinstance(self.keep, str) else self.keep
+        object.__setattr__(self, "keep", tuple(sorted(set(map(_name_in_a_report, given)))))
+        if self.pack and self.max_length is None:
+            raise SettingError("packing needs a maximum length, which is the length of a pack")
+        if self.pack and not self.cuts:
+            raise SettingError("a row that is too long fits no pack: have it dropped or cut")
+
+    @property
+    def cuts(self) -> bool:
+        return self.too_long == "cut" or "too long" not in self.keep
+
+
+def _name_in_a_report(given: str) -> str:
+    spelled = str(given).strip().lower().replace("_", " ").replace("-", " ")
+    names = {check.name_in_a_chat.replace("-", " "): check.name for check in table.CHECKS}
+    names |= {check.name: check.name for check in table.CHECKS}
+    if spelled not in names:
+        errors = {check.name: None for check in table.CHECKS if check.severity == "error"}
+        choices = ", ".join(name for name in errors if name not in _NEVER_WRITTEN)
+        raise SettingError(f"{quoted(str(given))} is no finding. Those to keep are: {choices}")
+    if names[spelled] in _NEVER_WRITTEN:
+        raise SettingError(f"a row with {quoted(names[spelled])} cannot be written, so not kept")
+    return names[spelled]
