@@ -3,13 +3,15 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
-from itertools import chain, pairwise
+from itertools import chain, pairwise, repeat
 from typing import Any, NamedTuple
 
 from tokweb.chat.blame import blame_a_turn
+from tokweb.chat.coarse_offsets import LONG_TEXT, coarse_offsets
 from tokweb.chat.continuation import left_open
 from tokweb.chat.errors import MaskError, TemplateError
 from tokweb.chat.messages import plain_messages
@@ -218,7 +220,15 @@ class RenderedChat:
     def _offsets(self) -> list[Span]:
         # Without the post-processors, which may trim spaces off the offsets.
         bare = self.tokenizer.with_spec(post_processors=None)
-        return bare.encode(self.text, add_special_tokens=False).offsets
+        if len(self.text) <= LONG_TEXT:
+            return bare.encode(self.text, add_special_tokens=False).offsets
+        edges: list[int] = []
+        with suppress(MaskError):
+            edges += chain.from_iterable(self.trained_spans)
+        with suppress(MaskError):
+            edges += chain.from_iterable(self.placement.foreign_spans())
+            edges += self._turn_cuts[0]
+        return coarse_offsets(bare, self.text, self.ids, edges)
 
     @cached_property
     def _turn_cuts(self) -> tuple[list[int], list[int | None]]:
@@ -252,13 +262,14 @@ class RenderedChat:
         """The mask without offsets, which are slow. None if a token lies across a span's edge."""
         edges = [0, *chain.from_iterable(self.trained_spans), len(self.text)]
         parts = [self.text[start:end] for start, end in pairwise(edges)]
-        encoded = self.tokenizer.encode_batch(parts, add_special_tokens=False)
-        ids: list[int] = []
+        ids, tok = self.ids, self.tokenizer
         mask: list[int] = []
-        for at, encoding in enumerate(encoded):
-            ids += encoding.ids
-            mask += [at % 2] * (len(ids) - len(mask))
-        return mask if ids == self.ids else None
+        # The pipeline's own lists, since an Encoding would copy each of them twice.
+        for at, found in enumerate(tok.pipeline.ids_of_each(parts, tok.encode_special_tokens)):
+            if found != ids[len(mask) : len(mask) + len(found)]:
+                return None
+            mask += repeat(at % 2, len(found))
+        return mask if len(mask) == len(ids) else None
 
     def _tagged_spans(self) -> list[Span]:
         if not self.bound.template.buffers_generation:
