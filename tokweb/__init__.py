@@ -40,6 +40,8 @@ if TYPE_CHECKING:
     from tokweb.checkpoint import AutoTokenizer
     from tokweb.checkpoint.wrapping import PreTrainedTokenizerFast
     from tokweb.checks.render_chat import render_chat
+    from tokweb.conformance.vectors import vectors
+    from tokweb.conformance.verify import verify
     from tokweb.data.auditing import audit
     from tokweb.data.chunks import chunks
     from tokweb.data.prepare import prepare
@@ -81,6 +83,8 @@ __all__ = [
     "summary",
     "to_arrays",
     "trainers",
+    "vectors",
+    "verify",
     "widget",
     "write_gguf",
 ]
@@ -111,6 +115,8 @@ _LAZY_NAMES = {
     "checkpoint.wrapping": ("PreTrainedTokenizerFast",),
     "data.auditing": ("audit",),
     "data.prepare": ("prepare",),
+    "conformance.vectors": ("vectors",),
+    "conformance.verify": ("verify",),
     "data.chunks": ("chunks",),
     "handles.regex": ("Regex",),
     "handles.token": ("Token",),

@@ -16,6 +16,7 @@ _DRAWN = (
     "tokweb.analysis.lint",
     "tokweb.analysis.round_trip",
     "tokweb.analysis.summary",
+    "tokweb.conformance",
     "tokweb.data.audit",
     "tokweb.data.chunks",
     "tokweb.data.prepare",
