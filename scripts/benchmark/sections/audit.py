@@ -77,10 +77,10 @@ def _count(path: Path, jobs: int) -> Figures:
         with path.open("rb") as lines:
             chats = (json.loads(line)["messages"] for line in lines)
             tokens = sum(len(tok.apply_chat_template(chat)["input_ids"]) for chat in chats)
-    return {"seconds": time.perf_counter() - start, "tokens": tokens, "peak": _peak_bytes()}
+    return {"seconds": time.perf_counter() - start, "tokens": tokens, "peak": peak_bytes()}
 
 
-def _peak_bytes() -> int:
+def peak_bytes() -> int:
     """Linux's `ru_maxrss` starts at the size of the parent process, so there it does not serve."""
     if sys.platform == "linux":
         return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) * 1024
