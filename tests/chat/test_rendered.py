@@ -5,6 +5,7 @@ import random
 
 import pytest
 
+from tests.support import analysis_inputs
 from tests.support.chat_templates import (
     CHATML,
     conversation,
@@ -16,6 +17,7 @@ from tests.support.chat_templates import (
 )
 from tokweb import render_chat
 from tokweb.chat import MaskError, sandbox
+from tokweb.chat.token_edges import token_edges
 
 
 def looped(body, prompt=""):
@@ -248,3 +250,22 @@ def test_more_turns_take_no_more_renderings(monkeypatch):
         render_chat(example(), messages, variables={"unseen": rounds}).to_dict()
         counts.append(len(calls))
     assert counts[0] == counts[1]
+
+
+@pytest.mark.parametrize("name", ["SmolLM2-135M-Instruct", "gemma3", "llama2", "bert-base-uncased"])
+def test_counting_tokens_finds_the_places_that_offsets_give(name):
+    tok = analysis_inputs.real(name).with_spec(post_processors=None)
+    specials = [token.content for token in tok.special.values()]
+    fragments = [*specials, "assistant", "\n", "\n\n", " ", "yes", "海", "🦀", "1", ".", "<"]
+    rng, counted = random.Random(22), 0
+    for _ in range(300):
+        pieces = rng.choices(fragments, k=12)
+        text, cuts = "".join(pieces), sorted(rng.sample(range(13), 3))
+        places = [len("".join(pieces[:cut])) for cut in cuts]
+        encoding = analysis_inputs.reference(name).encode(text, add_special_tokens=False)
+        if (edges := token_edges(tok, text, encoding.ids, places)) is not None:
+            counted += 1
+            for place, edge in zip(places, edges, strict=True):
+                assert all(end <= place for _, end in encoding.offsets[:edge]), (text, place)
+                assert all(start >= place for start, _ in encoding.offsets[edge:]), (text, place)
+    assert counted > 30

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
-from itertools import chain, pairwise, repeat
+from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
 from tokweb.chat.blame import blame_a_turn
@@ -18,6 +18,7 @@ from tokweb.chat.messages import plain_messages
 from tokweb.chat.placement import Placement
 from tokweb.chat.renderer import PreparedChat
 from tokweb.chat.skeleton import placeholder
+from tokweb.chat.token_edges import token_edges
 from tokweb.encoding import IGNORED_LABEL, Encoding
 from tokweb.pipeline.alignment import Span
 from tokweb.spec import Truncation
@@ -95,27 +96,32 @@ class RenderedChat:
     @cached_property
     def trained(self) -> list[int]:
         """1 for each id that the loss is taken on, and 0 for the others."""
-        spans = self.trained_spans
-        if not spans:
-            return [0] * len(self.ids)
-        mask = self._mask_by_counting
-        if mask is None:
-            mask = overlapping(self._offsets, spans)
-            if not self.has_generation_tags:
-                foreign = overlapping(self._offsets, self.placement.foreign_spans())
-                mask = [int(own > other) for own, other in zip(mask, foreign, strict=True)]
-        return mask
+        if self._trained_runs is not None:
+            mask = [0] * len(self.ids)
+            for start, end in self._trained_runs:
+                mask[start:end] = [1] * (end - start)
+            return mask
+        mask = overlapping(self._offsets, self.trained_spans)
+        if self.has_generation_tags:
+            return mask
+        foreign = overlapping(self._offsets, self.placement.foreign_spans())
+        return [int(own > other) for own, other in zip(mask, foreign, strict=True)]
 
     @property
     def has_clean_edges(self) -> bool:
         """Whether a token ends wherever a trained stretch starts or ends."""
-        return not self.trained_spans or self._mask_by_counting is not None
+        return self._trained_runs is not None
 
     @property
     def labels(self) -> list[int]:
         """The ids, with -100 for those that are not trained. They are not shifted."""
-        pairs = zip(self.ids, self.trained, strict=True)
-        return [id if trained else IGNORED_LABEL for id, trained in pairs]
+        ids = self.ids
+        if self._trained_runs is None:
+            return [id if bit else IGNORED_LABEL for id, bit in zip(ids, self.trained, strict=True)]
+        labels = [IGNORED_LABEL] * len(ids)
+        for start, end in self._trained_runs:
+            labels[start:end] = ids[start:end]
+        return labels
 
     @property
     def has_generation_tags(self) -> bool:
@@ -258,18 +264,11 @@ class RenderedChat:
         return _merged((start, min(end, len(self.text))) for start, end in spans)
 
     @cached_property
-    def _mask_by_counting(self) -> list[int] | None:
-        """The mask without offsets, which are slow. None if a token lies across a span's edge."""
-        edges = [0, *chain.from_iterable(self.trained_spans), len(self.text)]
-        parts = [self.text[start:end] for start, end in pairwise(edges)]
-        ids, tok = self.ids, self.tokenizer
-        mask: list[int] = []
-        # The pipeline's own lists, since an Encoding would copy each of them twice.
-        for at, found in enumerate(tok.pipeline.ids_of_each(parts, tok.encode_special_tokens)):
-            if found != ids[len(mask) : len(mask) + len(found)]:
-                return None
-            mask += repeat(at % 2, len(found))
-        return mask if len(mask) == len(ids) else None
+    def _trained_runs(self) -> list[Span] | None:
+        """The trained stretches of `ids`. None if a token lies across the edge of one."""
+        places = [*chain.from_iterable(self.trained_spans)]
+        edges = token_edges(self.tokenizer, self.text, self.ids, places)
+        return None if edges is None else list(zip(edges[::2], edges[1::2], strict=True))
 
     def _tagged_spans(self) -> list[Span]:
         if not self.bound.template.buffers_generation:
