@@ -1,7 +1,7 @@
 """Something that a check found: in a tokenizer's files, in one chat, or in a data set."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 Severity = Literal["error", "warning", "note"]
 """An error gives a wrong result. With a warning, the owner should know. A note is no fault."""
@@ -69,6 +69,11 @@ class Finding:
     def to_dict(self) -> dict[str, str]:
         """All but `where`, which each kind of result writes in its own way."""
         return {key: getattr(self, key) for key in ("name", "severity", "message", "advice")}
+
+    def __setstate__(self, state: dict[str, Any] | list[str]) -> None:
+        if isinstance(state, list):  # `lint`'s findings were once pickled as a name and a message.
+            state = vars(Finding(state[0], "warning", state[1]))
+        vars(self).update(state)
 
     def __str__(self) -> str:
         return f"{self.name}: {self.text}"

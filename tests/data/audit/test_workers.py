@@ -30,7 +30,7 @@ def test_two_processes_give_the_report_of_one(rows, tmp_path):
         tokweb.audit(tok, path, jobs=2, scheduler="unused")
 
 
-def test_a_cluster_that_loses_a_worker_gives_the_report_of_one_process(rows):
+def test_a_cluster_that_loses_a_worker_gives_the_report_of_one_process(rows, tmp_path):
     from dask.distributed import Client, LocalCluster
 
     tok = analysis_inputs.real("bert-base-uncased")
@@ -48,6 +48,12 @@ def test_a_cluster_that_loses_a_worker_gives_the_report_of_one_process(rows):
 
         address = cluster.scheduler_address
         report = tokweb.audit(tok, rows_with_a_death(), max_length=16, scheduler=address)
+        packed = {"max_length": 64, "pack": True}
+        tokweb.prepare(tok, rows, tmp_path / "cluster.jsonl", scheduler=address, **packed)
+    tokweb.prepare(tok, rows, tmp_path / "alone.jsonl", **packed)
+    assert (
+        (tmp_path / "cluster.jsonl").read_bytes() == (tmp_path / "alone.jsonl").read_bytes() != b""
+    )
     [(results_lost, _)] = killed
     assert results_lost > 0
     assert report == tokweb.audit(tok, rows, max_length=16)
