@@ -9,6 +9,7 @@ from tokweb.added_token import AddedToken
 from tokweb.checkpoint import opening
 from tokweb.checkpoint.assembly import Blueprint, assemble
 from tokweb.checkpoint.base import PreTrainedTokenizerBase
+from tokweb.errors import SettingError
 from tokweb.formats import Source
 from tokweb.formats.sources.files import File
 from tokweb.runtime.collector import collector_paused
@@ -48,12 +49,27 @@ class AutoTokenizer(PreTrainedTokenizerBase):
         return build(opening.from_pretrained(pretrained_model_name_or_path, overrides))
 
     def save_pretrained(
-        self, save_directory: str | os.PathLike[str], *, filename_prefix: str | None = None
+        self,
+        save_directory: str | os.PathLike[str],
+        *,
+        filename_prefix: str | None = None,
+        push_to_hub: bool = False,
+        save_jinja_files: bool = True,
     ) -> tuple[str, ...]:
-        """Write the files that transformers reads back to the same ids. Returns their paths."""
+        """Write the files that transformers reads back to the same ids. Returns their paths.
+
+        They replace any tokenizer that the folder held, and a failure changes nothing. Without
+        `save_jinja_files`, the chat templates go into tokenizer_config.json.
+        """
         from tokweb.checkpoint import saving
 
-        return saving.save(self, os.fsdecode(save_directory), filename_prefix, build)
+        if push_to_hub:
+            raise SettingError(
+                "tokweb uploads nothing: save without push_to_hub, then upload the folder with "
+                "huggingface_hub"
+            )
+        folder = os.fsdecode(save_directory)
+        return saving.save(self, folder, filename_prefix, save_jinja_files, build)
 
     def train_new_from_iterator(
         self,

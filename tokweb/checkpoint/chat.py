@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 from tokweb.chat.continuation import left_open
@@ -19,6 +20,18 @@ _TYPED_START, _TYPED_END = "\U000f0000", "\U000f0001"
 
 class ChatTemplates:
     """The chat methods of `AutoTokenizer`."""
+
+    init_kwargs: dict[str, Any]
+
+    @cached_property
+    def sanitize_control_tokens(self) -> bool:
+        """Whether a control token typed in a message is spelled out as text. It can be set."""
+        return bool(self.init_kwargs.get("sanitize_control_tokens"))
+
+    @cached_property
+    def chat_control_tokens(self) -> Sequence[str] | None:
+        """The added tokens that count as control tokens, beside the special ones. It can be set."""
+        return self.init_kwargs.get("chat_control_tokens")
 
     def get_chat_template(
         self: Any, chat_template: str | None = None, tools: Iterable[Any] | None = None
@@ -53,7 +66,7 @@ class ChatTemplates:
         with_mask = return_assistant_tokens_mask
         sanitize = sanitize_control_tokens
         if sanitize is None:
-            sanitize = _setting(self, "sanitize_control_tokens") and tokenize and not with_mask
+            sanitize = self.sanitize_control_tokens and tokenize and not with_mask
         if with_mask and not (tokenize and return_dict):
             raise ChatError("return_assistant_tokens_mask needs tokenize=True and return_dict=True")
         if continue_final_message and (add_generation_prompt or with_mask):
@@ -108,11 +121,6 @@ class ChatTemplates:
         return encoded if return_dict else encoded["input_ids"]
 
 
-def _setting(tok: Any, name: str) -> Any:
-    """A setting of the config, unless it has been assigned on the tokenizer since."""
-    return getattr(tok, name, tok.init_kwargs.get(name))
-
-
 def _is_batch(conversation: Any) -> bool:
     if not isinstance(conversation, (list, tuple)):
         return False
@@ -123,7 +131,7 @@ def _is_batch(conversation: Any) -> bool:
 
 def _control_tokens(tok: Any, literals: str) -> re.Pattern[str]:
     """Finds the special tokens, and the added ones that the config lists or the template writes."""
-    listed = _setting(tok, "chat_control_tokens")
+    listed = tok.chat_control_tokens
 
     def is_used(token: str) -> bool:
         return token in listed if listed is not None else token in literals and not token.isspace()

@@ -5,18 +5,27 @@ import os
 import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, replace
+from glob import glob
 from typing import Any
 
 from tokweb import added_token, spec
 from tokweb.checkpoint.assembly import Blueprint
 from tokweb.checkpoint.base import PreTrainedTokenizerBase
+from tokweb.checkpoint.classes import CLASSES
 from tokweb.checkpoint.config import EXTRA, ROLE_KEYS, read_config
 from tokweb.checkpoint.names import GENERIC
+from tokweb.checkpoint.python_stages import TARGET_VOCAB
 from tokweb.checkpoint.vocabulary import StoredVocabulary
 from tokweb.errors import LoadError, SaveError
 from tokweb.formats import atomic, tokenizer_json
 from tokweb.formats.configs import Configs
-from tokweb.formats.file_names import CHAT_TEMPLATE, TOKENIZER_CONFIG
+from tokweb.formats.file_names import (
+    ADDED_TOKENS,
+    CHAT_TEMPLATE,
+    PROCESSOR_CHAT_TEMPLATE,
+    SPECIAL_TOKENS_MAP,
+    TOKENIZER_CONFIG,
+)
 from tokweb.formats.sources.files import TEMPLATE_FOLDER, in_memory
 
 _ATTRIBUTES = (
@@ -27,17 +36,30 @@ _ATTRIBUTES = (
     "clean_up_tokenization_spaces",
     "split_special_tokens",
 )
-# These are in other files, or were true only of the place that the tokenizer was loaded from.
-_NOT_SAVED = ("chat_template", "auto_map", "add_bos_token", "add_eos_token", "fix_mistral_regex")
+# These may have changed since loading, or were true only of the place that was loaded from.
+_NOT_SAVED = (
+    *("chat_template", "sanitize_control_tokens", "chat_control_tokens"),
+    *("auto_map", "add_bos_token", "add_eos_token", "fix_mistral_regex"),
+)
 _STAGES = ("lowercase", "normalizers", "pre_tokenizers", "model", "post_processors", "decoders")
+
+# A vocabulary under one of these names could be read in place of the one that is saved.
+_VOCABULARY_FILES = sorted(
+    {"tokenizer.json", "tiktoken.model", "tekken.json", TARGET_VOCAB}.union(
+        *(row.files for row in CLASSES.values())
+    )
+)
+_PROCESSOR_CONFIGS = ("preprocessor_config.json", "processor_config.json")
 
 Build = Callable[[Blueprint], PreTrainedTokenizerBase]
 
 
 def save(
-    tok: PreTrainedTokenizerBase, folder: str, prefix: str | None, build: Build
+    tok: PreTrainedTokenizerBase, folder: str, prefix: str | None, as_jinja: bool, build: Build
 ) -> tuple[str, ...]:
     """`build` makes a tokenizer as loading does, to check that the files give this one back."""
+    if not folder:
+        raise SaveError('the path is empty: name a folder, or "." for the present one')
     if os.path.isfile(folder):
         raise SaveError(f"{folder} is a file: save_pretrained takes a folder")
     added = tok.get_added_vocab()
@@ -55,12 +77,31 @@ def save(
         if not _is_rebuilt_alike(tok, settings, build):
             settings["tokenizer_class"] = GENERIC
         files = {"tokenizer.json": _tokenizer_json(tok, settings["tokenizer_class"])}
-    files = {TOKENIZER_CONFIG: _json(settings), **_template_files(tok), **files}
+    if as_jinja:
+        files = {**_template_files(tok), **files}
+    elif isinstance(named := tok.chat_template, dict):
+        settings["chat_template"] = [{"name": key, "template": named[key]} for key in named]
+    elif named is not None:
+        settings["chat_template"] = named
+    files = {TOKENIZER_CONFIG: _json(settings), **files}
 
-    paths = [os.path.join(folder, f"{prefix}-{name}" if prefix else name) for name in files]
-    for path, data in zip(paths, files.values(), strict=True):
-        atomic.write_bytes(path, data, make_folders=True)
-    return tuple(paths)
+    start = os.path.join(folder, f"{prefix}-" if prefix else "")
+    contents = {start + name: data for name, data in files.items()}
+    atomic.write_together(contents, remove=[start + name for name in _stale_names(tok, start)])
+    return tuple(contents)
+
+
+def _stale_names(tok: PreTrainedTokenizerBase, start: str) -> list[str]:
+    """The files that would be read as part of `tok`, if an earlier tokenizer had left them."""
+    named = glob("*.jinja", root_dir=start + TEMPLATE_FOLDER)
+    names = [] if tok.is_fast else [*_VOCABULARY_FILES]
+    names += [SPECIAL_TOKENS_MAP, ADDED_TOKENS, CHAT_TEMPLATE]
+    names += [f"{TEMPLATE_FOLDER}/{name}" for name in named]
+    # This file may be a processor's own, and a tokenizer that has a template does not read it.
+    has_processor = any(os.path.exists(start + name) for name in _PROCESSOR_CONFIGS)
+    if not (has_processor and tok.chat_template):
+        names.append(PROCESSOR_CHAT_TEMPLATE)
+    return names
 
 
 def _settings(tok: PreTrainedTokenizerBase) -> dict[str, Any]:
@@ -69,6 +110,10 @@ def _settings(tok: PreTrainedTokenizerBase) -> dict[str, Any]:
         for key, value in tok.init_kwargs.items()
         if key not in _NOT_SAVED and not key.endswith("_file")
     }
+    if tok.sanitize_control_tokens:
+        plain["sanitize_control_tokens"] = True
+    if tok.chat_control_tokens is not None:
+        plain["chat_control_tokens"] = list(tok.chat_control_tokens)
     return {
         **plain,
         **{name: getattr(tok, name) for name in _ATTRIBUTES},
@@ -76,7 +121,6 @@ def _settings(tok: PreTrainedTokenizerBase) -> dict[str, Any]:
         **dict.fromkeys(ROLE_KEYS),
         **tok.special_tokens_map,
         EXTRA: tok.extra_special_tokens,
-        # With this list, transformers passes over any special_tokens_map.json left in the folder.
         "added_tokens_decoder": {
             str(id): _flags(added_token.to_spec(token))
             for id, token in tok.added_tokens_decoder.items()

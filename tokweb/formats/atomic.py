@@ -3,8 +3,8 @@
 import errno
 import os
 import stat
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from typing import IO
 
 from tokweb.errors import SaveError
@@ -18,13 +18,10 @@ _ADVICE: dict[int | None, str] = {
 }
 
 
-def write_bytes(path: str | os.PathLike[str], data: bytes, *, make_folders: bool = False) -> None:
+def write_bytes(path: str | os.PathLike[str], data: bytes) -> None:
     """Put `data` at `path` in one step. An OSError names `path` and says what to do."""
-    with _explaining(path):
-        if make_folders:
-            os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
-        with _replacing(path, _scratch_for(path)) as stream:
-            stream.write(data)
+    with _explaining(path), _replacing(path, _scratch_for(path)) as stream:
+        stream.write(data)
 
 
 @contextmanager
@@ -35,8 +32,70 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
         yield stream
 
 
+def write_together(contents: Mapping[str, bytes], remove: Iterable[str] = ()) -> None:
+    """Write some files and remove others, or after any failure leave them all as they were.
+
+    Every old file is set aside, the last of `contents` first, before any new one takes its place.
+    So a process that is killed never leaves old files beside new ones. A link is replaced and not
+    followed, since other folders may share what it points to.
+    """
+    old = [path for path in dict.fromkeys([*reversed(contents), *remove]) if os.path.lexists(path)]
+    aside = {path: _scratch_in(os.path.dirname(path)) for path in old}
+    staged = {path: _scratch_in(os.path.dirname(path)) for path in contents}
+    with ExitStack() as undo:
+        for path in old:
+            if os.path.isdir(path):
+                raise SaveError(f"{path} is a folder, so nothing was saved: move it away")
+        for path, data in contents.items():
+            with _explaining(path):
+                _make_folder(os.path.dirname(path), undo)
+                undo.callback(_discard, staged[path])
+                with open(staged[path], "xb") as stream:
+                    stream.write(data)
+                    stream.flush()
+                    os.fsync(stream.fileno())
+                if os.path.isfile(path) and not os.path.islink(path):
+                    os.chmod(staged[path], stat.S_IMODE(os.stat(path).st_mode))
+        for path in old:
+            with _explaining(path):
+                _move(path, aside[path], undo)
+        for path in contents:
+            with _explaining(path):
+                _move(staged[path], path, undo)
+        undo.pop_all()
+    for path in aside.values():
+        _discard(path)
+
+
+def _make_folder(folder: str, undo: ExitStack) -> None:
+    if folder and not os.path.isdir(folder):
+        _make_folder(os.path.dirname(folder), undo)
+        # Another process of a training run may be saving to the same place.
+        with suppress(FileExistsError):
+            os.mkdir(folder)
+            undo.callback(os.rmdir, folder)
+
+
+def _move(source: str, target: str, undo: ExitStack) -> None:
+    def move_back() -> None:
+        if not os.path.lexists(source):
+            os.rename(target, source)
+
+    # This comes first, because Ctrl-C may arrive just after the move.
+    undo.callback(move_back)
+    os.replace(source, target)
+
+
+def _discard(path: str) -> None:
+    with suppress(OSError):
+        os.unlink(path)
+
+
 def _scratch_for(path: str | os.PathLike[str]) -> str:
-    folder = os.path.dirname(os.path.realpath(path))
+    return _scratch_in(os.path.dirname(os.path.realpath(path)))
+
+
+def _scratch_in(folder: str) -> str:
     return os.path.join(folder, f".tokweb-{os.urandom(6).hex()}.tmp")
 
 
@@ -64,8 +123,7 @@ def _replacing(path: str | os.PathLike[str], scratch: str) -> Iterator[IO[bytes]
             os.chmod(scratch, stat.S_IMODE(mode))
         os.replace(scratch, os.path.realpath(path))
     finally:
-        with suppress(OSError):
-            os.unlink(scratch)
+        _discard(scratch)
 
 
 @contextmanager
