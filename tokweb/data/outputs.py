@@ -5,13 +5,11 @@ from array import array
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from tokweb.checks.sequences import ChatSequence, TextSequence, TrainingSequence
+from tokweb.checks.sequences import ChatSequence, SpelledSequence, TextSequence, TrainingSequence
 from tokweb.rows import Message
 from tokweb.rows.meaning import WEIGHT_KEYS
 
 Columns = dict[str, Any]
-
-PREFERENCE = "preference"
 
 
 class CleanChat(NamedTuple):
@@ -40,66 +38,63 @@ class CleanChat(NamedTuple):
 
 def kind_of(sequence: TrainingSequence, as_rows: bool) -> str:
     """What a file holds that starts with this row. A trainer takes only one kind at a time."""
-    kind = PREFERENCE if sequence.side else "sequence"
-    if not as_rows:
+    kind = "preference" if sequence.side else "sequence"
+    if not (as_rows or sequence.side):
         return kind
     if isinstance(sequence, TextSequence):
-        return f"{kind} of text" + " with a prompt" * _has_a_prompt(sequence)
+        return f"{kind} of text" + " with a prompt" * (
+            _has_a_prompt(sequence) and not sequence.side
+        )
     return f"{kind} of {'messages' if isinstance(sequence, ChatSequence) else 'ids'}"
+
+
+def is_preference(kind: str) -> bool:
+    """Whether rows of this kind have a chosen and a rejected answer."""
+    return kind.startswith("preference")
 
 
 def as_ids(sequences: list[TrainingSequence]) -> list[Columns]:
     """Arrays, which take a quarter of the memory of lists while they wait to be written."""
-    if sequences[0].side:
-        size = sequences[0].prompt_size
-        chosen, rejected = (array("q", each.cut(each.ids)) for each in sequences)
-        size = min(size, len(chosen) - sequences[0].closing_size) if sequences[0].is_cut else size
-        return [
-            {
-                "prompt_ids": chosen[:size],
-                "chosen_ids": chosen[size:],
-                "rejected_ids": rejected[size:],
-            }
-        ]
-    return [
-        {
-            "input_ids": array("q", each.cut(each.ids)),
-            "labels": array("q", each.cut(each.aligned_labels)),
-        }
-        for each in sequences
-    ]
+    first = sequences[0]
+    ids = [array("q", each.cut(each.ids)) for each in sequences]
+    if not first.side:
+        labels = (array("q", each.cut(each.aligned_labels)) for each in sequences)
+        return [{"input_ids": a, "labels": b} for a, b in zip(ids, labels, strict=True)]
+    chosen, rejected = ids
+    size = min(first.prompt_size, max(len(chosen) - first.closing_size * first.is_cut, 0))
+    own = {
+        "prompt_ids": chosen[:size],
+        "chosen_ids": chosen[size:],
+        "rejected_ids": rejected[size:],
+    }
+    # TRL's DPOTrainer encodes every row itself, and fails on a file that has only the ids.
+    return [own | _clean_preference(sequences)]
 
 
-def as_rows(sequences: list[TrainingSequence]) -> list[Columns | CleanChat]:
+def as_rows(sequences: list[TrainingSequence]) -> list[Columns] | list[CleanChat]:
     """Rows are never cut: whoever tokenizes them does that."""
     first = sequences[0]
-    if isinstance(first, TextSequence):
-        prompt, texts = (
-            first.sample.prompt,
-            [s.sample.text for s in sequences if isinstance(s, TextSequence)],
-        )
-        if first.side:
-            return [{"prompt": prompt, "chosen": texts[0], "rejected": texts[1]}]
-        return [
-            {"prompt": prompt, "completion": texts[0]}
-            if _has_a_prompt(first)
-            else {"text": first.words[0]}
-        ]
-    chats = [_clean_chat(sequence) for sequence in sequences if isinstance(sequence, ChatSequence)]
-    if not chats:
-        return [*as_ids(sequences)]
-    if not first.side:
-        return [*chats]
-    size = chats[0].prompt_turns
-    chosen, rejected = (chat.messages[size:] for chat in chats)
-    return [
-        {
-            "prompt": chats[0].messages[:size],
-            "chosen": chosen,
-            "rejected": rejected,
-            **chats[0].beside,
-        }
-    ]
+    if not isinstance(first, SpelledSequence):
+        return as_ids(sequences)
+    if first.side:
+        return [_clean_preference(sequences)]
+    if not isinstance(first, TextSequence):
+        return [_clean_chat(each) for each in sequences if isinstance(each, ChatSequence)]
+    if _has_a_prompt(first):
+        return [{"prompt": first.sample.prompt, "completion": first.sample.text}]
+    return [{"text": first.words[0]}]
+
+
+def _clean_preference(sequences: list[TrainingSequence]) -> Columns:
+    """Nothing for ready ids, which have no text."""
+    match sequences:
+        case [TextSequence(sample=chosen), TextSequence(sample=rejected)]:
+            return {"prompt": chosen.prompt, "chosen": chosen.text, "rejected": rejected.text}
+        case [ChatSequence() as first, ChatSequence() as second]:
+            (messages, size, _, beside), others = _clean_chat(first), _clean_chat(second).messages
+            answers = {"chosen": messages[size:], "rejected": others[size:]}
+            return {"prompt": messages[:size], **answers, **beside}
+    return {}
 
 
 MAKERS: dict[str, Callable[[list[TrainingSequence]], list[Any]]] = {"ids": as_ids, "rows": as_rows}

@@ -8,7 +8,7 @@ from tokweb.analysis.lint.transformers import compared_with_transformers
 from tokweb.checks import table
 from tokweb.data.audit.report import Report
 from tokweb.data.job import Done, Job, RowFinding, Verdict
-from tokweb.data.outputs import PREFERENCE
+from tokweb.data.outputs import is_preference
 from tokweb.data.packing import Packer
 from tokweb.data.parts import Part
 from tokweb.data.readers.records import Record
@@ -85,7 +85,7 @@ class Totals:
     def _among_the_others(self, file: str | None, number: int, verdict: Verdict) -> Verdict:
         if self.kind is None:
             self.kind = verdict.kind
-            if self._packer and self.kind == PREFERENCE:
+            if self._packer and is_preference(self.kind):
                 raise SettingError("preferences cannot be packed: no trainer takes them so")
         if verdict.kind == self.kind:
             return verdict

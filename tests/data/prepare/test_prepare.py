@@ -93,12 +93,13 @@ def test_ids_and_labels_equal_those_of_trl_which_takes_them_as_they_are(
         [{"chosen": TALK, "rejected": [*TALK[:3], TALK[1]]}],
     ],
 )
-def test_preferences_equal_those_of_trl(rows, out):
-    tokweb.prepare(smol(), rows, out)
+@pytest.mark.parametrize("name", ["out.jsonl", "out.parquet"])
+def test_preferences_equal_those_of_trl_which_takes_the_file_as_it_is(rows, name, tmp_path):
+    tokweb.prepare(smol(), rows, tmp_path / name)
+    written, reference = loaded(tmp_path / name), trl_reference.Reference(SMOL)
     names = ("prompt_ids", "chosen_ids", "rejected_ids")
-    assert columns(lines(out), *names) == columns(
-        trl_reference.dpo(trl_reference.Reference(SMOL), rows), *names
-    )
+    for given in (rows, written):
+        assert columns(written, *names) == columns(trl_reference.dpo(reference, given), *names)
 
 
 @pytest.mark.parametrize(

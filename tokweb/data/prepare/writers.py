@@ -108,7 +108,7 @@ def _size(value: Any) -> int:
 
 
 class FillingWriter:
-    """Holds rows in `spool` until it is known which of the `FILLERS` any of them has."""
+    """Holds chats in `spool` until it is known which of the `FILLERS` any of them has."""
 
     def __init__(self, writer: Writer, spool: IO[bytes]) -> None:
         self._writer, self._spool = writer, spool
@@ -116,6 +116,9 @@ class FillingWriter:
         self._count = 0
 
     def write(self, columns: Columns) -> None:
+        if not any(isinstance(columns.get(name), list) for name in _MAY_HOLD_MESSAGES):
+            self._writer.write(columns)
+            return
         self._used |= FILLERS.keys() & columns.keys()
         self._spool.write(pickle.dumps(columns))
         self._count += 1

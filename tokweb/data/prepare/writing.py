@@ -92,9 +92,8 @@ def write(
             beside = stack.enter_context(atomic.replacing(targets.metadata))
             beside.write(json.dumps(metadata, indent=2).encode() + b"\n")
         writer = _writer(stack, file, targets, metadata, layout)
-        if job.writes == "rows":
-            folder = os.path.dirname(os.path.realpath(targets.out))
-            writer = FillingWriter(writer, stack.enter_context(TemporaryFile(dir=folder)))
+        folder = os.path.dirname(os.path.realpath(targets.out))
+        writer = FillingWriter(writer, stack.enter_context(TemporaryFile(dir=folder)))
 
         def take(part: Part, settled: Settled) -> None:
             for group in settled.groups:
