@@ -88,6 +88,38 @@ def test_a_sound_row_raises_no_alarm(row):
         ({"messages": [{"from": "human", "value": "Hi"}, TALK[1]]}, "repaired", "warning"),
         ({"messages": [{"Role": "user", "Content": "Hi"}, TALK[1]]}, "repaired", "warning"),
         ({"prompt": TALK[:1], "completion": TALK[:2]}, "repaired", "warning"),
+        ({"messages": [{**TALK[0], "tools": TOOLS}, TALK[1]]}, "content dropped", "error"),
+        (
+            {"messages": [TALK[0], {**TALK[1], "tool_call": {"name": "f", "arguments": {}}}]},
+            "repaired",
+            "warning",
+        ),
+        (
+            {"messages": [{"role": "user", "content": [{"text": "Hi"}]}, TALK[1]]},
+            "repaired",
+            "warning",
+        ),
+        (
+            {"messages": [TALK[0], {**TALK[1], "tool_calls": [{"function": {"arguments": {}}}]}]},
+            "malformed call",
+            "error",
+        ),
+        (calling({"<|im_end|>": 1}), "typed special token", "error"),
+        ({"messages": conversation("Hi", "<think>So")}, "malformed reasoning", "error"),
+        ({"instruction": None, "output": "Hello"}, "empty question", "warning"),
+        ({"chosen": TALK[:2], "rejected": TALK[2:]}, "malformed preference", "error"),
+        (
+            {"prompt": TALK[:1], "chosen": TALK[1:2], "rejected": TALK[2:3]},
+            "malformed preference",
+            "error",
+        ),
+        (json.dumps({"messages": TALK}), "unparsed row", "warning"),
+        (
+            {"input_ids": [9, 8], "attention_mask": [1, 0], "labels": [9, 8]},
+            "labels misaligned",
+            "error",
+        ),
+        ({"input_ids": [9, 9, 8], "attention_mask": [0, 1, 1]}, "repaired", "warning"),
         ({"input_ids": [40, 41, 42], "assistant_masks": [0, 1]}, "labels misaligned", "error"),
         ({"input_ids": [40, 41, 151645], "completion_mask": [0, 1, 0]}, "end not trained", "error"),
     ],
@@ -163,6 +195,37 @@ def test_fields_that_are_not_read_are_listed_in_a_note():
     report = tokweb.audit(real(SMOL), rows + [{"messages": TALK}] * 30 + [{"text": "a", "late": 0}])
     assert not report.findings
     assert "'id', 'late', 'messages[].refusal'." in report.notes["unread fields"].message
+
+
+def test_a_key_is_unread_even_where_the_template_spells_its_name():
+    report = tokweb.audit(real(SMOL), [[{**TALK[0], "name": "Ann"}, TALK[1]]])
+    assert report.unread_fields == ["messages[].name"]
+
+
+@pytest.mark.parametrize("field", ["instruction", "question"])
+def test_a_question_with_two_answers_is_a_chat(field):
+    row = {"system": "Be kind.", field: "Hi", "chosen": "Hello", "rejected": "No"}
+    chats = {
+        side: conversation("Hi", row[side], system="Be kind.") for side in ("chosen", "rejected")
+    }
+    assert tokweb.audit(real(SMOL), [row]).lengths == tokweb.audit(real(SMOL), [chats]).lengths
+
+
+def test_a_prompt_is_kept_though_a_later_turn_repeats_its_words():
+    row = {"prompt": "Bye", "completion": TALK[1:]}
+    expected = tokweb.audit(real(SMOL), [conversation("Bye", "Hello", "Bye", "Farewell")])
+    assert tokweb.audit(real(SMOL), [row]).lengths == expected.lengths
+
+
+def test_a_string_becomes_parts_for_a_template_that_takes_only_those():
+    template = CHATML.replace("{{ m.content }}", "{% for p in m.content %}{{ p.text }}{% endfor %}")
+    assert found({"instruction": "Hi", "output": "Hello"}, SMOL, template=template) == {}
+
+
+def test_a_template_that_runs_away_is_one_error():
+    template = "{{ 'a' * 10**9 }}"
+    with pytest.raises(TemplateError, match="limit"):
+        tokweb.audit(real(SMOL), [TALK], template=template)
 
 
 def test_the_end_of_a_users_turn_is_no_lost_end_token():

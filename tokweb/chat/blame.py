@@ -8,7 +8,7 @@ from tokweb.results.words import escaped
 from tokweb.rows import Message
 from tokweb.rows.turns import TOOL_ROLES, USUAL_ROLES
 
-_PLAIN = [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": "Hello"}]
+PLAIN_CHAT = [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": "Hello"}]
 
 
 def blame_a_turn(error: TemplateError, bound: BoundTemplate, messages: list[Message]) -> None:
@@ -21,10 +21,12 @@ def blame_a_turn(error: TemplateError, bound: BoundTemplate, messages: list[Mess
             return (other.cause, other.line) == (error.cause, error.line)
         return False
 
-    if fails_alike(bound, _PLAIN):
+    if error.is_past_a_limit:
+        return  # Each try would take as long again.
+    if fails_alike(bound, PLAIN_CHAT):
         if bound.variables.get("tools"):
             without = BoundTemplate(bound.template, {**bound.variables, "tools": None})
-            if not fails_alike(without, _PLAIN):
+            if not fails_alike(without, PLAIN_CHAT):
                 error.advice = (
                     'It refuses the tools: give each as {"type": "function", "function": {...}} '
                     "with a name, a description and parameters, or use another template."

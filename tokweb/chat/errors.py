@@ -16,6 +16,7 @@ class TemplateError(ChatError):
 
     turn: int | None = None
     advice = ""
+    is_past_a_limit = False
 
     def __init__(self, cause: str, line: int | None = None) -> None:
         # In the sandbox's subclass, `super()` can lead to Jinja's error, which takes one argument.
@@ -29,6 +30,12 @@ class TemplateError(ChatError):
         said = f"chat template{f', line {self.line}' if self.line else ''}: {self.cause}"
         stop = "" if said.endswith((".", "!", "?")) else "."
         return f"{said}{stop} {self.advice}" if self.advice else said
+
+
+class LimitError(TemplateError):
+    """A template takes more steps or memory than it may."""
+
+    is_past_a_limit = True
 
 
 class MaskError(TokwebError, ValueError):

@@ -25,6 +25,9 @@ class ProbedForm(TemplateForm):
         self._bound = BoundTemplate(bound.template, {**bound.variables, **tools})
         self._writes_content: Callable[[str, str], bool] = cache(self._try_content)
 
+    def takes_strings(self, role: str) -> bool:
+        return self._takes("string", role, otherwise="parts")
+
     def takes_parts(self, role: str) -> bool:
         return self._takes("parts", role)
 
@@ -40,9 +43,9 @@ class ProbedForm(TemplateForm):
     def knows(self, word: str) -> bool:
         return word in self._bound.template.sought
 
-    def _takes(self, form: str, role: str) -> bool:
+    def _takes(self, form: str, role: str, otherwise: str = "string") -> bool:
         role = role if role in ("system", "developer", "assistant", *TOOL_ROLES) else "user"
-        return self._writes_content(form, role) or not self._writes_content("string", role)
+        return self._writes_content(form, role) or not self._writes_content(otherwise, role)
 
     def _try_content(self, form: str, role: str) -> bool:
         forms = {

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from itertools import chain
 from typing import Any
 
-from tokweb.chat.errors import TemplateError
+from tokweb.chat.errors import LimitError
 
 OUTPUT_LIMIT = 64 * 2**20
 BASE_MEMORY = 4 * OUTPUT_LIMIT
@@ -42,12 +42,12 @@ def utf8_exceeds(text: str, limit: int) -> bool:
 
 def check_size(size: int) -> None:
     if size > OUTPUT_LIMIT:
-        raise TemplateError("it renders more than the limit of 64 MB")
+        raise LimitError("it renders more than the limit of 64 MB")
 
 
 def check_bits(bits: int) -> None:
     if bits > _INTEGER_BITS_LIMIT:
-        raise TemplateError(f"it computes a number of more than {_INTEGER_BITS_LIMIT:,} bits")
+        raise LimitError(f"it computes a number of more than {_INTEGER_BITS_LIMIT:,} bits")
 
 
 def check_escaped(value: Any, size: int, escape: Callable[[str], str]) -> None:
@@ -125,7 +125,7 @@ def check_call(name: str, subject: Any, arguments: Sequence[Any], size_of: Measu
 def check_pieces(count: int) -> None:
     """Refuse to take a text apart into more objects than the memory holds."""
     if 64 * count > BASE_MEMORY:
-        raise TemplateError(f"it cuts a text into more than {BASE_MEMORY // 64:,} pieces")
+        raise LimitError(f"it cuts a text into more than {BASE_MEMORY // 64:,} pieces")
 
 
 def _largest_number(values: Sequence[Any]) -> int:

@@ -9,7 +9,7 @@ from types import MethodType
 from typing import Any, TypeVar
 
 from tokweb.chat import limits
-from tokweb.chat.errors import TemplateError
+from tokweb.chat.errors import LimitError
 
 Value = TypeVar("Value")
 
@@ -37,7 +37,7 @@ class Meter:
     def step(self, count: int) -> None:
         self.steps += count
         if self.steps > limits.BASE_STEPS and self.steps > self._budget:
-            raise TemplateError(f"it takes more than its budget of {self._budget:,} steps")
+            raise LimitError(f"it takes more than its budget of {self._budget:,} steps")
 
     def scan(self, value: Any) -> int:
         """Pay for one pass over `value`, and give its size."""
@@ -120,7 +120,7 @@ class Meter:
                 self._sizes.pop(key, None)
         memory = sum(map(sys.getsizeof, held.values()))
         if memory > limits.BASE_MEMORY and memory > (limit := limits.memory_limit(self._given)):
-            raise TemplateError(f"it holds more than the limit of {limit >> 20:,} MB at once")
+            raise LimitError(f"it holds more than the limit of {limit >> 20:,} MB at once")
 
     @cached_property
     def _budget(self) -> int:

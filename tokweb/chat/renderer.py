@@ -6,7 +6,8 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
-from tokweb.chat.errors import ChatError
+from tokweb.chat.blame import PLAIN_CHAT
+from tokweb.chat.errors import ChatError, TemplateError
 from tokweb.chat.form import ProbedForm
 from tokweb.chat.locator import Locator
 from tokweb.chat.messages import plain
@@ -71,7 +72,13 @@ class ChatRenderer:
 
     def check(self) -> None:
         """Raise now what every conversation would: that there is no template, or a broken one."""
-        compile_template(self.source(has_tools="default" not in self._templates))
+        template = compile_template(self.source(has_tools="default" not in self._templates))
+        try:
+            BoundTemplate(template, self.named_tokens | self._variables).render(PLAIN_CHAT)
+        except TemplateError as error:
+            # It may rightly refuse this conversation, but not run away with it.
+            if error.is_past_a_limit:
+                raise
 
     def source(self, has_tools: bool) -> str:
         """The template for a conversation with tools, or for one without."""

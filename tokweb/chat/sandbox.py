@@ -131,7 +131,9 @@ def _explained(error: Exception) -> TemplateError:
         if compiled := frame.f_globals.get("__jinja_template__"):
             line = compiled.get_corresponding_lineno(python_line)
     if isinstance(error, errors.TemplateError):
-        return TemplateError(error.cause, line)
+        explained = TemplateError(error.cause, line)
+        explained.is_past_a_limit = error.is_past_a_limit
+        return explained
     if isinstance(error, RecursionError):
         return TemplateError("it nests or calls itself too deeply", line)
     if isinstance(error, jinja2.TemplateError):

@@ -7,13 +7,13 @@ from tokweb.chat import ChatError, MaskError
 from tokweb.checks import table
 from tokweb.checks.encoder import Encoder
 from tokweb.checks.fault import Fault
-from tokweb.checks.of_messages import unread_keys
+from tokweb.checks.of_messages import unread_in
 from tokweb.checks.options import RowOptions, TooLong
 from tokweb.checks.sequences import ChatSequence, TextSequence, TrainingSequence
 from tokweb.checks.table import CHECKS, Check
 from tokweb.errors import IN_PYTHON, EncodeError, SurrogateError, Wording
 from tokweb.results.words import escaped
-from tokweb.rows import BadRow, Message, Row, listed, read_row
+from tokweb.rows import BadRow, Conversation, Message, Row, listed, read_row
 from tokweb.tokenizer import AnyTokenizer
 
 _LISTED_TURNS = 5
@@ -106,7 +106,9 @@ def checked(row: Row, sequences: list[TrainingSequence]) -> CheckedRow:
             except MaskError:
                 continue  # A test that needs the turns stops here, and `mask unknown` says so.
         if isinstance(sequence, ChatSequence):
-            unread |= dict.fromkeys(unread_keys(sequence.chat))
+            unread |= dict.fromkeys(unread_in(sequence))
+    if _ends_early(row, sequences[-1]):
+        unread["the turns after the last answer"] = None
     if row.is_preference and (same := _sameness(*sequences)):
         sightings.append(Sighting(table.NOTHING_TO_TRAIN_ON, Fault(same)))
     if unread:
@@ -121,6 +123,14 @@ def named_turns(messages: list[Message], turns: tuple[int, ...]) -> str:
         numbers += f" and {more:,} more"
     roles = ", ".join(dict.fromkeys(escaped(messages[turn]["role"]) for turn in turns))
     return f"turn{'s' * (len(turns) > 1)} {numbers} ({roles})"
+
+
+def _ends_early(row: Row, last: TrainingSequence) -> bool:
+    """With a sequence for each answer, what follows the last of them is in none."""
+    whole = row.samples[-1]
+    if not (isinstance(whole, Conversation) and isinstance(last, ChatSequence)):
+        return False
+    return len(last.chat.messages) < len(whole.messages)
 
 
 def _sameness(chosen: TrainingSequence, rejected: TrainingSequence) -> str | None:

@@ -11,8 +11,8 @@ from tokweb.chat import MaskError, RenderedChat, TemplateError
 from tokweb.chat.messages import plain
 from tokweb.chat.skeleton import Piece, StandIn, placeholder, render_skeleton
 from tokweb.chat.template import BoundTemplate
-from tokweb.checks.fault import Fault, Faults, excerpt
-from tokweb.checks.of_messages import functions_in
+from tokweb.checks.fault import Fault, Faults, excerpt, renders_alike
+from tokweb.checks.of_messages import functions_in, ignored_keys
 from tokweb.checks.of_template import rewrites
 from tokweb.checks.sequences import ChatSequence
 from tokweb.results.words import escaped, examples, quoted
@@ -20,6 +20,7 @@ from tokweb.rows import Dropped, Message
 from tokweb.rows.meaning import strings_in
 
 _NAMES_FOR_CONTENT = ("content", "contents", "message", "parts", "text", "value")
+_NAMES_FOR_TOOLS = ("tools", "functions")
 
 
 class _Losses(NamedTuple):
@@ -66,7 +67,8 @@ def _described(item: Dropped) -> str:
 def _advice(chat: RenderedChat, item: Dropped) -> str:
     message = chat.messages[item.turn]
     if item.field.startswith('"'):
-        return 'Give it as "content".'
+        is_tools = item.field.strip('"') in _NAMES_FOR_TOOLS
+        return 'Give it as "tools", beside the messages.' if is_tools else 'Give it as "content".'
     if item.field == "content" and message["role"] == "system":
         return "Move it into the first user message, or use a template that writes it."
     if item.field == "content" and item.whole:
@@ -80,19 +82,19 @@ def _advice(chat: RenderedChat, item: Dropped) -> str:
 
 def _losses(chat: RenderedChat) -> _Losses:
     if chat not in _losses_of:
-        losses = _losses_of[chat] = _Losses([], [])
-        is_kept_when_last = None  # One try tells for all the turns.
-        for item in _all_dropped(chat):
-            # In a prompt, every answer is an earlier one.
-            is_earlier = chat.add_generation_prompt or [item.turn] != chat.trained_answers[-1:]
-            if is_earlier and _is_reasoning(chat, item):
-                if is_kept_when_last is None:
-                    is_kept_when_last = _is_written_when_last(chat, item)
-                if is_kept_when_last or item.turn not in chat.trained_answers:
-                    losses.earlier_reasoning.append(item)
-                    continue
-            losses.dropped.append(item)
+        _losses_of[chat] = _sorted_out(chat, _all_dropped(chat))
     return _losses_of[chat]
+
+
+def _sorted_out(chat: RenderedChat, lost: list[Dropped]) -> _Losses:
+    # In a prompt, every answer is an earlier one.
+    last = None if chat.add_generation_prompt else max(chat.trained_answers, default=None)
+    earlier = [item for item in lost if item.turn != last and _is_reasoning(chat, item)]
+    # One try tells for all the turns. A template that never writes reasoning drops it outright.
+    if earlier and not _is_written_when_last(chat, earlier[0]):
+        earlier = [item for item in earlier if item.turn not in chat.trained_answers]
+    rewritten = set(earlier)
+    return _Losses([item for item in lost if item not in rewritten], earlier)
 
 
 def _is_reasoning(chat: RenderedChat, item: Dropped) -> bool:
@@ -144,7 +146,7 @@ def _dropped_structure(chat: RenderedChat) -> Iterator[Dropped]:
     for turn, message in enumerate(chat.messages):
         for kind in _other_part_types(message.get("content")):
             if kind not in ignored:
-                ignored[kind] = _renders_alike(chat, _without_parts(chat.messages, kind))
+                ignored[kind] = renders_alike(chat, _without_parts(chat.messages, kind))
             if ignored[kind]:
                 yield Dropped(turn, kind, "", True)
         for function in functions_in([message], "tool_calls") if "tool_calls" in message else ():
@@ -155,16 +157,12 @@ def _dropped_structure(chat: RenderedChat) -> Iterator[Dropped]:
 
 def _misnamed_content(chat: RenderedChat) -> Iterator[Dropped]:
     """Words under a key such as `text`. Many templates write a missing `content` as nothing."""
-    ignored: dict[str, bool] = {}
-    for turn, message in enumerate(chat.messages):
-        for key in () if message.get("content") else message:
-            text = " ".join(strings_in(message[key]))
-            if text and str(key).lower() in _NAMES_FOR_CONTENT:
-                if key not in ignored:
-                    rest = [{k: v for k, v in each.items() if k != key} for each in chat.messages]
-                    ignored[key] = _renders_alike(chat, rest)
-                if ignored[key]:
-                    yield Dropped(turn, f'"{key}"', text, True)
+    for key in ignored_keys(chat):
+        for turn, message in enumerate(chat.messages):
+            is_content = str(key).lower() in _NAMES_FOR_CONTENT and not message.get("content")
+            text = " ".join(strings_in(message.get(key)))
+            if text and (is_content or key in _NAMES_FOR_TOOLS):
+                yield Dropped(turn, f'"{key}"', text, True)
 
 
 def _answer_text(chat: RenderedChat, turn: int) -> str:
@@ -191,13 +189,6 @@ def _without_parts(messages: list[Message], kind: str) -> list[Message]:
         else message
         for message in messages
     ]
-
-
-def _renders_alike(chat: RenderedChat, messages: list[Message]) -> bool:
-    try:
-        return chat.bound.render(messages, chat.add_generation_prompt) == chat.whole_text
-    except TemplateError:
-        return False
 
 
 def _lost_of_the_tools(chat: RenderedChat) -> str | None:

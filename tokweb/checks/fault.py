@@ -5,9 +5,10 @@ from functools import wraps
 from typing import NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
-from tokweb.chat import MaskError, RenderedChat
+from tokweb.chat import MaskError, RenderedChat, TemplateError
 from tokweb.chat.outline import Outline
 from tokweb.chat.skeleton import PLACEHOLDER
+from tokweb.rows import Message
 
 Fact = TypeVar("Fact")
 
@@ -44,6 +45,14 @@ def once_per_outline(find: Callable[[RenderedChat], Fact]) -> Callable[[Rendered
         return known[outline]
 
     return remembered
+
+
+def renders_alike(chat: RenderedChat, messages: list[Message]) -> bool:
+    """Whether these other messages give the same text."""
+    try:
+        return chat.bound.render(messages, chat.add_generation_prompt) == chat.whole_text
+    except TemplateError:
+        return False
 
 
 def turn_markers(chat: RenderedChat) -> frozenset[str]:

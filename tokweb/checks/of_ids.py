@@ -7,6 +7,7 @@ from tokweb.checks.fault import Fault, Faults
 from tokweb.checks.sequences import ChatSequence, SpelledSequence, TrainingSequence, count_trained
 from tokweb.encoding import IGNORED_LABEL
 from tokweb.results.words import counted
+from tokweb.rows import Ready
 
 
 def empty(sequence: TrainingSequence) -> Faults:
@@ -67,6 +68,11 @@ def labels_misaligned(sequence: TrainingSequence) -> Faults:
     if len(labels) != len(ids):
         yield Fault(f"it has {counted(len(ids), 'id')} and {counted(len(labels), 'label')}")
         return
+    if min(ids, default=0) < 0:
+        yield Fault(f"input_ids holds {min(ids)}, which only a label may be")
+    attention = _ready(sequence).attention
+    if padded := [at for at in _trained_places(labels) if attention and not attention[at]]:
+        yield Fault(f"labels[{padded[0]}] is trained, and attention_mask says that it is padding")
     wrong = next((at for at in _trained_places(labels) if labels[at] != ids[at]), None)
     if wrong is None:
         return
@@ -90,6 +96,17 @@ def end_label_ignored(sequence: TrainingSequence) -> Faults:
         if (end == landmarks.end or is_special) and not landmarks.is_closing(ids[last]):
             yield Fault(f"its {landmarks.name(end)}, input_ids[{at + 1}], is not trained")
             return
+
+
+def padding_taken_off(sequence: TrainingSequence) -> Faults:
+    if size := _ready(sequence).leading_padding:
+        yield Fault(f"it starts with {counted(size, 'id')} of padding, which are taken off")
+
+
+def _ready(sequence: TrainingSequence) -> Ready:
+    """A conversation with no messages has a sequence of ready ids too: none."""
+    sample = sequence.row.samples[0]
+    return sample if isinstance(sample, Ready) else Ready([])
 
 
 def _trained_places(labels: list[int]) -> Iterator[int]:

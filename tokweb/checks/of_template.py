@@ -109,9 +109,9 @@ def _trained_endings(sequence: ChatSequence) -> Iterator[tuple[int, _Ending]]:
 
 def end_not_trained(sequence: ChatSequence) -> Faults:
     chat = sequence.chat
-    goes_by_tags = (
-        chat.has_generation_tags and sequence.labels is not sequence.ids and not sequence.side
-    )
+    # A preference, like a chat that is trained on all, has its labels whatever the tags say.
+    is_all_trained = sequence.options.train_on == "all" or sequence.side
+    goes_by_tags = chat.has_generation_tags and not is_all_trained
     for turn, (marker, stop, _) in _trained_endings(sequence):
         if marker is None:
             if not (sequence.is_prompt and turn == len(chat.messages) - 1):

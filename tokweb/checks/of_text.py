@@ -1,8 +1,14 @@
 """The tests of plain text, and of a prompt with its completion."""
 
+import re
+
 from tokweb.checks.fault import Fault, Faults
 from tokweb.checks.sequences import TextSequence
 from tokweb.results.words import quoted
+from tokweb.rows import can_read
+
+_KEY = re.compile(r"""["'](\w+)["']\s*:""")
+_IDS = re.compile(r"\[\d+(, ?\d+)+\]")
 
 
 def typed_special_token(sequence: TextSequence) -> Faults:
@@ -14,6 +20,21 @@ def typed_special_token(sequence: TextSequence) -> Faults:
     for id in sorted(sequence.added_ids & landmarks.typable.keys()):
         if landmarks.added[id].special and landmarks.typable[id] in typed:
             yield Fault(f"it holds {quoted(landmarks.typable[id])}")
+
+
+def unparsed_row(sequence: TextSequence) -> Faults:
+    """A text that is itself a row: JSON Lines named .txt, or a row that was encoded twice."""
+    text = sequence.sample.text.strip()
+    if sequence.sample.prompt is not None or not text.startswith(("{", "[")):
+        return
+    if _IDS.fullmatch(text) or (
+        text.endswith(("}", "]")) and _are_a_rows(_KEY.findall(text[:2000]))
+    ):
+        yield Fault(f"its text is {quoted(text, 40)}")
+
+
+def _are_a_rows(keys: list[str]) -> bool:
+    return can_read(keys[:8], None) or keys[:2] in (["role", "content"], ["from", "value"])
 
 
 def empty_answer(sequence: TextSequence) -> Faults:

@@ -87,8 +87,9 @@ CHECKS = (
     Check(
         "labels misaligned",
         "error",
-        "Its labels, or its mask, do not match its ids.",
-        "Each label must be -100 or the id at the same place: the model does the shifting.",
+        "Its labels, its masks and its ids do not match.",
+        "Each label must be the id at the same place, or -100 for padding and all else that is "
+        "not trained. The model does the shifting.",
         ready=of_ids.labels_misaligned,
     ),
     Check(
@@ -125,9 +126,23 @@ CHECKS = (
     Check(
         "malformed call",
         "error",
-        "A call's arguments are broken JSON, which the model would learn to write.",
+        "It has a broken call, which the model would learn to write.",
         "Mend or remove the call.",
         chat=of_messages.malformed_call,
+    ),
+    Check(
+        "malformed reasoning",
+        "error",
+        "Its reasoning is cut off, or given twice.",
+        "Mend or remove it.",
+        chat=of_messages.malformed_reasoning,
+    ),
+    Check(
+        "malformed preference",
+        "error",
+        "It is not one prompt with two answers, so the wrong turns would be compared.",
+        "Give both sides the same turns up to the assistant's answer.",
+        chat=of_messages.malformed_preference,
     ),
     Check(
         "typed special token",
@@ -186,7 +201,28 @@ CHECKS = (
         "warning",
         "It is counted as repaired, but a trainer would take it raw and get other ids, or fail.",
         "Train on the repaired rows, which prepare writes.",
+        ready=of_ids.padding_taken_off,
         chat=of_messages.repaired,
+    ),
+    Check(
+        "unparsed row",
+        "warning",
+        "It is read as plain text, and looks like a row in JSON.",
+        "If it is one, give the file the ending .jsonl, with nothing but a row on each line.",
+        text=of_text.unparsed_row,
+    ),
+    Check(
+        "empty question",
+        "warning",
+        "A user's or a tool's turn is empty, so the model learns to answer nothing in particular.",
+        "See whether its text is under another key, or was lost.",
+        chat=of_messages.empty_question,
+    ),
+    MASK_NOT_KEPT := Check(
+        "mask not kept",
+        "warning",
+        "TRL's shapes cannot say which of its turns are trained, so TRL would train on more.",
+        "Write ids, or a row for each answer.",
     ),
     Check(
         "typed special token",
@@ -308,7 +344,6 @@ CHECKS = (
         "Its end differs from what TRL would make of the same text.",
         text=of_text.eos_unlike_trl,
     ),
-    MIXED_IN_AN_AUDIT := Check("mixed rows", "note", MIXED.meaning, MIXED.advice),
     TRANSFORMERS_DIFFERS := Check(
         "transformers differs",
         "note",

@@ -1,6 +1,7 @@
 """The work on one part of a data set, which is the same in this process and in any other."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
 from tokweb.checks.checker import CheckedRow, Checker
@@ -101,6 +102,10 @@ class Job:
         is_dropped = self.options.too_long == "drop" and self.options.cuts
         if is_dropped and self.options.is_past_the_limit(length):
             return Verdict(findings, True, length)
+        if self.writes == "rows":
+            # Whoever tokenizes a clean row does the cutting, so here it counts whole.
+            uncut = replace(self.options, max_length=None)
+            sequences = [replace(each, options=uncut) for each in sequences]
         # As in one long sequence, a cut takes the later answers and leaves the earlier.
         sequences = [each for each in sequences if not (each.is_later_answer and each.is_all_cut)]
         sizes = tuple(len(each.cut(each.ids)) for each in sequences)

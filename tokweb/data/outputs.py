@@ -21,16 +21,28 @@ class CleanChat(NamedTuple):
     """The answers that are left out of the loss."""
     beside: Columns
 
-    def as_messages(self) -> Columns:
-        """TRL itself ignores `weight`, but other trainers do not."""
-        return {"messages": self._weighted(self.untrained), **self.beside}
-
-    def as_completion(self) -> Columns:
-        """With no prompt of its own, the completion starts at the first trained answer."""
-        answers = (at for at, message in enumerate(self.messages) if message["role"] == "assistant")
-        start = self.prompt_turns or next((at for at in answers if at not in self.untrained), 1)
+    def columns(self, with_prompt: bool) -> Columns:
+        """As `messages`, or as a `prompt` and a `completion`."""
+        if not with_prompt:
+            return {"messages": self._weighted(self.untrained), **self.beside}
+        start = self._start
         messages = self._weighted(frozenset(at for at in self.untrained if at >= start))
         return {"prompt": messages[:start], "completion": messages[start:], **self.beside}
+
+    def overtrained_turn(self, with_prompt: bool) -> int | None:
+        """A turn that TRL would train in that shape, and we do not. It ignores `weight`."""
+        if not with_prompt:
+            return min(self.untrained, default=None)
+        rest = enumerate(self.messages[self._start :], self._start)
+        return next(
+            (at for at, m in rest if at in self.untrained or m["role"] != "assistant"), None
+        )
+
+    @property
+    def _start(self) -> int:
+        """With no prompt of its own, the completion starts at the first trained answer."""
+        answers = (at for at, message in enumerate(self.messages) if message["role"] == "assistant")
+        return self.prompt_turns or next((at for at in answers if at not in self.untrained), 1)
 
     def _weighted(self, untrained: frozenset[int]) -> list[Message]:
         return [{**m, "weight": 0} if at in untrained else m for at, m in enumerate(self.messages)]

@@ -8,7 +8,7 @@ from tokweb.analysis.lint.transformers import compared_with_transformers
 from tokweb.checks import table
 from tokweb.data.audit.report import Report
 from tokweb.data.job import Done, Job, RowFinding, Verdict
-from tokweb.data.outputs import is_preference
+from tokweb.data.outputs import CleanChat, is_preference
 from tokweb.data.packing import Packer
 from tokweb.data.parts import Part
 from tokweb.data.readers.records import Record
@@ -46,6 +46,8 @@ class Totals:
         self.report = Report(length)
         self.kind: str | None = None
         """That of the first row to be written, and so of the file."""
+        self._has_prompts: bool | None = None
+        """Whether clean chats are written with a prompt. A trainer needs one shape for them all."""
         self._packer: Packer[Entry] | None = None
         if job.options.pack and length is not None:
             self._packer, self.report.output.packs = Packer(length), 0
@@ -87,13 +89,27 @@ class Totals:
             self.kind = verdict.kind
             if self._packer and is_preference(self.kind):
                 raise SettingError("preferences cannot be packed: no trainer takes them so")
-        if verdict.kind == self.kind:
+        if verdict.kind != self.kind:
+            detail = f"it is a {verdict.kind}, and the first sound row is a {self.kind}"
+            return self._with(table.MIXED, Example(file, number, detail), verdict)
+        chats = [output for output in verdict.outputs if isinstance(output, CleanChat)]
+        if not chats:
             return verdict
-        check = table.MIXED if self._job.writes else table.MIXED_IN_AN_AUDIT
-        detail = f"it is a {verdict.kind}, and the first sound row is a {self.kind}"
-        self.report.add_finding(check.name, check.severity, Example(file, number, detail))
-        findings = [RowFinding(check.name, check.severity, detail), *verdict.findings]
-        return verdict._replace(findings=findings, is_rejected=True)
+        if self._has_prompts is None:
+            self._has_prompts = chats[0].prompt_turns > 0
+        with_prompt = self._has_prompts
+        for turn in (chat.overtrained_turn(with_prompt) for chat in chats):
+            if turn is not None:
+                example = Example(file, number, f"TRL would train on turn {turn}")
+                verdict = self._with(table.MASK_NOT_KEPT, example, verdict)
+                break
+        return verdict._replace(outputs=tuple(chat.columns(with_prompt) for chat in chats))
+
+    def _with(self, check: table.Check, example: Example, verdict: Verdict) -> Verdict:
+        """The verdict with one more finding, which the report gets too."""
+        self.report.add_finding(check.name, check.severity, example)
+        findings = [RowFinding(check.name, check.severity, example.detail), *verdict.findings]
+        return verdict._replace(findings=findings, is_rejected=check.severity == "error")
 
     def _groups(self, file: str | None, number: int, verdict: Verdict) -> Iterator[list[Entry]]:
         if self._packer is None:

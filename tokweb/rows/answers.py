@@ -3,22 +3,43 @@
 from tokweb.pipeline.prefixes import shared_length
 from tokweb.rows.conversations import conversation_of, shared_turns, text_or_turns, turns_in
 from tokweb.rows.fields import Fields
-from tokweb.rows.meaning import Sample, Text, strings_in
+from tokweb.rows.meaning import Sample, Text, words_of
 from tokweb.rows.turns import ReadTurn, read_turns, turn_of
 from tokweb.rows.values import BadRow, as_list, as_object, as_text, deeply_from_frame
 
 TextOrTurns = str | list[ReadTurn]
 
+_QUESTION_FIELDS = ("instruction", "input", "question")
+
 
 def completion(fields: Fields, as_chat: bool) -> list[Sample]:
     """`prompt` and `completion`. Two strings are a conversation only with `as_chat`."""
-    return _answered(fields, "prompt", [text_or_turns(fields, "completion")], as_chat)
+    prompt, answer = (text_or_turns(fields, name) for name in ("prompt", "completion"))
+    if isinstance(prompt, str) and isinstance(answer, str) and not as_chat:
+        return [Text(answer, prompt)]
+    return _as_conversations(fields, prompt, [answer])
 
 
-def preference(fields: Fields, names: tuple[str, str], as_chat: bool) -> list[Sample]:
+def preference(
+    fields: Fields, names: tuple[str, str], as_chat: bool, has_template: bool
+) -> list[Sample]:
     """The answers under `names`, after whichever field holds their prompt, if any does."""
-    answers = [text_or_turns(fields, name) for name in names]
-    return _answered(fields, _prompt_field(fields), answers, as_chat)
+    chosen, rejected = (text_or_turns(fields, name) for name in names)
+    name = _prompt_field(fields)
+    prompt = _prompt_in(fields, name)
+    if name not in ("prompt", None):
+        # No trainer reads such a field, so there is no joining to agree with. It is a question.
+        fields.is_converted, as_chat = True, has_template
+    if not (isinstance(chosen, str) and isinstance(rejected, str)):
+        return _as_conversations(fields, prompt, [chosen, rejected])
+    if name is None:
+        size = _implicit_prompt_size(chosen, rejected)
+        return [Text(text[size:], text[:size], True) for text in (chosen, rejected)]
+    if name in _QUESTION_FIELDS and not as_chat:
+        prompt = _joined(fields, _as_turns("user", prompt), "")
+    if as_chat or not isinstance(prompt, str):
+        return _as_conversations(fields, prompt, [chosen, rejected])
+    return [Text(chosen, prompt), Text(rejected, prompt)]
 
 
 def openai_preference(fields: Fields) -> list[Sample]:
@@ -60,7 +81,7 @@ def _prompt_field(fields: Fields) -> str | None:
         if turns and turns[-1].message["role"] != "assistant":
             return name
     otherwise = "prompt" if fields.peek("prompt") == "" else None
-    return next(filter(fields.has, ("instruction", "input", "question")), otherwise)
+    return next(filter(fields.has, _QUESTION_FIELDS), otherwise)
 
 
 def _alpaca_prompt(fields: Fields) -> list[ReadTurn]:
@@ -75,30 +96,22 @@ def _alpaca_prompt(fields: Fields) -> list[ReadTurn]:
 
 
 def _joined(fields: Fields, turns: list[ReadTurn], end: str) -> str:
-    texts = [as_text("system", fields.take("system")), *(t.message["content"] for t in turns)]
+    texts = [
+        as_text("system", fields.take("system")),
+        *(w for t in turns for w in words_of(t.message)),
+    ]
     prompt = "\n\n".join(filter(None, texts))
     return prompt and prompt + end
 
 
-def _answered(
-    fields: Fields, prompt_field: str | None, answers: list[TextOrTurns], as_chat: bool
-) -> list[Sample]:
-    texts = [answer for answer in answers if isinstance(answer, str)]
-    is_text = len(texts) == len(answers) and not (as_chat and prompt_field)
-    fields.is_converted |= prompt_field not in ("prompt", None)
-    prompt: TextOrTurns = ""
-    if prompt_field in ("instruction", "input"):
-        prompt = _alpaca_prompt(fields)
-        if is_text:
-            prompt = _joined(fields, prompt, "")
-    elif prompt_field is not None:
-        prompt = text_or_turns(fields, prompt_field)
-    if not (is_text and isinstance(prompt, str)):
-        return _as_conversations(fields, prompt, answers)
-    if prompt_field is None:
-        size = _implicit_prompt_size(*texts)
-        return [Text(text[size:], text[:size], is_prompt_implicit=True) for text in texts]
-    return [Text(text, prompt) for text in texts]
+def _prompt_in(fields: Fields, name: str | None) -> TextOrTurns:
+    if name in ("instruction", "input"):
+        return _alpaca_prompt(fields)
+    return "" if name is None else text_or_turns(fields, name)
+
+
+def _as_turns(role: str, value: TextOrTurns) -> list[ReadTurn]:
+    return [turn_of(role, value)] if isinstance(value, str) else value
 
 
 def _implicit_prompt_size(chosen: str, rejected: str) -> int:
@@ -112,23 +125,30 @@ def _implicit_prompt_size(chosen: str, rejected: str) -> int:
 def _as_conversations(
     fields: Fields, prompt: TextOrTurns, answers: list[TextOrTurns]
 ) -> list[Sample]:
-    fields.is_converted |= any(isinstance(value, str) and value for value in (prompt, *answers))
-    replies = [[turn_of("assistant", a)] if isinstance(a, str) else a for a in answers]
-    asked = prompt if isinstance(prompt, list) else [turn_of("user", prompt)] * bool(prompt)
-    if asked and all(_repeats(reply, prompt) for reply in replies):
-        # Many preference sets hold whole conversations, and the prompt once more beside them.
+    if any(isinstance(value, str) and value for value in (prompt, *answers)):
+        fields.is_converted = True
+    asked = _as_turns("user", prompt) if prompt else []
+    chats = [_as_turns("assistant", answer) for answer in answers]
+    prompt_turns = len(asked)
+    # Many preference sets hold whole conversations, and the prompt once more beside them.
+    if asked and all(shared_turns(asked, chat) == len(asked) < len(chat) for chat in chats):
         said = "the answer repeats the prompt, which is read only once"
-        replies = [[r[0]._replace(repairs=(*r[0].repairs, said)), *r[1:]] for r in replies]
-        prompt_turns = len(asked) if isinstance(prompt, list) else 0
+        chats = [[first._replace(repairs=(*first.repairs, said)), *rest] for first, *rest in chats]
+    elif isinstance(prompt, str) and all(map(_has_its_own_question, chats)):
+        prompt_turns = 0
+        if prompt and not any(prompt.strip() in map(str.strip, _words(chat)) for chat in chats):
+            fields.unread_inside.append("the prompt beside its conversations")
     else:
-        replies, prompt_turns = [asked + reply for reply in replies], len(asked)
-    if not prompt_turns and len(replies) == 2:
-        prompt_turns = shared_turns(replies[0][:-1], replies[1][:-1])
-    return [conversation_of(fields, reply, prompt_turns) for reply in replies]
+        chats = [asked + chat for chat in chats]
+    if len(chats) == 2 and (isinstance(prompt, str) or not prompt_turns):
+        # The turns that both start with are their prompt, whether a field says so or not.
+        prompt_turns = max(prompt_turns, shared_turns(chats[0][:-1], chats[1][:-1]))
+    return [conversation_of(fields, chat, prompt_turns) for chat in chats]
 
 
-def _repeats(reply: list[ReadTurn], prompt: TextOrTurns) -> bool:
-    if isinstance(prompt, list):
-        return shared_turns(prompt, reply) == len(prompt) < len(reply)
-    questions = (turn.message.get("content") for turn in reply if turn.message["role"] == "user")
-    return any(prompt.strip() in text for question in questions for text in strings_in(question))
+def _has_its_own_question(chat: list[ReadTurn]) -> bool:
+    return bool(chat) and chat[0].message["role"] in ("system", "user")
+
+
+def _words(chat: list[ReadTurn]) -> list[str]:
+    return [words for turn in chat for words in words_of(turn.message)]

@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from tokweb.results.words import quoted
+from tokweb.rows.fields import listed
 from tokweb.rows.meaning import REASONING_KEYS, Conversation, Dropped, Message, Repair
 from tokweb.rows.turns import TOOL_ROLES, USUAL_ROLES, calls_in
 
@@ -20,6 +21,10 @@ _TEXT_KEYS = ("text", "value", "content", *REASONING_KEYS)
 
 class TemplateForm:
     """What a template takes. These answers are the usual ones, for when there is no template."""
+
+    def takes_strings(self, role: str) -> bool:
+        """False if it writes the text of parts only."""
+        return True
 
     def takes_parts(self, role: str) -> bool:
         """Whether it writes the text of a list of parts."""
@@ -44,7 +49,7 @@ class TemplateForm:
 
 def fitted(conversation: Conversation, form: TemplateForm) -> Conversation:
     """The same conversation as the template takes it, with each change among its `repairs`."""
-    if all(map(_suits_every_template, conversation.messages)):
+    if all(_is_plain_text(m) and form.takes_strings(m["role"]) for m in conversation.messages):
         return conversation
     turns = [_Fitting(at, message, form) for at, message in enumerate(conversation.messages)]
     return replace(
@@ -56,7 +61,7 @@ def fitted(conversation: Conversation, form: TemplateForm) -> Conversation:
     )
 
 
-def _suits_every_template(message: Message) -> bool:
+def _is_plain_text(message: Message) -> bool:
     is_text = isinstance(message.get("content"), str) and "tool_calls" not in message
     return is_text and message["role"] in USUAL_ROLES and message["role"] != "tool"
 
@@ -73,6 +78,10 @@ class _Fitting:
             self._fit_tool_role()
         if isinstance(message.get("content"), list | dict):
             self._fit_content()
+        content, role = self.message.get("content"), self.message["role"]
+        if content and isinstance(content, str) and not form.takes_strings(role):
+            self.message["content"] = [{"type": "text", "text": content}]
+            self._repair("its text is made a list of parts, since this template takes no string")
         if isinstance(calls := self.message.get("tool_calls"), list) and calls:
             self.message["tool_calls"] = list(map(self._fitted_call, calls))
             if "content" not in message and not form.takes_calls_without_content():
@@ -80,8 +89,8 @@ class _Fitting:
                 self._repair("its call is given an empty content, which this template needs")
 
     def _repair(self, what: str) -> None:
-        if Repair(self.at, what) not in self.repairs:
-            self.repairs.append(Repair(self.at, what))
+        if (repair := Repair(self.at, what, is_for_the_template=True)) not in self.repairs:
+            self.repairs.append(repair)
 
     def _fit_tool_role(self) -> None:
         given = self.message["role"]
@@ -95,6 +104,9 @@ class _Fitting:
     def _fit_content(self) -> None:
         content, role = self.message["content"], self.message["role"]
         parts = [content] if isinstance(content, dict) else content
+        if role not in TOOL_ROLES and any(map(_lacks_its_type, parts)):
+            parts = [{"type": "text", **part} if _lacks_its_type(part) else part for part in parts]
+            self._repair("a part with no type is read as text")
         if _are_parts(parts, role):
             if isinstance(content, dict):
                 self._repair("its content is one part, and is read as a list of parts")
@@ -111,6 +123,9 @@ class _Fitting:
             return
         self.message["content"] = "".join(part["text"] for part in kept if part["type"] == "text")
         self._repair("its parts are joined into one text, since this template takes no parts")
+        texts = (part for part in kept if part["type"] == "text")
+        if others := {k for part in texts for k in part if part[k]} - {"type", "text"}:
+            self._repair(f"joining its parts leaves out their {listed(sorted(others))}")
         self.dropped += [Dropped(self.at, p["type"], "", True) for p in kept if p["type"] != "text"]
 
     def _usual_part(self, part: Any, takes_parts: bool) -> dict[str, Any] | None:
@@ -175,6 +190,10 @@ def _are_parts(items: list[Any], role: str) -> bool:
         part["type"] in ("image", "image_url") or (part["type"] in _TEXT_TYPES and _text_of(part))
         for part in typed
     )
+
+
+def _lacks_its_type(part: Any) -> bool:
+    return isinstance(part, dict) and part.keys() == {"text"} and isinstance(part["text"], str)
 
 
 def _text_of(part: dict[str, Any]) -> str | None:

@@ -18,6 +18,8 @@ class Repair(NamedTuple):
 
     turn: int | None
     what: str
+    is_for_the_template: bool = False
+    """False if it was made in reading the row, whatever the template."""
 
 
 class Dropped(NamedTuple):
@@ -91,6 +93,10 @@ class Ready(NamedTuple):
 
     ids: list[int]
     labels: list[int] | None = None
+    attention: list[int] | None = None
+    """0 for each id that is padding."""
+    leading_padding: int = 0
+    """How many ids of padding were taken off its start."""
 
 
 Sample = Text | Conversation | Ready
@@ -130,14 +136,16 @@ def words_of(message: Message) -> list[str]:
     return list(strings_in([value for key, value in message.items() if key not in unwritten]))
 
 
-def strings_in(value: Any) -> Iterator[str]:
+def strings_in(value: Any, with_keys: bool = False) -> Iterator[str]:
     """Every string at any depth, but for the name of a part's type."""
     if isinstance(value, str):
         yield value
     elif isinstance(value, dict):
         for key, item in value.items():
+            if with_keys:
+                yield str(key)
             if (key, item) != ("type", "text"):
-                yield from strings_in(item)
+                yield from strings_in(item, with_keys)
     elif isinstance(value, list | tuple):
         for item in value:
-            yield from strings_in(item)
+            yield from strings_in(item, with_keys)

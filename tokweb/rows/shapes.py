@@ -37,7 +37,9 @@ def _messages(name: str) -> Callable[[Fields, Reading], list[Sample]]:
 def _preference(chosen: str, rejected: str) -> Callable[[Fields, Reading], list[Sample]]:
     def read(fields: Fields, reading: Reading) -> list[Sample]:
         fields.is_converted = chosen != "chosen"
-        return answers.preference(fields, (chosen, rejected), reading.prompts_are_chats)
+        return answers.preference(
+            fields, (chosen, rejected), reading.prompts_are_chats, reading.has_template
+        )
 
     return read
 

@@ -21,7 +21,8 @@ _ROLES = {
     "function_response": "tool",
     "tool_response": "tool",
 }
-_CALLING_ROLES = ("function_call", "tool_call")
+# Each is in use both as a role and as a key.
+_NAMES_OF_A_CALL = ("function_call", "tool_call")
 _KNOWN_KEYS = frozenset(
     {"role", "content", "from", "value", "name", "tool_calls", "function_call", "weight"}
     | {"tool_call_id", "reasoning_content", "thinking", "reasoning"}
@@ -111,9 +112,10 @@ def _with_usual_keys(place: str, item: Message, repairs: list[str]) -> Message:
         return message
     repairs.append("ShareGPT's 'from' and 'value' are read as 'role' and 'content'")
     message.pop("role", None)
-    content = message.pop("content" if message.get("value") is None else "value", None)
-    if content is not None:
-        message.pop("content", None)
+    texts = [text for key in ("value", "content") if (text := message.pop(key, None)) is not None]
+    if len(texts) == 2 and texts[0] != texts[1]:
+        raise BadRow(f"{place} has one text under 'value', and another under 'content'")
+    content = texts[0] if texts else None
     return {"role": message.pop("from"), "content": content, **message}
 
 
@@ -123,12 +125,13 @@ def _read_calls(place: str, message: Message, repairs: list[str]) -> bool:
     if isinstance(written, str | dict):
         message["tool_calls"] = calls_in(place, written) if written not in ("", "[]") else []
         repairs.append("its 'tool_calls' is read as a list of calls")
-    if call := message.pop("function_call", None):
-        written = call
-        message["tool_calls"] = [*message.get("tool_calls", ()), *calls_in(place, call)]
-        message.setdefault("content", "")
-        repairs.append("its 'function_call' is read as 'tool_calls'")
-    if folded(message["role"]) in _CALLING_ROLES:
+    for key in _NAMES_OF_A_CALL:
+        if call := message.pop(key, None):
+            written = call
+            message["tool_calls"] = [*message.get("tool_calls", ()), *calls_in(place, call)]
+            message.setdefault("content", "")
+            repairs.append(f"its {quoted(key)} is read as 'tool_calls'")
+    if folded(message["role"]) in _NAMES_OF_A_CALL:
         repairs.append(f"the role {quoted(message['role'])} is read as the assistant's call")
         message["role"] = "assistant"
         if not message.get("tool_calls"):

@@ -1,6 +1,7 @@
 """`prepare` on chats: one job beside TRL's preprocessing, and memory as the file grows."""
 
 import time
+from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -13,11 +14,13 @@ from scripts.benchmark.timing import BenchError, Figures, in_new_process, in_tur
 from tests.support import trl_reference
 from tests.support.chat_templates import folder
 
+Ways = dict[str, Callable[[Path], Figures]]
+
 
 def report(run: Run) -> str:
     rows = []
-    small = {"TRL": _with_trl, "`prepare`": _prepare}
-    large = {"`prepare`": _prepare, "`prepare`, packed": partial(_prepare, pack=True)}
+    small: Ways = {"TRL": _with_trl, "`prepare`": _prepare}
+    large: Ways = {"`prepare`": _prepare, "`prepare`, packed": partial(_prepare, pack=True)}
     for size, ways in ((10 * run.size, small), (100 * run.size, large)):
         write_chats(path := run.folder / "chats.jsonl", size)
         jobs = {name: partial(in_new_process, way, path) for name, way in ways.items()}

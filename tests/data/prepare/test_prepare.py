@@ -246,6 +246,23 @@ def test_trl_gets_the_same_ids_from_the_clean_rows(name, train_on, tmp_path, out
     )
 
 
+def test_clean_rows_say_where_trl_would_train_on_more(out):
+    weighted = [*TALK[:3], {**TALK[3], "weight": 0}]
+    for train_on, flagged in (("assistant", [2]), ("last", [2, 3]), ("each", [])):
+        result = tokweb.prepare(
+            smol(), [TALK, weighted, TALK[:3]], out, as_rows=True, train_on=train_on
+        )
+        assert [
+            row for finding in result.report.findings.values() for row in finding.rows
+        ] == flagged
+
+
+def test_clean_rows_are_counted_whole_since_they_are_not_cut(out):
+    options = {"max_length": 2, "too_long": "cut", "as_rows": True}
+    result = tokweb.prepare(smol(), [{"input_ids": [7, 8, 9]}], out, **options)
+    assert (result.report.output.tokens, lines(out)[0]["input_ids"]) == (3, [7, 8, 9])
+
+
 def test_a_failure_leaves_what_was_there(tmp_path, monkeypatch):
     def rows():
         yield from chats(30)

@@ -14,6 +14,7 @@ from typing import Any
 
 from tokweb.cli import data_sets, options, terminal
 from tokweb.data.prepare.writing import Targets, write
+from tokweb.errors import SettingError
 
 _OWN_ENDINGS = (".jsonl", ".parquet", ".meta")
 
@@ -29,6 +30,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Write the file, and print the findings and the totals."""
+    if args.rejects == "-":
+        raise SettingError(
+            "--rejects takes the name of a file, since the report goes to the output"
+        )
     targets = Targets(args.out, args.rejects, names_files=len(args.files) > 1)
     targets.refuse_overwriting(_inputs(args))
     with closing(data_sets.Files(args)) as files, _cleaning_up_when_terminated():
@@ -49,8 +54,13 @@ def _inputs(args: argparse.Namespace) -> list[Any]:
 @contextmanager
 def _cleaning_up_when_terminated() -> Iterator[None]:
     """By default, `kill` would end Python at once, and leave the unfinished files behind."""
-    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    # Under nohup, a hang-up is ignored, and stays so.
+    fatal = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
+    for number in fatal:
+        signal.signal(number, lambda number, _: sys.exit(128 + number))
     try:
         yield
     finally:
-        signal.signal(signal.SIGTERM, before)
+        for number in fatal:
+            signal.signal(number, signal.SIG_DFL)

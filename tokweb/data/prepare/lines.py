@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from tokweb.data.job import Verdict
-from tokweb.data.outputs import CleanChat, Columns
+from tokweb.data.outputs import Columns
 from tokweb.data.readers.records import JsonLine, Record
 from tokweb.data.totals import Entry
 from tokweb.rows import BadRow
@@ -21,7 +21,6 @@ class Layout:
 
     def __init__(self, *, is_packed: bool, names_files: bool) -> None:
         self._is_packed, self._names_files = is_packed, names_files
-        self._has_prompts: bool | None = None
 
     def columns(self, group: list[Entry]) -> Columns:
         """The row for a pack, or for a single entry."""
@@ -29,15 +28,9 @@ class Layout:
             columns = _packed(group)
             place: Columns = {"row": [e.row for e in group], "file": [e.file for e in group]}
         else:
-            [(file, row, output)] = group
-            columns = self._of_chat(output) if isinstance(output, CleanChat) else output
+            [(file, row, columns)] = group
             place = {"row": row, "file": file}
         return {**columns, "row": place["row"]} | (place if self._names_files else {})
-
-    def _of_chat(self, chat: CleanChat) -> Columns:
-        if self._has_prompts is None:
-            self._has_prompts = chat.prompt_turns > 0
-        return chat.as_completion() if self._has_prompts else chat.as_messages()
 
 
 def _packed(group: list[Entry]) -> Columns:
@@ -53,7 +46,8 @@ def reject(file: str | None, record: Record, verdict: Verdict) -> Columns:
     """`source` is the row; or its text, if that is no JSON; or null, if there is not even that."""
     source = record.value.source if isinstance(record.value, JsonLine) else None
     with suppress(BadRow):
-        source = deeply_from_frame(record.row())
+        row = record.row()
+        source = row if isinstance(record.value, JsonLine) else deeply_from_frame(row)
     faults = [finding for finding in verdict.findings if finding.severity != "note"]
     return {
         "row": record.number,

@@ -131,7 +131,7 @@ def _read_text(text: TextIO, name: str, ending: str, field: str | None) -> Itera
     head = _head(text, name)
     if ending in _TABLE_ENDINGS:
         return read_table(head, text, name, field)
-    if ending in _JSON_ENDINGS or (re.match(r'\s*(\[\s*)?\{\s*"', head) and ending != ".txt"):
+    if ending in _JSON_ENDINGS or (re.match(r'\s*(\[\s*){0,2}\{\s*"', head) and ending != ".txt"):
         return _read_json(head, text, name, ending, field)
     # With a field to pick, a file of no known kind can only be a table.
     is_table = field is not None and ending != ".txt"
