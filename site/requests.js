@@ -29,7 +29,7 @@
  *   "round_trip.verdict": {args: Record<string, never>, result: RoundTripVerdict},
  *   "round_trip.count_more": {args: Record<string, never>, result: ChangeCounts},
  *   "round_trip.changes": {args: {start: number, end: number, stage?: string}, result: ListedChange[]},
- *   "round_trip.decoded_blocks": {args: {start: number, end: number}, result: DecodedPart[][]},
+ *   "round_trip.decoded_blocks": {args: {start: number, end: number, sequence?: number}, result: DecodedPart[][]},
  *   "readers.verdict": {args: Record<string, never>, result: Readers},
  *   "export.ids": {args: Record<string, never>, result: Blob},
  *   "export.result": {args: {tokenizer?: string | null}, result: Blob},
@@ -48,9 +48,10 @@
  *   "explain.stages": {args: {row?: number, sequence?: number, part?: number, at?: number | null, id?: number | null}, result: ExplainedPart},
  *   "explain.origin": {args: {index: number, row?: number, sequence?: number, part?: number}, result: TokenOrigin | null},
  *   "explain.facts": {args: {id: number}, result: TokenFacts},
- *   "check.verdict": {args: {ids: string}, result: CheckedIds},
+ *   "check.verdict": {args: {ids: string}, result: Checked},
  *   "compare.verdicts": {args: {slots: string[], differing?: boolean}, result: ComparedTokenizers},
  *   "compare.groups": {args: {slots: string[], start: number, end: number, differing?: boolean}, result: ShownGroup[][]},
+ *   "compare.divide": {args: {paths: string[]}, result: number[][]},
  *   "file.describe": {args: Record<string, never>, result: FileDescription},
  *   "file.search": {args: {query: string, type: string}, result: number},
  *   "file.entries": {args: {query: string, type: string, start: number, end: number}, result: VocabularyEntry[]},
@@ -94,10 +95,16 @@
  */
 
 /**
+ * @typedef {object} Checked
+ * @property {CheckedIds | null} verdict
+ */
+
+/**
  * @typedef {object} CheckedIds
- * @property {number} count
- * @property {boolean} are_labels
- * @property {IdDifference | null} difference
+ * @property {"same" | "partly checked" | "different"} kind
+ * @property {string} summary
+ * @property {IdDifference[]} differences
+ * @property {string[]} unchecked
  */
 
 /**
@@ -121,7 +128,7 @@
  * @property {number} bytes_per_token
  * @property {number} unknowns
  * @property {boolean} exact
- * @property {(Piece | null)[]} template
+ * @property {(Piece | string)[]} template
  * @property {TextVerdict | null} on_text
  * @property {FileVerdict | null} on_any_text
  */
@@ -130,6 +137,7 @@
  * @typedef {object} ComparedTokenizers
  * @property {ComparedTokenizer[]} tokenizers
  * @property {number} blocks
+ * @property {boolean} two_readers
  */
 
 /**
@@ -246,10 +254,18 @@
 
 /**
  * @typedef {object} FileVerdict
- * @property {[string, string][]} differences
- * @property {boolean} may_change_ids
+ * @property {"same" | "same but" | "may differ" | "different"} kind
  * @property {Witness | null} witness
- * @property {string[]} stored_settings
+ * @property {string[]} exceptions
+ * @property {[string, string][]} differences
+ */
+
+/**
+ * @typedef {object} FirstDifference
+ * @property {number} index
+ * @property {number} start
+ * @property {ValuesAround} here
+ * @property {ValuesAround} pasted
  */
 
 /**
@@ -280,24 +296,12 @@
 
 /**
  * @typedef {object} IdDifference
- * @property {number | null} line
- * @property {number} wrong_lines
- * @property {number} index
- * @property {number} start
- * @property {IdsAround} here
- * @property {IdsAround} pasted
+ * @property {string} column
+ * @property {string} lines
+ * @property {FirstDifference} first
  * @property {[string, string, string] | null} excerpt
  * @property {[string, string][]} causes
- * @property {string[][]} alternatives
- * @property {boolean} complete
- * @property {boolean} same_text
- * @property {number} unknown_ids
- */
-
-/**
- * @typedef {object} IdsAround
- * @property {Piece[]} pieces
- * @property {number} count
+ * @property {string[]} notes
  */
 
 /**
@@ -426,7 +430,7 @@
 /**
  * @typedef {object} RoundTripVerdict
  * @property {boolean[]} exact
- * @property {number} blocks
+ * @property {number[]} blocks
  * @property {ChangeCounts} counts
  * @property {number} tokens_cut
  * @property {number} rows_cut
@@ -497,7 +501,7 @@
 
 /**
  * @typedef {object} TextVerdict
- * @property {"same" | "template" | "type ids" | "ids" | "vocabulary"} kind
+ * @property {"same" | "order" | "template" | "type ids" | "padding" | "ids" | "vocabulary"} kind
  * @property {number} places
  * @property {string} passage
  * @property {number} index
@@ -575,6 +579,13 @@
  */
 
 /**
+ * @typedef {object} ValuesAround
+ * @property {string[]} values
+ * @property {(Piece | null)[]} pieces
+ * @property {number} count
+ */
+
+/**
  * @typedef {object} VocabularyEntry
  * @property {Piece} piece
  * @property {string} type
@@ -582,7 +593,7 @@
 
 /**
  * @typedef {object} Witness
- * @property {string} text
+ * @property {string[]} texts
  * @property {Piece[][]} pieces
  */
 

@@ -70,6 +70,7 @@
  * @property {(listener: (files: File[]) => void) => void} onDataFiles Data sets were dropped.
  * @property {() => Promise<Map<string, Loaded>>} slots The extra tokenizers, in the order added.
  *   They are part of the workspace, and after a reload the first call loads them.
+ * @property {(reader: Settings["reader"]) => void} chooseReader For the whole page.
  * @property {() => Loaded | null} tokenizer The main one.
  * @property {Preset[]} presets
  * @property {(listener: () => void) => void} onChange After the inputs or the main tokenizer have

@@ -6,6 +6,7 @@ import { fetchPreset } from "../state/finding.js";
 import { byId } from "../widgets/dom.js";
 import { download } from "./exports.js";
 import { showNotice } from "./messages.js";
+import { readerChosen } from "./readers.js";
 
 /** @type {((files: File[]) => void) | null} */
 let takeDataFiles = null;
@@ -42,6 +43,7 @@ export async function mountInspect(bench, pointer, site) {
       bench.replace(changes, by);
       scrollTo(0, 0);
     },
+    chooseReader: (reader) => readerChosen.emit(reader),
     tokenizer: () => bench.loaded,
     presets: site.presets,
     stateOf: (name) => bench.tabs.of(name),

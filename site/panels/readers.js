@@ -3,16 +3,19 @@
 /** @import { ReaderDifference, ReaderSide, Readers } from "../requests.js" */
 /** @import { Settings } from "../types.js" */
 /** @import { Workbench } from "../state/workbench.js" */
+import { Signal } from "../state/signal.js";
 import { visible } from "../widgets/chips.js";
 import { button, byId, element } from "../widgets/dom.js";
 
 /** @typedef {Settings["reader"]} Reader */
 
 /** @type {[Reader, string][]} */
-const LABELS = [
+export const READER_LABELS = [
   ["file", "As the file says"],
   ["transformers", "As transformers loads it"],
 ];
+/** The switch was set from elsewhere on the page. @type {Signal<Reader>} */
+export const readerChosen = new Signal();
 const LIST = new Intl.ListFormat("en-GB");
 
 /** @param {Workbench} bench */
@@ -28,7 +31,7 @@ export function mountReaders(bench) {
     bench.replace(changes, "The text that shows the difference");
   });
   tryIt.className = "quiet";
-  const choices = LABELS.map(([reader, label]) => button(label, () => choose(reader)));
+  const choices = READER_LABELS.map(([reader, label]) => button(label, () => choose(reader)));
   const switcher = element("fieldset", { class: "row presets", "aria-label": "Give the ids" });
   switcher.append(...choices);
   const notice = element("div", { id: "readers", class: "message wide", hidden: "" });
@@ -46,7 +49,7 @@ export function mountReaders(bench) {
 
   function draw() {
     const { reader } = bench.inputs.settings;
-    for (const [at, [each]] of LABELS.entries()) {
+    for (const [at, [each]] of READER_LABELS.entries()) {
       choices[at]?.setAttribute("aria-pressed", String(each === reader));
     }
     const { difference = null, problem = null } = known ?? {};
@@ -84,6 +87,7 @@ export function mountReaders(bench) {
     known = null;
     draw();
   });
+  readerChosen.on(choose);
   bench.inputsChanged.on(draw);
   bench.painted.on(async () => {
     // A first visit should not wait for the code that compares, and the example needs none of it.

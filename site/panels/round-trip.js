@@ -24,8 +24,14 @@ export function mountRoundTrip(bench, pointer) {
   filterField.append(filter);
   view.before(filterField);
 
-  const decoded = decodedText(byId("decoded"), (start, end) =>
-    bench.view("round_trip.decoded_blocks", { start, end }, { label: "Decoding" }),
+  const decoded = ["decoded", "decoded-pair"].map((id, sequence) =>
+    decodedText(byId(id), (start, end) =>
+      bench.view(
+        "round_trip.decoded_blocks",
+        { start, end, sequence },
+        { label: "Decoding", key: id },
+      ),
+    ),
   );
   /** @type {VirtualList<ListedChange>} */
   const changes = new VirtualList(view, {
@@ -103,7 +109,9 @@ export function mountRoundTrip(bench, pointer) {
     lastCost = performance.now() - started;
     counts = verdict.counts;
     // An empty result still has a block, to hold the marks of what was lost.
-    await Promise.all([decoded.show(Math.max(1, verdict.blocks)), drawChanges()]);
+    const blocks = verdict.blocks.map((count) => Math.max(1, count));
+    byId("decoded-second").hidden = blocks.length < 2;
+    await Promise.all([...decoded.map((list, at) => list.show(blocks[at] ?? 0)), drawChanges()]);
     if (inputs !== bench.inputs) return;
     drawVerdict(verdict, isBatch(inputs));
     countTheRest(verdict);

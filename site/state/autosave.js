@@ -112,6 +112,8 @@ export class Autosave {
       await shelf.store([item]).catch((error) => {
         if ("description" in entry && !reason) {
           this.#unfit.add(entry.id);
+          // A link or a workspace names its preset, which the site then gives again.
+          if (entry.description.kind === "preset") return;
           warnOfTokenizer(entry.description.name, reasonFor(error));
         } else if (entry.kind !== "text") {
           reason = reasonFor(error);

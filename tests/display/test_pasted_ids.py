@@ -1,6 +1,6 @@
 import pytest
 
-from tokweb.display.pasted_ids import parse_ids, parse_rows
+from tokweb.display.pasted_ids import divide, parse_rows, rows_in
 from tokweb.errors import DecodeError
 
 
@@ -40,10 +40,31 @@ def test_usual_spellings(text):
     assert parse_rows(text) == [[101, 7592]]
 
 
-def test_rows_stay_apart_or_are_joined():
+def test_rows_stay_apart_even_if_empty():
     assert parse_rows("[[1, 2],\n [3, -100]]") == [[1, 2], [3, -100]]
-    assert parse_ids("[[1, 2],\n [3, -100]]") == [1, 2, 3, -100]
-    assert parse_ids(" [] ") == []
+    assert parse_rows("[]\n[1]\n[]") == parse_rows("[[], [1], []]") == [[], [1], []]
+    assert (parse_rows(" [] "), parse_rows(" ")) == ([[]], [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{'input_ids': [[1, 2], [3]], 'labels': [[-100, 2], [3]]}",
+        "[{'input_ids': [1, 2], 'labels': [-100, 2]}, {'labels': [3], 'input_ids': [3]}]",
+        '{"input_ids": [1, 2], "labels": [-100, 2]}\n{"input_ids": [3], "labels": [3]}',
+        "input_ids: [[1, 2], [3]]\nLabels: tensor([[-100, 2], [3]], device='cuda:0')",
+        "{'input_ids': <tf.Tensor: shape=(2,), numpy=array([[1, 2], [3]])>, 'mask': None,"
+        " 'labels': [[-100, 2], [3]]}",
+    ],
+)
+def test_every_record_and_every_column_is_read(text):
+    paste = divide(text)
+    assert rows_in(paste.ids) == [[1, 2], [3]]
+    assert {name: rows_in(v) for name, v in paste.others.items()} == {"labels": [[-100, 2], [3]]}
+
+
+def test_fields_in_strings_and_in_overflow_windows_are_passed_over():
+    assert parse_rows('{"text": "ids: [9] }", "ids": [1], "overflowing": [{"ids": [2]}]}') == [[1]]
 
 
 @pytest.mark.parametrize(

@@ -57,6 +57,17 @@ class Client:
         return self.ask("grid_lines", row=row, top=0, bottom=99, left=0, right=99)
 
 
+def checked(client, pasted):
+    """The verdict of Check my ids."""
+    return client.ask("check.verdict", ids=str(pasted))["verdict"]
+
+
+def causes(client, pasted):
+    """Those of the one difference that Check my ids finds."""
+    (difference,) = checked(client, pasted)["differences"]
+    return dict(difference["causes"])
+
+
 @cache
 def _loaded(name):
     client = Client()

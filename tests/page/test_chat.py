@@ -5,7 +5,7 @@ import json
 import pytest
 import transformers
 
-from tests.page.client import BERT, Client
+from tests.page.client import BERT, Client, causes, checked
 from tests.site.references import EXAMPLE, checkpoint, reference
 from tests.support.chat_templates import CHATML, TOOLS, conversation, folder
 
@@ -45,7 +45,7 @@ def test_every_panel_works_on_the_rendered_text(client):
     assert json.loads(client.ask("chat.labels")) == client.grid()[0]["labels"] == LABELS
     assert client.ask("chat.text").decode() == shown_text(client) == TEXT
     assert client.ask("round_trip.verdict")["exact"] == [True]
-    assert client.ask("check.verdict", ids=str(IDS))["difference"] is None
+    assert client.ask("check.verdict", ids=str(IDS))["verdict"]["kind"] == "same"
     assert client.ask("explain.stages")["stages"][-1]["ids"] == IDS
     download = json.loads(client.ask("export.result"))
     assert (download["chat"]["messages"], download["rows"][0]["labels"]) == (TALK, LABELS)
@@ -88,26 +88,53 @@ def test_padding_is_never_trained_and_a_cut_is_counted(client):
     assert client.ask("chat.report")["trained_cut"] == len(ids_of(TRAINED)) - 1
 
 
-def causes(client, ids):
-    return dict(client.ask("check.verdict", ids=str(ids))["difference"]["causes"])
-
-
 def test_my_ids_are_explained_by_the_rendering_too(client):
     assert "special" in "".join(causes(client, reference().encode(TEXT).ids))
     prompted = ids_of(TEXT + "<s>assistant\n")
     assert list(causes(client, prompted)) == ["generation prompt"]
-    client.session.update({"template": CHATML})
+    assert list(causes(client, [IDS[0], *prompted, 0, 0])) == [
+        "generation prompt",
+        "special tokens added",
+        "padding",
+    ]
+    (difference,) = checked(client, [IDS[0], *prompted])["differences"]
+    assert difference["notes"][0].startswith("So your ids start with '<s>' twice")
+    client.session.update({"generation_prompt": True})
+    assert list(causes(client, IDS)) == ["generation prompt"]
+    client.session.update({"template": CHATML, "generation_prompt": False})
     assert list(causes(client, prompted)) == ["another template", "generation prompt"]
 
 
 def test_my_labels_are_held_against_the_mask(client):
-    assert client.ask("check.verdict", ids=str(LABELS))["difference"] is None
+    assert checked(client, LABELS)["kind"] == "same"
     assert causes(client, [IDS[0]] + [-100] * (len(IDS) - 1)) == {
         "another mask": "It trains on 1 token that this page leaves out, and leaves out "
         f"{len(ids_of(TRAINED))} tokens that this page trains on."
     }
-    shifted = client.reply("check.verdict", ids=str([*LABELS[1:], -100]))
-    assert "do not line up" in shifted["error"]["message"]
+    mask = [label != -100 for label in LABELS]
+    row = {"input_ids": IDS, "labels": LABELS, "assistant_masks": mask}
+    assert checked(client, row)["kind"] == "same"
+    for wrong in ({"labels": IDS}, {"assistant_masks": [1] * len(IDS)}):
+        assert list(causes(client, row | wrong)) == list(causes(client, {"labels": IDS}))
+        assert list(causes(client, row | wrong)) == ["another mask"]
+
+
+@pytest.mark.parametrize(
+    ("labels", "cause"),
+    [
+        ([*LABELS[1:], -100], "shifted labels"),
+        (LABELS[1:], "shifted labels"),
+        ([-100, *LABELS[:-1]], "shifted labels"),
+        ([*LABELS, -100, -100], "padding"),
+        ([-100, *LABELS], "padding"),
+        (LABELS[:-1], "truncation"),
+        (LABELS[:-3], "truncation"),
+        ([-100, -100, 5], "another length"),
+        ([5 if label == IDS[len(ids_of(BEFORE))] else label for label in LABELS], "other tokens"),
+    ],
+)
+def test_only_shifted_labels_are_called_shifted(client, labels, cause):
+    assert list(causes(client, labels)) == [cause]
 
 
 def test_a_chat_follows_the_choice_of_reader(client):

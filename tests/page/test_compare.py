@@ -1,5 +1,6 @@
 """The Compare tab's verdicts."""
 
+import io
 import json
 
 import pytest
@@ -80,7 +81,11 @@ def test_lowercasing_applies_to_all(three):
 
 @pytest.mark.parametrize(
     ("pair_template", "kind"),
-    [("[CLS] $A [SEP] [SEP] $B:1 [SEP]:1", "template"), ("[CLS] $A [SEP] $B:0 [SEP]", "type ids")],
+    [
+        ("[CLS] $A [SEP] [SEP] $B:1 [SEP]:1", "template"),
+        ("[CLS] $A [SEP] $B:0 [SEP]", "type ids"),
+        ("[CLS] $B [SEP] $A:1 [SEP]:1", "order"),
+    ],
 )
 def test_a_template_that_differs_for_pairs_shows_with_pair_on(pair_template, kind):
     other = tokenizers.Tokenizer.from_str(reference(BERT).to_str())
@@ -93,7 +98,9 @@ def test_a_template_that_differs_for_pairs_shows_with_pair_on(pair_template, kin
     client.type("a", "b")
     first, second = compared(client)
     assert second["on_text"]["kind"] == kind
-    assert [piece and piece["id"] for piece in first["template"]] == [101, None, 102, None, 102]
+    template = [piece if isinstance(piece, str) else piece["id"] for piece in first["template"]]
+    assert template == [101, "first", 102, "second", 102]
+    assert second["on_any_text"]["kind"] != "same"
 
 
 def test_swapped_ids_are_caught_whatever_the_text(three):
@@ -103,7 +110,7 @@ def test_swapped_ids_are_caught_whatever_the_text(three):
     assert (right["on_any_text"]["differences"], right["on_any_text"]["witness"]) == ([], None)
     witness = wrong["on_any_text"]["witness"]
     swapped = tokenizers.Tokenizer.from_str(json.dumps(with_swapped_ids("gpt2", "Ġcat", "Ġdog")))
-    expected = [each.encode(witness["text"]).ids for each in (reference("gpt2"), swapped)]
+    expected = [each.encode(*witness["texts"]).ids for each in (reference("gpt2"), swapped)]
     assert [[piece["id"] for piece in side] for side in witness["pieces"]] == expected
     assert expected[0] != expected[1]
 
@@ -114,4 +121,66 @@ def test_stored_padding_is_named_and_is_no_witness():
     client = Client()
     client.load_document("b", json.loads(padded.to_str()))
     verdict = compared(client)[1]["on_any_text"]
-    assert (verdict["stored_settings"], verdict["witness"]) == (["padding"], None)
+    assert (verdict["kind"], verdict["witness"]) == ("same but", None)
+    assert verdict["exceptions"] == ["The files store different padding, which is left off here."]
+
+
+def example_with(**parts):
+    return json.loads(EXAMPLE.read_bytes()) | parts
+
+
+def test_lowercase_neither_hides_a_difference_between_files_nor_makes_one():
+    client = Client()
+    client.load_document("b", example_with(normalizer={"type": "Lowercase"}))
+    tokens = [
+        each | {"normalized": not each["normalized"]} for each in example_with()["added_tokens"]
+    ]
+    client.load_document("c", example_with(added_tokens=tokens))
+    verdicts = []
+    for lowercase in (False, True):
+        client.type("Hi", lowercase=lowercase)
+        verdicts.append([each["on_any_text"] for each in compared(client, ["main", "b", "c"])[1:]])
+    assert verdicts[0] == verdicts[1]
+    assert [verdict["kind"] == "different" for verdict in verdicts[1]] == [True, False]
+
+
+def test_a_pad_token_with_another_id_shows_while_the_page_pads(three):
+    for length, kind in ((1, "same"), (4, "padding")):
+        three.type("one", pad_to=length, pad_token="Ġcat")
+        assert compared(three)[1]["on_text"]["kind"] == kind
+
+
+def test_the_reader_counts_where_only_the_compared_tokenizer_has_a_config():
+    client = Client()
+    client.load_document("b", example_with())
+    assert not client.ask("compare.verdicts", slots=SLOTS)["two_readers"]
+    config = b'{"tokenizer_class": "GPT2Tokenizer", "add_prefix_space": true}'
+    files = {"tokenizer.json": EXAMPLE.read_bytes(), "tokenizer_config.json": config}
+    client.ask("load", files={name: io.BytesIO(data) for name, data in files.items()}, slot="b")
+    answer = client.ask("compare.verdicts", slots=SLOTS)
+    verdict = answer["tokenizers"][1]["on_any_text"]
+    assert (answer["two_readers"], verdict["kind"]) == (True, "same but")
+    assert verdict["exceptions"] == ["As transformers loads them, they give different ids."]
+    client.type("", reader="transformers")
+    assert compared(client)[1]["on_any_text"]["kind"] == "different"
+
+
+@pytest.mark.parametrize(
+    ("dropped", "expected"),
+    [
+        ("a.gguf tokenizer.json config.json", ["tokenizer.json config.json", "a.gguf"]),
+        ("a.gguf config.json", ["a.gguf config.json"]),
+        ("a.gguf b.gguf mmproj.gguf", ["a.gguf", "b.gguf"]),
+        ("tokenizer.json tokenizer.json", ["tokenizer.json", "tokenizer.json"]),
+        ("tokenizer.json tokenizer.model", ["tokenizer.json", "tokenizer.model"]),
+        ("vocab.json merges.txt", ["vocab.json merges.txt"]),
+        ("m/tokenizer.json m/vocab.txt m/a.gguf", ["m/tokenizer.json m/vocab.txt", "m/a.gguf"]),
+        ("m/tokenizer.json n/tokenizer.json", ["m/tokenizer.json", "n/tokenizer.json"]),
+        ("README.md", ["README.md"]),
+    ],
+)
+def test_no_tokenizer_of_a_drop_is_passed_over(three, dropped, expected):
+    paths = dropped.split()
+    files = {str(at): io.BytesIO() for at in range(len(paths))}
+    found = three.ask("compare.divide", files=files, paths=paths)
+    assert [" ".join(paths[at] for at in group) for group in found] == expected

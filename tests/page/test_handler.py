@@ -187,7 +187,7 @@ def test_a_pair_with_millions_of_overflow_windows_does_not_make_them(bert):
 def test_decoded_blocks_join_to_the_reference_and_mark_every_change(bert, text):
     bert.encode(text, max_length=8)
     verdict = bert.ask("round_trip.verdict")
-    blocks = bert.ask("round_trip.decoded_blocks", start=0, end=max(1, verdict["blocks"]))
+    blocks = bert.ask("round_trip.decoded_blocks", start=0, end=max(1, *verdict["blocks"]))
     runs = [run for block in blocks for run in block]
     expected = reference(BERT)
     ids = expected.encode(text, add_special_tokens=False).ids
@@ -237,7 +237,12 @@ def test_the_export_holds_every_field_of_the_reference(bert):
         assert row[name] == getattr(encoding, name)
     assert list(map(tuple, row["offsets"])) == encoding.offsets
     assert [each["ids"] for each in row["overflowing"]] == [e.ids for e in encoding.overflowing]
-    assert document["round_trip"] == {"exact": False, "decoded": "hello you"}
+    assert document["round_trip"] == {
+        "exact": False,
+        "decoded": "hello you",
+        "decoded_pair": "two",
+        "tokens_cut": 1,
+    }
 
 
 @pytest.mark.parametrize(

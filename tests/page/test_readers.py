@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from tests.page.client import BERT, Client
+from tests.page.client import BERT, Client, causes, checked
 from tests.site.references import EXAMPLE
 from tests.support import real_files
 from tests.support.analysis_inputs import reference
@@ -75,20 +75,22 @@ def test_the_page_s_own_texts_are_compared(flan):
 
 
 def test_pasted_ids_of_the_other_reader_are_named_as_such(flan):
-    def causes(ids, **settings):
+    def names(ids, **settings):
         flan.type("Hello </s>", **settings)
-        return [name for name, _ in flan.ask("check.verdict", ids=ids)["difference"]["causes"]]
+        return list(causes(flan, ids))
 
-    assert causes("8774 1 1") == ["transformers pipeline"]
-    assert causes("8774 3 1 1", reader="transformers") == ["the file’s pipeline"]
-    assert causes("8774 1", special_tokens=False) == ["transformers pipeline"]
+    assert names("8774 1 1") == ["transformers pipeline"]
+    assert names("8774 3 1 1", reader="transformers") == ["the file’s pipeline"]
+    assert names("8774 3 1 1 0 0", reader="transformers") == ["the file’s pipeline", "padding"]
+    assert names("8774 1", special_tokens=False) == ["transformers pipeline"]
+    flan.type("Hello </s>\nHello </s>", batch=True)
+    assert [d["lines"] for d in checked(flan, [[8774, 1, 1]] * 2)["differences"]] == ["lines 1, 2"]
 
 
 def test_a_template_that_is_switched_off_is_not_blamed_on_transformers():
     bert = checkpoint(BERT)
     bert.type("hello", special_tokens=False)
-    difference = bert.ask("check.verdict", ids="101 7592 102")["difference"]
-    assert [name for name, _ in difference["causes"]] == ["special tokens added"]
+    assert list(causes(bert, "101 7592 102")) == ["special tokens added"]
 
 
 def test_stored_padding_belongs_to_the_file_alone():

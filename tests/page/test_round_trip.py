@@ -15,9 +15,9 @@ def decoded_by(name, text):
     return theirs.decode(ids, skip_special_tokens=False)
 
 
-def decoded_parts(client):
-    blocks = max(1, client.ask("round_trip.verdict")["blocks"])
-    asked = client.ask("round_trip.decoded_blocks", start=0, end=blocks)
+def decoded_parts(client, sequence=0):
+    blocks = max(1, client.ask("round_trip.verdict")["blocks"][sequence])
+    asked = client.ask("round_trip.decoded_blocks", start=0, end=blocks, sequence=sequence)
     return [part for block in asked for part in block]
 
 
@@ -34,9 +34,22 @@ def test_line_ends_between_rows_are_no_changes():
     assert (verdict["exact"], verdict["counts"]) == ([True], {"stages": [], "complete": True})
     assert decoded_parts(client) == [{"text": text}]
     exported = json.loads(client.ask("export.result"))
-    assert exported["round_trip"] == {"exact": True, "decoded": text}
+    assert exported["round_trip"] == {
+        "exact": True,
+        "decoded": text,
+        "decoded_pair": None,
+        "tokens_cut": 0,
+    }
     client.type(text)
     assert client.ask("round_trip.verdict")["exact"] == [False]
+
+
+def test_a_pair_s_second_text_is_decoded_and_counts_in_the_download():
+    client = Client(BERT, "one two", "Café", max_length=5)
+    second = decoded_by(BERT, "Café")
+    assert "".join(part["text"] for part in decoded_parts(client, 1)) == second == "cafe"
+    trip = json.loads(client.ask("export.result"))["round_trip"]
+    assert trip == {"exact": False, "decoded": "one two", "decoded_pair": second, "tokens_cut": 1}
 
 
 def test_the_changes_of_a_batch_are_placed_in_the_whole_text():

@@ -1,10 +1,8 @@
 """The tabs' requests, through the worker's entry point."""
 
-import json
 import weakref
 
 import pytest
-import tokenizers
 
 import tokweb
 from tests.page.client import BERT, Client
@@ -65,30 +63,6 @@ def test_explain_follows_the_page_s_settings():
     answer = Client(BERT, "a\nb", "c\nd", batch=True).ask("explain.stages", row=1, sequence=1)
     assert stage(answer, "model")["pieces"] == ["d"]
     assert stage(Client(BERT).ask("explain.stages", part=9), "model")["pieces"] == []
-
-
-def test_a_batch_is_checked_line_by_line():
-    theirs = tokenizers.Tokenizer.from_str(json.dumps(document("roberta-base")))
-    theirs.enable_padding(pad_id=1, pad_token="<pad>")
-    lines = ["one two three four", "Two"]
-    client = Client(
-        "roberta-base", "\n".join(lines), batch=True, pad_longest=True, pad_token="<pad>"
-    )
-
-    def check(typed):
-        return client.ask("check.verdict", ids=str([e.ids for e in theirs.encode_batch(typed)]))
-
-    assert check(lines)["difference"] is None
-    answer = check([line.lower() for line in lines])["difference"]
-    assert (answer["line"], [name for name, _ in answer["causes"]]) == (2, ["lowercased"])
-    assert (
-        "1 row of ids for 2 texts" in client.reply("check.verdict", ids="1 2")["error"]["message"]
-    )
-
-
-def test_ids_that_no_vocabulary_holds_are_counted():
-    answer = Client(BERT, "a").ask("check.verdict", ids="101, 99999, -5, 102")["difference"]
-    assert (answer["index"], answer["unknown_ids"], answer["causes"]) == (1, 2, [])
 
 
 def test_a_refusal_offers_the_nearest_thing_and_names_no_python_argument():

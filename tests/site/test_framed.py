@@ -58,6 +58,11 @@ def test_with_storage_blocked_the_frame_says_so_and_works(chromium, built_site, 
         page.browser_page.context.route("**/site.json", lambda route: route.fulfill(json=site))
         page.browser_page.context.route(f"{site['hub']}/**", answer_as_the_hub)
         embed(page, tmp_path, "localhost")
+        # A reload would open a link's preset again, so nothing is said to be lost.
+        page.frame.evaluate("() => { location.hash = '#v=2&tokenizer=preset:gpt2&text=Hi' }")
+        expect(page.hook("ids")).to_have_text(str(reference("gpt2").encode("Hi").ids[0]))
+        page.settle()
+        assert page.notice("unsaved-tokenizer").count() == page.notice("unsaved").count() == 0
         page.type("hello")
         expect(page.notice("unsaved")).to_contain_text("storage is blocked")
 

@@ -7,6 +7,7 @@ import tokenizers
 from playwright.sync_api import expect
 
 import tokweb
+from tests.site.references import EXAMPLE
 from tests.support import real_files, texts
 from tests.support.analysis_inputs import document, real, reference
 
@@ -117,6 +118,58 @@ def test_a_doubled_opener_is_not_called_padding(page):
     page.click("gpt2")
     page.find("#check-ids").fill("prompt_token_ids=[50256, 50256, 505, 734]")
     expect(page.find(".causes li")).to_contain_text(["'<|endoftext|>' (50256) twice"])
+
+
+def test_each_line_and_each_column_of_a_paste_is_checked(page):
+    start(page, BERT, "Check my ids", "Hi\nHello world\nCafé")
+    page.set(batch=True)
+    panel, box = page.find("#panel-check"), page.find("#check-ids")
+    box.fill("[[101,7632,102,0],[101,7592,2088,102],[101,100,102,0]]")
+    expect(page.find(".causes strong")).to_have_text(["Padding", "Accents kept", "Padding"])
+    expect(panel).to_contain_text("Confirmed for line 3 only")
+    assert_accessible(page)
+    page.set(batch=False)
+    page.type("Hi")
+    badge = panel.locator(".badge").first
+    box.fill("{'input_ids': [101, 7632, 102], 'labels': [7632, 102, -100], 'attention_mask': [1]}")
+    expect(page.find(".causes strong")).to_have_text(["Shifted labels", "Another length"])
+    box.fill("{'input_ids': [101, 7632, 102], 'labels': 1}")
+    expect(badge).to_have_text("Partly checked")
+    box.fill("[]")
+    expect(panel).to_contain_text("This page has 3 ids, and you have 0.")
+
+
+def test_a_pair_is_decoded_whole(page):
+    start(page, BERT, "Check my ids", "One")
+    page.control("Pair").check()
+    page.control("Second text").fill("Café two")
+    expect(page.hook("decoded-pair")).to_have_text("cafe two")
+    page.control("Pair").uncheck()
+    expect(page.hook("decoded-pair")).to_be_hidden()
+
+
+def test_compare_takes_each_tokenizer_once_and_reads_it_either_way(page, tmp_path):
+    page.open(EXAMPLE)
+    page.browser_page.get_by_role("tab", name="Compare").click()
+    panel, names = page.find("#panel-compare"), page.find(".counts .name bdi")
+    wrong = tokweb.load(EXAMPLE.read_bytes())
+    wrong.add_tokens(["zebra"])
+    tokweb.write_gguf(wrong, tmp_path / "wrong.gguf")
+    config = tmp_path / "tokenizer_config.json"
+    config.write_text('{"tokenizer_class": "GPT2Tokenizer", "add_prefix_space": true}')
+    page.find("#compare-file").set_input_files([tmp_path / "wrong.gguf", EXAMPLE, config])
+    on_any_text = page.find(".verdict dd:last-child .badge")
+    expect(on_any_text).to_have_text(["The same, with exceptions", "Not the same"])
+    panel.get_by_role("button", name="As transformers loads it").click()
+    expect(on_any_text).to_have_text(["Not the same", "Not the same"])
+    panel.get_by_role("button", name="As the file says").click()
+    page.settle()
+    panel.get_by_role("button", name="Remove tokenizer.json").dblclick()
+    page.settle()
+    panel.get_by_role("button", name=BERT, exact=True).dblclick()
+    page.settle()
+    assert names.all_inner_texts()[1:] == ["wrong.gguf", BERT]
+    assert_accessible(page)
 
 
 def test_up_to_four_tokenizers_are_compared(page, tmp_path):

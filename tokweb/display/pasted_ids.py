@@ -1,18 +1,25 @@
 """Ids as people paste them: lists, tensors, arrays and whole printed encodings."""
 
 import re
+from dataclasses import dataclass
 
 from tokweb.errors import DecodeError
 
 # The fields that may hold the ids, the surest first. vLLM prints its output's ids as `token_ids`
 # after the prompt's, and `tokens` holds ids for a server but strings for `tokenizers`.
-_IDS_FIELDS = tuple(
-    re.compile(rf"""\b{name}["']?\s*[:=]\s*+(?!null\b|None\b)""")
-    for name in ("(?:input_)?ids", "prompt_token_ids", "token_ids", "tokens", "labels")
+IDS_FIELDS = ("input_ids", "ids", "prompt_token_ids", "token_ids", "tokens", "labels")
+# Strings are matched so that what stands in them is passed over. A tensor's own words are no field.
+_STRUCTURE = re.compile(
+    r"""
+      (?P<quote>["']?)\b(?!(?:shape|size|dtype|device|requires_grad|grad_fn|numpy|Tensor)\b)
+      (?P<name>[A-Za-z_]\w*+)(?P=quote)\s*+[:=]\s*+
+    | (?<!\w)(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+')
+    | (?P<opens>[(\[{]) | (?P<closes>[)\]}])
+    """,
+    re.VERBOSE,
 )
 # Some servers give an object for each token: [{"id": 1, "piece": "a"}].
 _TOKEN_OBJECT = re.compile(r"""\{\s*["']id["']\s*:\s*([0-9]+)""")
-_NEXT_FIELD = re.compile(r"""["']?\b[A-Za-z_]\w*["']?\s*[:=]""")
 _NOISE = re.compile(
     r"""
       \b(?:shape|size)\s*=\s*\([^()]*\)
@@ -24,36 +31,81 @@ _NOISE = re.compile(
     """,
     re.VERBOSE,
 )
-# An empty row inside a batch, the end of a row, or a value.
-_ITEM = re.compile(r"""(?<=[\[,])\s*\[\s*\]|\]|[^\s,;()\[\]{}"']+""")
+# An empty row, the end of a row, or a value.
+_ITEM = re.compile(r"""\[\s*\]|\]|[^\s,;()\[\]{}"']+""")
 _NUMBER = re.compile(r"([-+]?[0-9]{1,20}(?:\.[0-9]*)?(?:[eE][-+]?[0-9]{1,2})?)[nLu]?")
 
 
-def parse_rows(text: str) -> list[list[int]]:
+@dataclass(frozen=True, slots=True)
+class Paste:
+    """What was pasted, divided into the ids and the fields that stand beside them."""
+
+    ids_field: str | None
+    """None for ids that came under no name."""
+    ids: list[str]
+    others: dict[str, list[str]]
+    """Like `ids`, each field has a value for every record, since a list of dicts repeats it."""
+
+
+@dataclass(slots=True)
+class _Field:
+    name: str
+    depth: int
+    start: int
+    end: int | None = None
+
+
+def divide(text: str) -> Paste:
+    """Fields at another depth than the ids, such as those of an overflow window, are left out."""
+    fields = [f for f in _fields(text) if not text.startswith(("null", "None"), f.start)]
+    first = next((f for name in IDS_FIELDS for f in fields if f.name == name), None)
+    if first is None:
+        return Paste(None, [text], {})
+    values: dict[str, list[str]] = {}
+    for field in fields:
+        if field.depth == first.depth:
+            values.setdefault(field.name, []).append(text[field.start : field.end])
+    return Paste(first.name, values.pop(first.name), values)
+
+
+def rows_in(values: list[str]) -> list[list[int]]:
     """One list for each bracketed row. Negative values, such as the label -100, are kept."""
     rows: list[list[int]] = []
     row: list[int] = []
-    for item in (*_ITEM.findall(_only_ids(text)), "]"):
-        if not item.endswith("]"):
-            row.append(_number(item))
-        elif row or item != "]":
-            rows.append(row)
-            row = []
+    for value in values:
+        for item in (*_ITEM.findall(_only_numbers(value)), "]"):
+            if not item.endswith("]"):
+                row.append(_number(item))
+            elif row or item != "]":
+                rows.append(row)
+                row = []
     return rows
 
 
-def parse_ids(text: str) -> list[int]:
-    """All the rows, one after another."""
-    return [token_id for row in parse_rows(text) for token_id in row]
+def parse_rows(text: str) -> list[list[int]]:
+    """The rows of ids, whatever stands beside them."""
+    return rows_in(divide(text).ids)
 
 
-def _only_ids(text: str) -> str:
-    field = next(filter(None, (name.search(text) for name in _IDS_FIELDS)), None)
-    text = text[field.end() :] if field else text
-    if text.lstrip("[ \t\r\n").startswith("{") and (ids := _TOKEN_OBJECT.findall(text)):
+def _fields(text: str) -> list[_Field]:
+    """A field's value runs to the next field beside it, or to the end of the brackets around it."""
+    fields: list[_Field] = []
+    unended: list[_Field] = []
+    depth = 0
+    for found in _STRUCTURE.finditer(text):
+        if (found["name"] or found["closes"]) and unended and unended[-1].depth == depth:
+            unended.pop().end = found.start()
+        if found["name"]:
+            fields.append(_Field(found["name"].lower(), depth, found.end()))
+            unended.append(fields[-1])
+        depth += bool(found["opens"]) - bool(found["closes"])
+    return fields
+
+
+def _only_numbers(value: str) -> str:
+    if value.lstrip("[ \t\r\n").startswith("{") and (ids := _TOKEN_OBJECT.findall(value)):
         return " ".join(ids)
-    text = _NOISE.sub(" ", text)
-    return _NEXT_FIELD.split(text, maxsplit=1)[0] if field else text
+    return _NOISE.sub(" ", value.rstrip(", \t\r\n"))
 
 
 def _number(item: str) -> int:

@@ -102,7 +102,7 @@ def choose(files: Sequence[File], where: str) -> tuple[File, File | None]:
     for file in files:
         if file.base == "tokenizer.json" and file.name.count("/") == depth == 0:
             return file, None
-    forms = _forms(files)
+    forms = forms_of(files)
     merges = {file.folder: file for file, form in forms if form is Form.MERGES}
     ranked = sorted(
         ((_depth(file), form, by_name(file) is None, _in_subfolder(file)), file.name, index)
@@ -221,7 +221,7 @@ def has_a_tokenizers_name(name: str) -> bool:
     return bool(re.fullmatch(pattern, name.lower().removesuffix(".gz")))
 
 
-def _forms(files: Sequence[File]) -> list[tuple[File, Form]]:
+def forms_of(files: Sequence[File]) -> list[tuple[File, Form]]:
     """A usual name counts even if the file is damaged: passing it over would hide that."""
     skipped = "|".join((_NEVER_A_TOKENIZER, *_CONFIG_NAMES.values()))
     files = [file for file in files if not _is_named(file, skipped)]

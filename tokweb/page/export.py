@@ -9,7 +9,12 @@ from tokweb.page.batch import MAX_POSITIONS, EncodedLine, batch_of, every_line
 from tokweb.page.chat_marks import layout_of
 from tokweb.page.round_trip import trips_of
 from tokweb.page.session import Session
-from tokweb.page.truncation import MAX_OVERFLOW_POSITIONS, overflow_of, overflow_positions
+from tokweb.page.truncation import (
+    MAX_OVERFLOW_POSITIONS,
+    overflow_of,
+    overflow_positions,
+    tokens_lost,
+)
 
 EXPORT_VERSION = 1
 
@@ -25,13 +30,18 @@ def ids(session: Session) -> bytes:
 def result(session: Session, *, tokenizer: str | None = None) -> bytes:
     """Every column of every row. `tokenizer` is the name to write into the file."""
     _check_overflow(session)
-    trip = trips_of(session)[0]
+    trips = trips_of(session)
     document: dict[str, object] = {
         "version": EXPORT_VERSION,
         "tokenizer": tokenizer,
         "settings": asdict(session.settings),
         "rows": [_row(session, line) for line in every_line(session, "Exporting")],
-        "round_trip": {"exact": trip.exact, "decoded": trip.decoded},
+        "round_trip": {
+            "exact": all(trip.exact for trip in trips),
+            "decoded": trips[0].decoded,
+            "decoded_pair": trips[1].decoded if len(trips) > 1 else None,
+            "tokens_cut": sum(tokens_lost(session)),
+        },
     }
     if chat := session.chat:
         document["chat"] = {

@@ -37,8 +37,8 @@ class ChangeCounts(TypedDict):
 class RoundTripVerdict(TypedDict):
     exact: list[bool]
     """For each text, whether all of its own ids decode to it, before any truncation."""
-    blocks: int
-    """Of the first text, decoded."""
+    blocks: list[int]
+    """Of each text, decoded."""
     counts: ChangeCounts
     tokens_cut: int
     rows_cut: int
@@ -99,7 +99,7 @@ def verdict(session: Session) -> RoundTripVerdict:
             trip.find_next()
     return RoundTripVerdict(
         exact=[trip.exact for trip in trips],
-        blocks=block_count(trips[0].decoded),
+        blocks=[block_count(trip.decoded) for trip in trips],
         counts=_counts(trips),
         tokens_cut=sum(lost),
         rows_cut=len(lost),
@@ -125,8 +125,13 @@ def changes(session: Session, *, start: int, end: int, stage: str = "") -> list[
     return listed
 
 
-def decoded_blocks(session: Session, *, start: int, end: int) -> list[list[DecodedPart]]:
-    trip = trips_of(session)[0]
+def decoded_blocks(
+    session: Session, *, start: int, end: int, sequence: int = 0
+) -> list[list[DecodedPart]]:
+    """The page may still ask for the second text just after Pair was turned off."""
+    if sequence >= len(session.texts):
+        return []
+    trip = trips_of(session)[sequence]
     spans = [block_span(trip.decoded, at) for at in range(start, end)]
     reach = max((stop for _, stop in spans), default=0)
     while not trip.complete and (not trip.changes or trip.changes[-1].decoded_span[0] <= reach):

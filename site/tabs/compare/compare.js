@@ -1,7 +1,8 @@
 /** @import { ComparedTokenizer } from "../../requests.js" */
 /** @import { Context, Loaded, Preset } from "../../types.js" */
 /** @import { Tab } from "../parts.js" */
-import { droppedFiles } from "../../sources/dropped.js";
+import { READER_LABELS } from "../../panels/readers.js";
+import { droppedFiles, pathOf } from "../../sources/dropped.js";
 import { chip } from "../../widgets/chips.js";
 import { grouped } from "../../widgets/counts.js";
 import { button, element } from "../../widgets/dom.js";
@@ -21,8 +22,8 @@ const HEADINGS = ["Tokenizer", "Tokens", "Bytes per token", "Unknown", "Round tr
 export function makeTab(context) {
   /** By slot, in the order in which they were added. @type {Map<string, Loaded>} */
   let others = new Map();
-  /** @type {Set<string>} */
-  const loading = new Set();
+  /** What is on its way into each slot. @type {Map<string, File[] | Preset>} */
+  const loading = new Map();
   const differing = element("input", { type: "checkbox", autocomplete: "off" });
   const query = () => ({ slots: ["main", ...others.keys()], differing: differing.checked });
 
@@ -37,42 +38,89 @@ export function makeTab(context) {
   const adders = element("fieldset", { class: "row presets", "aria-label": "Add a tokenizer" });
   const addLabel = element("span", { class: "muted" });
   adders.append(addLabel, ...context.presets.map((each) => button(each.name, () => add(each))));
-  adders.append(fileButton("compare-file", "Open files", add, { multiple: true }));
+  adders.append(fileButton("compare-file", "Open files", addFiles, { multiple: true }));
 
   const rows = element("tbody");
   const head = HEADINGS.map((heading) => element("th", { scope: "col" }, heading));
   const table = element("table", { class: "plain counts" });
   table.append(element("thead", {}, element("tr", {}, ...head)), rows);
   const counts = well("Counts", "counts-view result", table);
-  const reading = muted("Each is used as transformers loads it, if its config came with it.");
-  const panel = element("div", { class: "panel" }, adders, reading, counts, problem, result);
+  const readers = READER_LABELS.map(([reader, label]) => {
+    const choice = button(label, () => context.chooseReader(reader));
+    choice.value = reader;
+    return choice;
+  });
+  const reading = element("fieldset", {
+    class: "row presets",
+    "aria-label": "Read every tokenizer",
+  });
+  reading.append(...readers, muted("transformers’ way holds for those that came with a config."));
+  const leftOut = element("p", { class: "note warn", role: "status" });
+  const panel = element(
+    "div",
+    { class: "panel" },
+    adders,
+    leftOut,
+    reading,
+    counts,
+    problem,
+    result,
+  );
+  reading.hidden = true;
   const templates = templatesSideBySide(context);
   adders.after(templates.view);
   panel.addEventListener("drop", (event) => {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
     droppedFiles(event.dataTransfer)
-      .then(async ({ files }) => (await templates.takeDrop(files)) || add(files))
+      .then(async ({ files }) => (await templates.takeDrop(files)) || addFiles(files))
       .catch(context.showError);
   });
 
-  /** @param {File[] | Preset} from */
-  async function add(from) {
-    others = await context.slots();
-    const slot = SLOTS.find((each) => !others.has(each) && !loading.has(each));
-    if (!slot) {
-      problem.textContent = "Four tokenizers are the most. Remove one first.";
-      return;
+  /** @param {File[]} files They may be several tokenizers, such as a GGUF and its source. */
+  async function addFiles(files) {
+    // They go by number, because two files of one drop may have the same name.
+    const numbered = files.map((blob, at) => ({ name: String(at), blob }));
+    const options = { files: numbered, keep: true, label: "Looking at the files" };
+    const groups = await context
+      .request("compare.divide", { paths: files.map(pathOf) }, options)
+      .catch(context.showError);
+    await add(...(groups || []).map((group) => group.flatMap((at) => files[at] ?? [])));
+  }
+
+  /** @param {...(File[] | Preset)} tokenizers */
+  async function add(...tokenizers) {
+    const left = [];
+    for (const from of tokenizers) {
+      others = await context.slots();
+      const slot = SLOTS.find((each) => !others.has(each) && !loading.has(each));
+      if (!Array.isArray(from) && isAdded(from)) continue;
+      if (slot) {
+        loading.set(slot, from);
+        await context.load(slot, from);
+        loading.delete(slot);
+      } else {
+        left.push(Array.isArray(from) ? from.slice(0, 1).map(pathOf).join() : from.name);
+      }
     }
-    loading.add(slot);
-    await context.load(slot, from);
-    loading.delete(slot);
+    const most = "Four tokenizers are the most; remove one first.";
+    leftOut.textContent = left.length > 0 ? `Not added: ${left.join(", ")}. ${most}` : "";
     await refresh();
+  }
+
+  /** @param {Preset} preset */
+  function isAdded(preset) {
+    const held = [...others.values()].map(({ source }) => source);
+    return (
+      [...loading.values()].includes(preset) ||
+      held.some(({ kind, name }) => kind === "preset" && name === preset.name)
+    );
   }
 
   /** @param {string} slot */
   function remove(slot) {
     context.unload(slot);
+    leftOut.textContent = "";
     counts.focus();
     refresh();
   }
@@ -98,19 +146,21 @@ export function makeTab(context) {
   }
 
   async function refresh() {
-    reading.hidden = context.inputs().settings.reader === "file";
+    const { reader, lowercase } = context.inputs().settings;
+    for (const choice of readers) choice.ariaPressed = String(choice.value === reader);
     others = await context.slots();
     if (rows.childElementCount !== others.size + 1) drawRows([]);
     await templates.refresh(others);
     const answer = await ask("compare.verdicts", query(), { label: "Comparing" });
     if (!answer) return;
     drawRows(answer.tokenizers);
+    reading.hidden = !answer.two_readers;
     result.hidden = others.size === 0;
     if (result.hidden) return;
     verdicts.replaceChildren(
       ...[...others.values()].flatMap(({ source }, at) => {
         const compared = answer.tokenizers[at + 1];
-        return compared ? drawVerdict(at + 1, source.name, compared) : [];
+        return compared ? drawVerdict(at + 1, source.name, compared, lowercase) : [];
       }),
     );
     await lines.show(answer.blocks, others.size + 1);
@@ -137,20 +187,25 @@ function drawRow(at, { source, info }, entry, onRemove) {
   const title = element("div", {}, element("span", { class: `chip c${at}` }, LETTERS.charAt(at)));
   title.append(name);
   if (onRemove) {
-    const remove = button("", onRemove);
+    const remove = element("button", { type: "button" });
+    // The second click of a double click would fall on the row that has moved up.
+    remove.addEventListener("click", (click) => click.detail < 2 && onRemove());
     remove.className = "quiet close";
     remove.ariaLabel = `Remove ${source.name}`;
     title.append(remove);
   }
   const row = element("tr", {}, element("th", { scope: "row" }, title));
   if (!entry) return row;
-  const template = entry.template.map((piece, index) => (piece ? chip(piece, index) : " … "));
+  const template = entry.template.map((piece, index) =>
+    typeof piece === "string" ? ` ${piece} ` : chip(piece, index),
+  );
+  const isPlain = entry.template.length === 1 && typeof entry.template[0] === "string";
   row.append(
     element("td", {}, grouped(entry.tokens)),
     element("td", {}, entry.bytes_per_token.toFixed(2)),
     element("td", {}, grouped(entry.unknowns)),
     element("td", {}, entry.exact ? "exact" : "changed"),
-    element("td", {}, ...(entry.template.some(Boolean) ? template : ["none"])),
+    element("td", {}, ...(isPlain ? ["none"] : template)),
   );
   return row;
 }

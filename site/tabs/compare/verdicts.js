@@ -12,13 +12,19 @@ import { LETTERS } from "./lined-up.js";
  * @param {number} at The tokenizer's place among those compared.
  * @param {string} name
  * @param {ComparedTokenizer} compared
+ * @param {boolean} lowercase It applies to the user's text only.
  */
-export function drawVerdict(at, name, { on_text: text, on_any_text: file }) {
+export function drawVerdict(at, name, { on_text: text, on_any_text: file }, lowercase) {
   const title = element("h3", {}, letter(at), " ", element("bdi", {}, name), " against A");
   if (!text || !file) return title;
   const lines = facts([
-    ["on your text", ...onText(text)],
-    ["on any text", ...onAnyText(file, at), ...storedSettings(file), ...differences(file)],
+    [`on your text${lowercase ? ", lowercased" : ""}`, ...onText(text)],
+    [
+      `on any text${lowercase ? ", without Lowercase" : ""}`,
+      ...onAnyText(file, at),
+      ...file.exceptions.map((sentence) => element("p", { class: "note warn" }, sentence)),
+      ...differences(file),
+    ],
   ]);
   return element("div", { class: "verdict" }, title, lines);
 }
@@ -35,8 +41,12 @@ function onText({ kind, places, passage, index }) {
   switch (kind) {
     case "same":
       return said("good", "The same ids", "");
+    case "order":
+      return said("bad", "Different ids", "The templates do not put the texts in the same order.");
     case "template":
-      return said("warn", "Different templates", "The text’s own ids are the same.");
+      return said("warn", "Different templates", "The ids differ, but not the text’s own.");
+    case "padding":
+      return said("warn", "Different padding", "The pad token has another id here, or none.");
     case "type ids":
       return said("warn", "Different type ids", "The ids are the same.");
     case "ids":
@@ -54,14 +64,20 @@ function onText({ kind, places, passage, index }) {
  * @param {FileVerdict} verdict
  * @param {number} at
  */
-function onAnyText({ witness, may_change_ids: mayChange }, at) {
+function onAnyText({ kind, witness }, at) {
   if (witness) {
-    const text = spelled(witness.text);
-    return [...said("bad", "Not the same", "The ids differ on "), text, ...sides(witness, at)];
+    const [first = "", second] = witness.texts;
+    const texts =
+      second === undefined
+        ? [spelled(first)]
+        : ["the pair ", spelled(first), " and ", spelled(second)];
+    return [...said("bad", "Not the same", "The ids differ on "), ...texts, ...sides(witness, at)];
   }
-  return mayChange
-    ? said("warn", "May differ", "The files differ, but no text was found that shows it.")
-    : said("good", "Always the same", "Nothing that decides the ids differs.");
+  if (kind === "same")
+    return said("good", "Always the same", "Nothing that decides the ids differs.");
+  return kind === "same but"
+    ? said("warn", "The same, with exceptions", "")
+    : said("warn", "May differ", "The files differ, but no text was found that shows it.");
 }
 
 /**
@@ -76,13 +92,6 @@ function sides({ pieces }, at) {
     const shown = tokens.length > 0 ? tokens : ["no tokens"];
     return element("div", { class: "witness chips" }, letter(number ? at : 0), ...shown);
   });
-}
-
-/** @param {FileVerdict} verdict */
-function storedSettings({ stored_settings: names }) {
-  if (names.length === 0) return [];
-  const sentence = `The files store different ${names.join(" and ")}, which is left off here.`;
-  return [element("p", { class: "note warn" }, sentence)];
 }
 
 /** @param {FileVerdict} verdict */

@@ -1,7 +1,7 @@
 """The search for the fewest causes that turn the right ids into another runtime's."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from copy import copy
 from functools import cache
@@ -23,7 +23,7 @@ CHARACTER_BUDGET = 2_000_000
 """Each suspect is tried alone on any text; combinations stop when this much has been encoded."""
 
 # These causes explain almost any token lost or gained at an end, so they are ranked last.
-_VAGUE = ("truncation", "padding")
+VAGUE = ("truncation", "padding")
 _LONG_WORD = re.compile(r"(?<!\S)\S{2000}")
 
 Causes = tuple[Cause, ...]
@@ -36,20 +36,34 @@ def find_causes(
     given: list[int],
     templated: bool,
     on_progress: Callable[[float], object],
+    ruled_out: Collection[Cause] = (),
 ) -> tuple[list[Causes], bool]:
     """The smallest sets of causes, the likeliest first, and whether every combination was tried.
 
     `texts` is one text or a pair. `templated` says whether the right ids have special tokens added.
+    The suspects with a cause in `ruled_out` are not tried.
     """
     tok = tok if templated else twin(tok, post_processors=None)
-    search = _Search(tok, texts, given)
+    search = _Search(tok, texts, given, ruled_out)
     potent = search.try_each(on_progress)
     for cause, theirs in _transformers_pipelines(tok, texts, templated):
-        other = _Search(theirs, texts, given)
+        other = _Search(theirs, texts, given, ruled_out)
         other.try_each(on_progress)
         search.found[:0] = [(cause, *causes) for causes in other.found]
     complete = search.try_combinations(potent, on_progress)
     return _likeliest(search.found), complete
+
+
+def act_out(
+    tok: Tokenizer, texts: list[str], given: list[int], templated: bool, causes: Collection[Cause]
+) -> list[Causes]:
+    """Whether causes that were found for one text hold for another: the sets that give `given`.
+
+    Only the suspects among `causes` are tried, all at once, with any template, cut and padding.
+    """
+    search = _Search(tok if templated else twin(tok, post_processors=None), texts, given)
+    search.try_known(causes)
+    return _likeliest(search.found)
 
 
 def _transformers_pipelines(
@@ -73,14 +87,20 @@ def _transformers_pipelines(
 
 
 class _Search:
-    def __init__(self, tok: Tokenizer, texts: list[str], given: list[int]) -> None:
+    def __init__(
+        self, tok: Tokenizer, texts: list[str], given: list[int], ruled_out: Collection[Cause] = ()
+    ) -> None:
         self.found: list[Causes] = []
         self._tok, self._texts = tok, texts
-        self._suspects = suspects_for(tok, texts)
+        self._suspects = [each for each in suspects_for(tok, texts) if each.cause not in ruled_out]
         self._framing = FramingSearch(tok, given, pair=len(texts) > 1)
         self._own_ids = _own_ids_function(tok, texts)
         self._rewired: dict[Combination, Tokenizer] = {(): tok}
         self._seen: set[tuple[tuple[int, ...], ...]] = set()
+
+    def try_known(self, causes: Collection[Cause]) -> None:
+        """Try the suspects that have these causes, together."""
+        self._try(tuple(suspect for suspect in self._suspects if suspect.cause in causes))
 
     def try_each(self, on_progress: Callable[[float], object]) -> set[Suspect]:
         """Try no suspect, then each alone. Returns those that gave new ids."""
@@ -167,7 +187,7 @@ def _likeliest(found: list[Causes]) -> list[Causes]:
     """The smallest sets, one for each choice of names, with the vaguest last."""
     fewest = min(map(len, found), default=0)
     by_names: dict[tuple[str, ...], Causes] = {}
-    for causes in sorted(found, key=lambda causes: sum(c.name in _VAGUE for c in causes)):
+    for causes in sorted(found, key=lambda causes: sum(c.name in VAGUE for c in causes)):
         if len(causes) == fewest:
             by_names.setdefault(tuple(cause.name for cause in causes), causes)
     return list(by_names.values())

@@ -2,26 +2,30 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import groupby, product
+from itertools import product
 from typing import Literal, NamedTuple, TypedDict
 
 from tokweb.analysis.compare import Comparison, Entry, Group, entry_for
-from tokweb.analysis.diff_tokenizers import diff_tokenizers
 from tokweb.display.pieces import Piece, Speller
+from tokweb.display.settings import pad_id_of
 from tokweb.errors import EncodeError
+from tokweb.page.batch import batch_of
 from tokweb.page.excerpts import shortened
 from tokweb.page.passages import passages_of
 from tokweb.page.session import Session
+from tokweb.page.tabs.compare.any_text import FileVerdict, file_verdict, has_two_readers
+from tokweb.page.tabs.compare.drops import divide
+from tokweb.pipeline.pipeline import lay_out
+from tokweb.pipeline.rows import TextRun
 from tokweb.tokenizer import Tokenizer
 
 BLOCK = 100
 MOST_IN_GROUP = 200
 
 _MOST_IN_TEMPLATE = 12
-_AROUND_DIFFERENCE = 6
 _LINES_BETWEEN_REPORTS = 500
 
-_Kind = Literal["same", "template", "type ids", "ids", "vocabulary"]
+_Kind = Literal["same", "order", "template", "type ids", "padding", "ids", "vocabulary"]
 
 
 class TextVerdict(TypedDict):
@@ -36,25 +40,6 @@ class TextVerdict(TypedDict):
     """Of the first difference among that passage's own tokens."""
 
 
-class Witness(TypedDict):
-    """A short text on which two tokenizers give other ids."""
-
-    text: str
-    pieces: list[list[Piece]]
-    """Each one's tokens around the first difference."""
-
-
-class FileVerdict(TypedDict):
-    """How a tokenizer differs from the first one, whatever the text."""
-
-    differences: list[tuple[str, str]]
-    """The part that differs, and how."""
-    may_change_ids: bool
-    witness: Witness | None
-    stored_settings: list[str]
-    """Which of padding and truncation the files store differently. The rest leaves both off."""
-
-
 class ComparedTokenizer(TypedDict):
     """One tokenizer's counts, of its own tokens in all the rows."""
 
@@ -62,8 +47,8 @@ class ComparedTokenizer(TypedDict):
     bytes_per_token: float
     unknowns: int
     exact: bool
-    template: list[Piece | None]
-    """None stands for a text."""
+    template: list[Piece | str]
+    """A string names a text."""
     on_text: TextVerdict | None
     """None for the first, as is `on_any_text`."""
     on_any_text: FileVerdict | None
@@ -72,6 +57,8 @@ class ComparedTokenizer(TypedDict):
 class ComparedTokenizers(TypedDict):
     tokenizers: list[ComparedTokenizer]
     blocks: int
+    two_readers: bool
+    """Whether to offer the switch between the files' ids and transformers'."""
 
 
 class GroupTokens(TypedDict):
@@ -114,9 +101,13 @@ class _Place(NamedTuple):
 
 
 class _Template(NamedTuple):
-    ids: list[int | None]
-    """None stands for a text."""
+    ids: list[int | str]
+    """A string names a text."""
     type_ids: list[int]
+
+    @property
+    def texts(self) -> list[str]:
+        return [each for each in self.ids if isinstance(each, str)]
 
 
 class _Compared:
@@ -126,6 +117,7 @@ class _Compared:
         self.tokenizers = [session.tokenizer(slot) for slot in slots]
         self.places = list(_places(session, self.tokenizers))
         self.templates = [_template(session, tok) for tok in self.tokenizers]
+        self.pad_ids = [_pad_id(session, slot) for slot in slots]
         ids = {id for place in self.places for id in place.comparison.entries[0].ids}
         self.shares_vocabulary = [
             _mean_the_same(self.tokenizers[0], tok, ids) for tok in self.tokenizers
@@ -172,8 +164,14 @@ class _Compared:
             alike = (group.same_ids if shares else group.same_cuts for group in both.groups)
             verdict["places"] += sum(not same for same in alike)
         ours, theirs = self.templates[0], self.templates[number]
-        if verdict["kind"] == "same" and ours != theirs:
-            verdict["kind"] = "type ids" if ours.ids == theirs.ids else "template"
+        beside_own_ids: dict[_Kind, bool] = {
+            "order": ours.texts != theirs.texts,
+            "template": ours.ids != theirs.ids,
+            "padding": self.pad_ids[0] not in (None, self.pad_ids[number]),
+            "type ids": ours.type_ids != theirs.type_ids,
+        }
+        if verdict["kind"] == "same":
+            verdict["kind"] = next((kind for kind, so in beside_own_ids.items() if so), "same")
         return verdict
 
 
@@ -194,14 +192,18 @@ def verdicts(session: Session, *, slots: list[str], differing: bool = False) -> 
             bytes_per_token=size / tokens if tokens else 0.0,
             unknowns=sum(entry.unknowns for entry in entries),
             exact=all(entry.exact for entry in entries),
-            template=[None if id is None else speller.piece(id, "special") for id in template],
+            template=[
+                id if isinstance(id, str) else speller.piece(id, "special") for id in template
+            ],
             on_text=compared.verdicts[number],
-            on_any_text=_file_verdict(session, slots[0], slots[number]) if number else None,
+            on_any_text=file_verdict(session, (slots[0], slots[number])) if number else None,
         )
 
     shown = len(_shown(compared, differing)) if len(slots) > 1 else 0
     return ComparedTokenizers(
-        tokenizers=list(map(counted, range(len(slots)))), blocks=-(-shown // BLOCK)
+        tokenizers=list(map(counted, range(len(slots)))),
+        blocks=-(-shown // BLOCK),
+        two_readers=len(slots) > 1 and has_two_readers(session, slots),
     )
 
 
@@ -234,34 +236,6 @@ def groups(
         list(map(drawn, range(number * BLOCK, min(len(shown), (number + 1) * BLOCK))))
         for number in range(start, end)
     ]
-
-
-def _file_verdict(session: Session, first: str, other: str) -> FileVerdict:
-    def compute() -> FileVerdict:
-        # With stored padding every text would differ, which would hide a worse difference.
-        a, b = session.tokenizer(first), session.tokenizer(other)
-        diff = diff_tokenizers(a, b, on_progress=lambda done: session.progress("Comparing", done))
-        witness = None
-        if diff.witness is not None:
-            index = diff.index or 0
-            shown = slice(max(0, index - _AROUND_DIFFERENCE), index + _AROUND_DIFFERENCE)
-            sides = zip((Speller(a), Speller(b)), diff.ids, strict=True)
-            pieces = [list(map(speller.piece, ids[shown])) for speller, ids in sides]
-            witness = Witness(text=diff.witness, pieces=pieces)
-        ours, theirs = session.spec(first), session.spec(other)
-        return FileVerdict(
-            differences=[(each.part, each.message) for each in diff.differences],
-            may_change_ids=bool(diff.parts_affecting_ids),
-            witness=witness,
-            stored_settings=[
-                name
-                for name in ("padding", "truncation")
-                if getattr(ours, name) != getattr(theirs, name)
-            ],
-        )
-
-    name = f"file verdict, lowercase={session.settings.lowercase}"
-    return session.remember_about((first, other), name, compute)
 
 
 def _compared(session: Session, slots: list[str]) -> _Compared:
@@ -323,21 +297,24 @@ def _mean_the_same(first: Tokenizer, other: Tokenizer, ids: set[int]) -> bool:
 
 
 def _template(session: Session, tok: Tokenizer) -> _Template:
-    """What `tok` puts around the page's text or pair, as seen on the longest passages."""
-    text, *second = (max(passages.texts, key=len) for passages in passages_of(session))
-    encoding = tok.encode(
-        text, second[0] if second else None, add_special_tokens=session.settings.special_tokens
-    )
-    columns = encoding.ids, encoding.special_tokens_mask, encoding.type_ids
-    marked = (
-        (id if placed else None, type_id) for id, placed, type_id in zip(*columns, strict=True)
-    )
+    """What `tok` puts around the page's text or pair, and in which order it puts the texts."""
+    names = ["…"] if len(session.texts) == 1 else ["first", "second"]
+    row = lay_out(tok.spec, [1] * len(names), add_special_tokens=session.settings.special_tokens)
     template = _Template([], [])
-    for (id, type_id), run in groupby(marked):
-        repeats = 1 if id is None else len(list(run))
-        template.ids.extend([id] * repeats)
-        template.type_ids.extend([type_id] * repeats)
+    for run in row.runs:
+        template.ids.extend([names[run.source]] if isinstance(run, TextRun) else run.ids)
+        template.type_ids.extend([run.type_id] * run.size)
     return template
 
 
-REQUESTS = (verdicts, groups)
+def _pad_id(session: Session, slot: str) -> int | None:
+    """The id that the page's pad token has in this tokenizer, while the page pads any row."""
+    if not session.settings.wants_padding:
+        return None
+    batch = batch_of(session)
+    if batch.width <= min(batch.sizes):
+        return None
+    return pad_id_of(session.settings.pad_token, session.stored(slot), session.spec(slot))
+
+
+REQUESTS = (verdicts, groups, divide)
