@@ -6,7 +6,7 @@ import { mountDrop } from "./panels/drop.js";
 import { mountExports } from "./panels/exports.js";
 import { mountGrid } from "./panels/grid.js";
 import { mountIds } from "./panels/ids.js";
-import { mountInspect, openDataFiles } from "./panels/inspect.js";
+import { mountInspect } from "./panels/inspect.js";
 import { mountMode } from "./panels/mode.js";
 import { mountNotebookLink } from "./panels/notebook-link.js";
 import { mountReaders } from "./panels/readers.js";
@@ -25,6 +25,7 @@ import { recoverFromHalts } from "./state/recovery.js";
 import { Visit } from "./state/visit.js";
 import { Workbench } from "./state/workbench.js";
 import { byId } from "./widgets/dom.js";
+import { onPick } from "./widgets/file-input.js";
 
 /** @type {Promise<Site>} */
 const site = fetchOwn("site.json").then((response) => response.json());
@@ -45,18 +46,27 @@ mountReaders(bench);
 mountDecode(bench);
 mountExports(bench);
 mountText(bench, pointer);
-mountMode(bench, pointer);
+const openData = mountMode(bench, pointer);
 mountSettings(bench);
 mountTokenizer(bench);
 mountUndoOfText(bench);
 mountRecent(bench, autosave);
-mountDrop(bench, (files) => begun.then(() => openDataFiles(files)));
+mountDrop(bench, openDataOnceBegun);
 byId("forget").addEventListener("click", () => bench.track(visit.forget()));
 
 /** @param {Site} site */
 function mountSite(site) {
   mountSources(bench, site);
   if (site.notebook) mountNotebookLink(site.notebook);
+}
+
+/**
+ * The workspace that the visit begins with would otherwise put its own mode back.
+ * @param {File[]} files
+ */
+async function openDataOnceBegun(files) {
+  await begun;
+  await openData(files);
 }
 
 async function begin() {
@@ -67,3 +77,4 @@ async function begin() {
 }
 
 const begun = bench.track(begin());
+onPick(byId("data-file", HTMLInputElement), (files) => bench.track(openDataOnceBegun(files)));

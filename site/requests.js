@@ -35,6 +35,31 @@
  *   "export.result": {args: {tokenizer?: string | null}, result: Blob},
  *   "pickles.dump": {args: {slot: string}, result: Blob},
  *   "pickles.load": {args: {slot: string}, result: null},
+ *   "data.choices": {args: Record<string, never>, result: DataChoices},
+ *   "data.read_file": {args: {purpose: "audit" | "download" | "browse", encoding: string | null}, result: DataOpened},
+ *   "data.columns": {args: {purpose: "audit" | "download" | "browse", names: string[]}, result: string[]},
+ *   "data.read_rows": {args: {purpose: "audit" | "download" | "browse", names: string[], first_row: number}, result: DataOpened},
+ *   "data.next_part": {args: {purpose: "audit" | "download" | "browse"}, result: Blob},
+ *   "data.share_read": {args: {purpose: "audit" | "download" | "browse"}, result: number},
+ *   "data.job": {args: {purpose: "audit" | "download" | "browse"}, result: Blob},
+ *   "data.take_job": {args: Record<string, never>, result: null},
+ *   "data.work": {args: {purpose: "audit" | "download" | "browse"}, result: Blob},
+ *   "data.begin": {args: {slots: [string, string][], options: DataOptions}, result: boolean},
+ *   "data.add": {args: Record<string, never>, result: boolean},
+ *   "data.finish": {args: Record<string, never>, result: boolean},
+ *   "data.forget": {args: Record<string, never>, result: null},
+ *   "data.report": {args: {batch_size: number}, result: DataReport},
+ *   "data.try_length": {args: {max_length: number | null, batch_size: number}, result: string[]},
+ *   "data.find_row": {args: {filter: RowFilter, position: number}, result: DataPlace},
+ *   "data.open_row": {args: {index: number, filter: RowFilter}, result: DataRow},
+ *   "data.tokens": {args: {sequence: number, start: number, end: number}, result: DataToken[]},
+ *   "data.report_file": {args: {format: "json" | "csv", batch_size: number, complete: boolean}, result: Blob},
+ *   "data.begin_download": {args: {writes: "ids" | "rows", names_files: boolean}, result: boolean},
+ *   "data.write": {args: Record<string, never>, result: Blob},
+ *   "data.rejects": {args: Record<string, never>, result: Blob},
+ *   "data.write_packs": {args: Record<string, never>, result: Blob},
+ *   "data.end_download": {args: {name: string}, result: DataWritten},
+ *   "data.fill": {args: {fillers: string[]}, result: Blob},
  *   "chat.own_templates": {args: Record<string, never>, result: Record<string, string>},
  *   "chat.usual_template": {args: Record<string, never>, result: UsualTemplate},
  *   "chat.report": {args: Record<string, never>, result: ChatReport},
@@ -57,16 +82,6 @@
  *   "file.entries": {args: {query: string, type: string, start: number, end: number}, result: VocabularyEntry[]},
  *   "file.convert": {args: {format: "json" | "gguf", lossy?: boolean}, result: Conversion},
  *   "file.converted": {args: {format: "json" | "gguf", lossy?: boolean}, result: Blob},
- *   "data.begin": {args: {slots: [string, string][], max_length: number | null, field: string | null, template: string | null}, result: boolean},
- *   "data.forget": {args: Record<string, never>, result: null},
- *   "data.read_file": {args: {encoding: string | null}, result: DataOpened},
- *   "data.columns": {args: {names: string[]}, result: string[]},
- *   "data.read_rows": {args: {first_row: number}, result: DataOpened},
- *   "data.step": {args: Record<string, never>, result: DataProgress},
- *   "data.report": {args: {batch_size: number}, result: DataReport},
- *   "data.try_length": {args: {max_length: number | null, batch_size: number}, result: string[]},
- *   "data.sample": {args: {file: string, row: number, finding: string}, result: DataSample},
- *   "data.download": {args: {format: "json" | "csv", batch_size: number, complete: boolean}, result: Blob},
  * }} Requests
  */
 
@@ -155,11 +170,25 @@
  */
 
 /**
+ * @typedef {object} DataChoices
+ * @property {string[]} templates
+ * @property {string[]} keepable
+ */
+
+/**
+ * @typedef {object} DataExample
+ * @property {string} file
+ * @property {number} row
+ * @property {string} detail
+ */
+
+/**
  * @typedef {object} DataFinding
  * @property {string} name
+ * @property {"error" | "warning" | "note"} severity
  * @property {number} count
- * @property {string} advice
- * @property {DataRow[]} rows
+ * @property {string} message
+ * @property {DataExample[]} examples
  */
 
 /**
@@ -169,21 +198,40 @@
  */
 
 /**
- * @typedef {object} DataProgress
- * @property {number} fraction
- * @property {boolean} done
+ * @typedef {object} DataOptions
+ * @property {"assistant" | "last" | "each" | "all"} train_on
+ * @property {number | null} max_length
+ * @property {"drop" | "cut"} too_long
+ * @property {boolean} pack
+ * @property {boolean} add_eos
+ * @property {string[]} keep
+ * @property {string} variables
+ * @property {string | null} template
+ * @property {string | null} field
+ * @property {boolean | null} prompt_as_chat
+ */
+
+/**
+ * @typedef {object} DataPlace
+ * @property {number} count
+ * @property {number} position
+ * @property {number | null} index
+ * @property {number} part
  */
 
 /**
  * @typedef {object} DataReport
- * @property {number} rows
  * @property {number} tokens
+ * @property {number} written
+ * @property {number} rejected
  * @property {string} headline
- * @property {string[]} notes
+ * @property {string[]} scope
+ * @property {string} output
  * @property {string} spread
  * @property {DataBar[]} bars
  * @property {string[][]} scripts
  * @property {DataFinding[]} findings
+ * @property {string[]} damaged
  * @property {string[][]} comparison
  * @property {string[]} warnings
  */
@@ -191,15 +239,37 @@
 /**
  * @typedef {object} DataRow
  * @property {string} file
- * @property {number} row
- * @property {string} detail
- * @property {boolean} opens
+ * @property {number} number
+ * @property {boolean} is_rejected
+ * @property {ShownFinding[]} findings
+ * @property {DataSequence[]} sequences
+ * @property {number} first_shown
+ * @property {string} source
  */
 
 /**
- * @typedef {object} DataSample
- * @property {"text" | "decoded" | "chat"} kind
- * @property {string} content
+ * @typedef {object} DataSequence
+ * @property {string} title
+ * @property {string} summary
+ * @property {number} tokens
+ * @property {number | null} cut_at
+ */
+
+/**
+ * @typedef {object} DataToken
+ * @property {Piece} piece
+ * @property {number | null} label
+ * @property {TurnMark} mark
+ * @property {boolean} is_cut
+ */
+
+/**
+ * @typedef {object} DataWritten
+ * @property {number} written
+ * @property {number} rejected
+ * @property {string} sentence
+ * @property {string} metadata
+ * @property {string[]} fillers
  */
 
 /**
@@ -309,7 +379,7 @@
  * @property {string} text
  * @property {string | null} pair
  * @property {Settings} settings
- * @property {"text" | "chat"} mode
+ * @property {"text" | "chat" | "data"} mode
  * @property {string} conversation
  * @property {boolean} generation_prompt
  * @property {string | null} template
@@ -434,6 +504,14 @@
  * @property {ChangeCounts} counts
  * @property {number} tokens_cut
  * @property {number} rows_cut
+ */
+
+/**
+ * @typedef {object} RowFilter
+ * @property {"all" | "written" | "rejected" | "finding" | "note" | "lengths"} kind
+ * @property {string} [name]
+ * @property {number} [start]
+ * @property {number} [stop]
  */
 
 /**

@@ -50,6 +50,7 @@
  * @property {boolean} [quiet] Leave the status at `ready`, unless it takes long.
  * @property {string} [label] What the status says if it takes long.
  * @property {() => boolean} [stopGently] Stop calls this first, and spares Python if it gives true.
+ * @property {number} [patience] Seconds that the watchdog waits beyond its usual time.
  * @property {NamedFile[]} [files] Python finds these in `session.files`.
  */
 
@@ -63,11 +64,8 @@
  * What the panels below the first screen get from the page.
  * @typedef {object} Context
  * @property {() => Inputs} inputs
- * @property {(changes: InputChanges, by: string) => void} replaceInputs Show something
- *   else on the first screen. The user is offered their own text back.
  * @property {(name: string) => import("./state/tab-states.js").TabState} stateOf What the tab of
  *   this name keeps in the workspace.
- * @property {(listener: (files: File[]) => void) => void} onDataFiles Data sets were dropped.
  * @property {() => Promise<Map<string, Loaded>>} slots The extra tokenizers, in the order added.
  *   They are part of the workspace, and after a reload the first call loads them.
  * @property {(reader: Settings["reader"]) => void} chooseReader For the whole page.

@@ -22,6 +22,7 @@ Remedy = Literal[
     "split",
     "template",
     "token",
+    "transformers ids",
     "truncation",
     "without class",
 ]
@@ -57,6 +58,7 @@ IN_PYTHON: Wording = {
     "template": "load it with its tokenizer_config.json or chat_template.jinja, or give one with "
     "template=",
     "token": "To give a token, pass token=... or set HF_TOKEN",
+    "transformers ids": "for those ids, use AutoTokenizer",
     "truncation": "pass truncation=True",
     "without class": "Use tokweb.load to read the files as they are, though the ids may differ "
     "from transformers'",

@@ -189,7 +189,8 @@ export class Engine {
     if (!job.options.standalone) await this.#restoreSlots(thread);
     if (job.stale) return null;
     const request = { name: job.name, args: job.args, ...this.#news(thread) };
-    return (await this.#call(thread, { request, files: job.options.files ?? [] })).result;
+    const { files = [], patience } = job.options;
+    return (await this.#call(thread, { request, files }, patience)).result;
   }
 
   /** @param {Thread} thread */
@@ -245,8 +246,9 @@ export class Engine {
   /**
    * @param {Thread} thread
    * @param {Call} call
+   * @param {number} [extraSeconds]
    */
-  async #call(thread, call) {
+  async #call(thread, call, extraSeconds = 0) {
     const files = [...call.files, ...[...this.#slots.values()].flatMap((source) => source.files)];
     const bytes = files.reduce((sum, file) => sum + file.blob.size, 0);
     const { mode, text, pair, conversation, template, settings } = this.#inputs ?? {};
@@ -257,6 +259,7 @@ export class Engine {
     );
     const patience =
       PATIENCE.base +
+      extraSeconds +
       (PATIENCE.perTextMegabyte * characters) / 1e6 +
       (PATIENCE.perFileMegabyte * Math.min(bytes, LARGEST_FILE_READ)) / 1e6;
     const reply = await thread.call(call, patience);

@@ -5,12 +5,25 @@ import { Halt } from "./errors.js";
 // Naming the build lets the service worker serve this page's files even after a redeploy.
 export const BUILD =
   document.querySelector("meta[name=tokweb-build]")?.getAttribute("content") ?? "";
-const SCRIPT = new URL(`worker.js?build=${BUILD}`, import.meta.url);
-// A worker loaded by URL would escape the page's Content-Security-Policy; a blob inherits it.
-// The import is dynamic because Firefox takes a blob's static import past the service worker.
-const LOADER = `import(${JSON.stringify(SCRIPT)})
-  .catch((error) => postMessage({ type: "crash", message: error.message }));`;
-const BOOTSTRAP = URL.createObjectURL(new Blob([LOADER], { type: "text/javascript" }));
+
+/** @type {Map<string, string>} */
+const loaders = new Map();
+
+/**
+ * A worker that posts a `crash` if its script cannot be loaded.
+ * @param {URL} script
+ */
+export function startWorker(script) {
+  const address = `${script}?build=${BUILD}`;
+  // A worker loaded by URL would escape the page's Content-Security-Policy; a blob inherits it.
+  // The import is dynamic because Firefox takes a blob's static import past the service worker.
+  const source = `import(${JSON.stringify(address)})
+    .catch((error) => postMessage({ type: "crash", message: error.message }));`;
+  const loader =
+    loaders.get(address) ?? URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+  loaders.set(address, loader);
+  return new Worker(loader, { type: "module", name: "tokweb" });
+}
 
 /** One worker from its start to its end. It takes one call at a time. */
 export class Thread {
@@ -20,7 +33,7 @@ export class Thread {
   heap = 0;
   /** @type {(label: string, fraction: number | null) => void} */
   onProgress = () => {};
-  #worker = new Worker(BOOTSTRAP, { type: "module", name: "tokweb" });
+  #worker = startWorker(new URL("worker.js", import.meta.url));
   /** @type {{resolve: (reply: any) => void, reject: (halt: Halt) => void} | null} */
   #waiting = null;
   /** @type {Halt | null} */

@@ -13,7 +13,7 @@ const MOST_NAMED = 5;
 /**
  * The whole page takes drops. Python says what each file is, and that decides where it goes.
  * @param {Workbench} bench
- * @param {(files: File[]) => Promise<boolean>} openData False if no tab takes data sets.
+ * @param {(files: File[]) => Promise<void>} openData
  */
 export function mountDrop(bench, openData) {
   const veil = byId("drop-veil");
@@ -36,7 +36,7 @@ export function mountDrop(bench, openData) {
     if (event.defaultPrevented || !dataTransfer || !hasFiles(event)) return;
     event.preventDefault();
     const box = target instanceof Node && byId("pair-field").contains(target) ? "pair" : "text";
-    const onData = target instanceof Element && target.closest("#panel-data") !== null;
+    const onData = bench.inputs.mode === "data";
     routed = bench.track(route(droppedFiles(dataTransfer), box, onData));
   });
 
@@ -70,12 +70,12 @@ export function mountDrop(bench, openData) {
       throw new Error(`That folder goes past ${FOLDER_LIMITS}. Drop the data files themselves.`);
     }
     sayLeftOut(isLonePicture ? [] : [...all("other"), ...all("picture")]);
-    if (data[0] && !(await openData(data))) await openText(bench, data[0], box);
+    if (data.length > 0) await openData(data);
   }
 }
 
 /**
- * Outside Chat mode, a chat_template.jinja is one more file of the user's tokenizer.
+ * In Text mode, a chat_template.jinja is one more file of the user's tokenizer.
  * @param {Workbench} bench
  */
 function takesTemplateAsConfig({ inputs, loaded, tokenizer }) {

@@ -8,20 +8,6 @@ import { download } from "./exports.js";
 import { showNotice } from "./messages.js";
 import { readerChosen } from "./readers.js";
 
-/** @type {((files: File[]) => void) | null} */
-let takeDataFiles = null;
-
-/**
- * Give data sets to the tab that asked for them. False if there is none.
- * @param {File[]} files
- */
-export function openDataFiles(files) {
-  if (!takeDataFiles) return false;
-  takeDataFiles(files);
-  byId("inspect").scrollIntoView({ block: "center" });
-  return true;
-}
-
 /**
  * The tabs below the first screen load last, so that the first ids do not wait for them.
  * @param {Workbench} bench
@@ -39,10 +25,6 @@ export async function mountInspect(bench, pointer, site) {
   /** @type {Context} */
   const context = {
     inputs: () => bench.inputs,
-    replaceInputs: (changes, by) => {
-      bench.replace(changes, by);
-      scrollTo(0, 0);
-    },
     chooseReader: (reader) => readerChosen.emit(reader),
     tokenizer: () => bench.loaded,
     presets: site.presets,
@@ -51,9 +33,6 @@ export async function mountInspect(bench, pointer, site) {
     onForget: (listener) => bench.forgetting.on(listener),
     onTokenClick: (listener) => pointer.clicked.on(listener),
     onSlotLost: (listener) => slots.lost.on(listener),
-    onDataFiles: (listener) => {
-      takeDataFiles = listener;
-    },
     request: (name, args, options) => engine.request(name, args, { ...options, guest: true }),
     slots: () => slots.all(),
     load: (slot, from) =>

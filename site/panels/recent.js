@@ -4,7 +4,7 @@
 /** @import { TextEntry, TokenizerEntry } from "../state/storage/catalogue.js" */
 /** @import { Workbench } from "../state/workbench.js" */
 /** @import { Inputs } from "../types.js" */
-import { contentOf, filledIn, lostContent, ownText } from "../state/inputs.js";
+import { contentOf, filledIn, lostContent, ownContent, ownText } from "../state/inputs.js";
 import { KEPT_OF_EACH, textFacts } from "../state/storage/catalogue.js";
 import { catalogue, storedSource, storedWorkspace } from "../state/storage/shelf.js";
 import { counted } from "../widgets/counts.js";
@@ -100,7 +100,10 @@ export function mountRecent(bench, autosave) {
       const stored = await storedWorkspace(id);
       if (!stored) throw new Error("That text is no longer stored.");
       const settings = { batch: stored.inputs.settings.batch };
-      bench.replace({ ...contentOf(stored.inputs), settings }, "A recent text");
+      const content = contentOf(stored.inputs);
+      // Data mode would not show it.
+      if (content.mode === "data") content.mode = ownContent(stored.inputs).text ? "text" : "chat";
+      bench.replace({ ...content, settings }, "A recent text");
     });
   }
 

@@ -31,7 +31,9 @@ export async function openText(bench, file, box) {
  * @param {"conversation" | "template"} field
  */
 export async function openForChat(bench, file, field) {
-  bench.replace({ mode: "chat", [field]: await readText(file) }, file.name);
+  // Data mode uses the template too.
+  const mode = field === "template" && bench.inputs.mode === "data" ? "data" : "chat";
+  bench.replace({ mode, [field]: await readText(file) }, file.name);
 }
 
 /**

@@ -69,7 +69,7 @@ export function pathOf(file) {
  * What each file is. Null if Python was stopped or did not start, which the page says itself.
  * @param {Engine} engine
  * @param {File[]} files
- * @param {boolean} [onData] They were dropped on the Data tab.
+ * @param {boolean} [onData] They were dropped in Data mode.
  * @returns {Promise<Identified[] | null>}
  */
 export async function identify(engine, files, onData = false) {

@@ -8,8 +8,8 @@
  * @typedef {object} Description
  * @property {"example" | "preset" | "hub" | "files"} kind
  * @property {string} name
- * @property {string} [hash] Of the vocabulary files, a hyphen, and of the config files. A source
- *   gets it when it first loads.
+ * @property {string} [hash] Of the vocabulary files, a hyphen, and of the config files; then, if
+ *   there is one, of generation_config.json. A source gets it when it first loads.
  * @property {string} [split] The split rule of a rank file.
  * @property {string[]} [unfetched] Config files that the Hub was too busy to give.
  */
@@ -21,6 +21,7 @@ export const EXAMPLE = { kind: "example", name: "Example" };
 
 const CONFIG =
   /(tokenizer_config|special_tokens_map|added_tokens|chat_template)[^/]*\.json$|(^|\/)config\.json$|\.jinja$/i;
+const GENERATION_CONFIG = /(^|\/)generation_config\.json$/i;
 const STOCK_NAME = /^(tokenizer|vocab|merges|spiece|sentencepiece|spm)(\.[\w.]+)?$/i;
 const HASH_BYTES = 8;
 const TAG_LENGTH = 6;
@@ -30,7 +31,7 @@ const takenNames = new Map();
 
 /** @param {string} name */
 export function isConfig(name) {
-  return CONFIG.test(name);
+  return CONFIG.test(name) || GENERATION_CONFIG.test(name);
 }
 
 /**
@@ -50,16 +51,27 @@ export function vocabularyHash({ hash }) {
 }
 
 /**
+ * The part of the hash that a link carries. No id depends on generation_config.json, and the links
+ * of earlier releases left it out.
+ * @param {Description} source
+ */
+export function linkedHash({ hash }) {
+  return hash?.split("-").slice(0, 2).join("-");
+}
+
+/**
  * Names and order do not count, so a file is recognised however it was saved.
  * @param {NamedFile[]} files
  * @param {string[]} [used] The files that the loader made the tokenizer from. It may have looked
  *   into others of a folder, which say nothing about the tokenizer.
  */
 export async function hashOf(files, used = []) {
-  const configs = files.filter(({ name }) => isConfig(name));
+  const configs = files.filter(({ name }) => CONFIG.test(name));
+  const generation = files.filter(({ name }) => GENERATION_CONFIG.test(name));
   const others = files.filter(({ name }) => !isConfig(name));
   const read = others.filter(({ name }) => used.includes(name));
-  const hashes = [read.length ? read : others, configs].map(async (group) => {
+  const groups = [read.length ? read : others, configs, ...(generation.length ? [generation] : [])];
+  const hashes = groups.map(async (group) => {
     const each = await Promise.all(group.map(({ blob }) => digest(blob)));
     return digest(new Blob(each.sort()));
   });

@@ -5,7 +5,7 @@
 /** @import { Preset, Site } from "../types.js" */
 /** @import { Fetcher } from "./loading.js" */
 import { exampleSource, presetSource } from "../sources/download.js";
-import { vocabularyHash } from "../sources/source.js";
+import { linkedHash, vocabularyHash } from "../sources/source.js";
 import { catalogue, storedSource } from "./storage/shelf.js";
 
 /**
@@ -22,7 +22,10 @@ export async function fetcherFor(wanted, atHand, site) {
 
   const stored = (await catalogue()).tokenizers.map((entry) => entry.description);
   const known = [...atHand, ...stored];
-  const same = wanted.hash && known.find((each) => each.hash === wanted.hash);
+  const same =
+    wanted.hash &&
+    (known.find((each) => each.hash === wanted.hash) ??
+      known.find((each) => linkedHash(each) === wanted.hash));
   const preset =
     !same && kind === "preset" && (await site).presets.find((one) => one.name === name);
   if (preset) return async (transfer) => ({ ...(await fetchPreset(preset, transfer)), ...options });

@@ -31,7 +31,7 @@ const SAMPLE_CONVERSATION = JSON.stringify(
  * @type {Record<string, ContentField>}
  */
 export const CONTENT_FIELDS = {
-  mode: { blank: "text", accepts: (value) => value === "chat" },
+  mode: { blank: "text", accepts: (value) => value === "chat" || value === "data" },
   pair: { blank: null, accepts: isString, mode: "text", noun: "text" },
   text: { blank: "", accepts: isString, mode: "text", noun: "text" },
   generation_prompt: { blank: false, accepts: (value) => value === true, mode: "chat", json: true },
@@ -142,5 +142,5 @@ export function usesOwnTemplate({ mode, template }) {
  * @param {Inputs} inputs
  */
 export function isBatch({ mode, settings }) {
-  return mode === "text" && settings.batch;
+  return mode !== "chat" && settings.batch;
 }

@@ -7,6 +7,7 @@ import { usesOwnTemplate } from "./inputs.js";
 const SUSPECTS = {
   text: "A regular expression in the tokenizer may be backtracking without end.",
   chat: "The chat template may be looping without end.",
+  data: "The chat template, or a regular expression in the tokenizer, may never end on some row.",
 };
 
 /** @param {Workbench} bench */

@@ -3,7 +3,7 @@
 
 /** @import { Description } from "../sources/source.js" */
 /** @import { Workspace } from "./workspace.js" */
-import { EXAMPLE } from "../sources/source.js";
+import { EXAMPLE, linkedHash } from "../sources/source.js";
 import { CONTENT_FIELDS } from "./inputs.js";
 import { DEFAULT_SETTINGS } from "./settings.js";
 import { workspaceFrom } from "./workspace.js";
@@ -23,7 +23,8 @@ export function writeFragment({ inputs, tokenizer }) {
   for (const name of SOURCE_FIELDS) {
     // Any tokenizer but the user's own files is found by its name.
     const needed = name !== "hash" || tokenizer.kind === "files";
-    if (needed && tokenizer[name]) fields.set(name, tokenizer[name]);
+    const value = name === "hash" ? linkedHash(tokenizer) : tokenizer[name];
+    if (needed && value) fields.set(name, value);
   }
   for (const [name, fallback] of Object.entries(DEFAULT_SETTINGS)) {
     const value = Reflect.get(inputs.settings, name);

@@ -8,7 +8,7 @@
 import { clearNotice, showNotice } from "../panels/messages.js";
 import { exampleSource } from "../sources/download.js";
 import { hubSource } from "../sources/hub.js";
-import { untaggedName } from "../sources/source.js";
+import { linkedHash, untaggedName } from "../sources/source.js";
 import { fetcherFor, isMatch } from "./finding.js";
 import { usesOwnTemplate } from "./inputs.js";
 import { KEEP_SETTINGS } from "./main-tokenizer.js";
@@ -70,7 +70,11 @@ export class StandIn {
       const loaded = await tokenizer.open(fetcher, { ...options, as: "restored" });
       if (loaded && unfinished) {
         this.#bench.pause("This text did not finish last time, so it has not been encoded.");
-      } else if (loaded && wanted.kind === "files" && loaded.source.hash !== wanted.hash) {
+      } else if (
+        loaded &&
+        wanted.kind === "files" &&
+        linkedHash(loaded.source) !== linkedHash(wanted)
+      ) {
         this.#warnOfConfigs(loaded.source);
       }
       await tokenizer.whenOpened();
@@ -126,7 +130,11 @@ export class StandIn {
   #judge(source) {
     const expected = this.#expected;
     NOTICES.forEach(clearNotice);
-    if (expected?.kind !== "files" || source.kind !== "files" || source.hash === expected.hash) {
+    if (
+      expected?.kind !== "files" ||
+      source.kind !== "files" ||
+      linkedHash(source) === linkedHash(expected)
+    ) {
       this.#expected = null;
     } else if (isMatch(source, expected)) {
       this.#warnOfConfigs(source);

@@ -13,7 +13,6 @@ const TABS = [
   import("./check/check.js"),
   import("./compare/compare.js"),
   import("./file/file.js"),
-  import("./data/data.js"),
 ];
 // Awaited here, so that a tab which cannot be fetched fails the import of this module.
 const modules = await Promise.all(TABS);

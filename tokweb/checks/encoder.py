@@ -23,7 +23,10 @@ class Encoder:
         self.tokenizer = self.renderer.tokenizer
         self.landmarks = Landmarks(self.tokenizer, self.renderer.named_tokens)
         has_template = self.renderer.has_template
-        self.reading = Reading(options.field, has_template, options.template is not None)
+        as_chat = options.prompt_as_chat
+        if as_chat is None:
+            as_chat = options.template is not None
+        self.reading = Reading(options.field, has_template, as_chat)
 
     def sequences(self, row: Row) -> list[TrainingSequence]:
         """Raises `ChatError` if the template refuses the row, or `EncodeError`."""

@@ -22,6 +22,8 @@ class RowOptions:
     train_on: TrainOn = "assistant"
     max_length: int | None = None
     too_long: TooLong = "drop"
+    prompt_as_chat: bool | None = None
+    """Whether a prompt and its answer, both strings, are a chat. None: if `template` is given."""
 
     def __post_init__(self) -> None:
         arguments.choice("train_on", self.train_on, get_args(TrainOn))

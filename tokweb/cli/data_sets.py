@@ -47,6 +47,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--no-eos", action="store_true", help="add no eos to texts and completions")
     templates.add_arguments(parser)
+    add(
+        "--prompt-as-chat",
+        action=argparse.BooleanOptionalAction,
+        help="whether a prompt and its completion are a chat; default: only with --template",
+    )
     add("--field", metavar="NAME", help="the field to read, in place of the known ones")
     add("--encoding", metavar="NAME", help="the files' encoding; default: UTF-8")
     add("--jobs", type=positive, default=1, metavar="N", help="how many processes to use")
@@ -61,6 +66,7 @@ def start_run(
         field=args.field,
         template=templates.chosen_template(tokenizers[args.tokenizer], args.template),
         variables=templates.variables(args),
+        prompt_as_chat=args.prompt_as_chat,
         add_eos=not args.no_eos,
         train_on=args.train_on,
         max_length=args.max_length,

@@ -32,6 +32,7 @@ IN_A_TERMINAL: Wording = {
     "template": "give the folder that has its tokenizer_config.json or chat_template.jinja, or "
     "give one with --template FILE",
     "token": "To give a token, set HF_TOKEN",
+    "transformers ids": "for those ids, use --as transformers",
     "truncation": "",
     "without class": "Use --as file to read the files as they are, though the ids may differ "
     "from transformers'",

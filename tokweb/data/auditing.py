@@ -24,6 +24,7 @@ class _Keywords(TypedDict, total=False):
     keep: Collection[str]
     field: str | None
     template: str | None
+    prompt_as_chat: bool | None
     encoding: str | None
     jobs: int
     scheduler: str | None
@@ -50,6 +51,7 @@ def audit(
     keep: Collection[str] = (),
     field: str | None = None,
     template: str | None = None,
+    prompt_as_chat: bool | None = None,
     encoding: str | None = None,
     jobs: int = 1,
     scheduler: str | None = None,
@@ -78,6 +80,7 @@ def audit(
     options = Options(
         field=field,
         template=template,
+        prompt_as_chat=prompt_as_chat,
         variables=variables,
         add_eos=add_eos,
         train_on=train_on,

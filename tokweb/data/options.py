@@ -14,6 +14,9 @@ _NEVER_WRITTEN = (
     table.MIXED.name,
     "mask unknown",
 )
+_ERRORS = dict.fromkeys(check.name for check in table.CHECKS if check.severity == "error")
+KEEPABLE = tuple(name for name in _ERRORS if name not in _NEVER_WRITTEN)
+"""The errors in spite of which a row can be written."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,8 +46,7 @@ def _name_in_a_report(given: str) -> str:
     names = {check.name_in_a_chat.replace("-", " "): check.name for check in table.CHECKS}
     names |= {check.name: check.name for check in table.CHECKS}
     if spelled not in names:
-        errors = {check.name: None for check in table.CHECKS if check.severity == "error"}
-        choices = ", ".join(name for name in errors if name not in _NEVER_WRITTEN)
+        choices = ", ".join(KEEPABLE)
         raise SettingError(f"{quoted(str(given))} is no finding. Those to keep are: {choices}")
     if names[spelled] in _NEVER_WRITTEN:
         raise SettingError(f"a row with {quoted(names[spelled])} cannot be written, so not kept")

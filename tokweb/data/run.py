@@ -7,7 +7,7 @@ from typing import Any
 
 from tokweb.data import readers, workers
 from tokweb.data.audit.report import SideBySide
-from tokweb.data.job import Job
+from tokweb.data.job import Done, Job
 from tokweb.data.parts import Part
 from tokweb.data.totals import Settled, Totals
 from tokweb.errors import SettingError
@@ -40,9 +40,14 @@ class Run:
             results = ((part, job.run(part)) for part in parts)
         with closing(results):
             for part, done in results:
-                settled = [totals.add(part, d) for totals, d in zip(self.totals, done, strict=True)]
+                settled = self.add(part, done)
                 if on_part:
-                    on_part(part, settled[0])
+                    on_part(part, settled)
+
+    def add(self, part: Part, done: list[Done]) -> Settled:
+        """Take in the next part's results. It gives what they add for the first tokenizer."""
+        settled = [totals.add(part, each) for totals, each in zip(self.totals, done, strict=True)]
+        return settled[0]
 
     def finish(self) -> SideBySide:
         """Each tokenizer's report, with the packs that were still open counted too."""

@@ -52,7 +52,7 @@ class Totals:
         if job.options.pack and length is not None:
             self._packer, self.report.output.packs = Packer(length), 0
         for difference in _differences_in_transformers(tok):
-            way_on = job.wording["as transformers"]
+            way_on = job.wording["transformers ids"]
             self.report.add_remark(table.TRANSFORMERS_DIFFERS.name, difference, way_on)
 
     def add(self, part: Part, done: Done) -> Settled:

@@ -31,6 +31,11 @@ _TEMPLATE_ENDINGS = (".jinja", ".jinja2", ".j2")
 _OTHER_TOKENIZER_NAMES = (
     r"(^|[-_.])(vocab|merges)( ?\(\d+\)| copy( \d+)?| \d+)?\.(txt|bpe)$|tokenizer\.json(?!l)"
 )
+_ATTACHABLE = (
+    file_names.TOKENIZER_CONFIG,
+    file_names.SPECIAL_TOKENS_MAP,
+    file_names.GENERATION_CONFIG,
+)
 _CONTROL_BYTE = rb"[\0-\x08\x0e-\x1a\x1c-\x1f]"
 
 
@@ -47,8 +52,8 @@ def identify(session: Session, *, paths: list[str], on_data: bool = False) -> li
     """What each file of the request is, in the company of the others.
 
     The files come in the order of `paths`, which may repeat a name. A path has a slash if its file
-    came in a folder. `on_data` says that they were dropped on the data panel, where plain text is
-    a data set too.
+    came in a folder. `on_data` says that they were dropped in Data mode, where plain text, or one
+    conversation, is a data set too.
     """
     streams = session.files.values()
     files = [in_memory(path, stream) for path, stream in zip(paths, streams, strict=True)]
@@ -94,7 +99,9 @@ def _loose(files: list[File], session: Session, on_data: bool) -> dict[File, Kin
         is_sole = found.count(kind) == 1
         if kind == "text" and len(files) > 1 and _ending(file) != ".txt":
             return "other"
-        if (kind == "text" and on_data) or (kind == "conversation" and not is_sole):
+        if (kind in ("text", "conversation") and on_data) or (
+            kind == "conversation" and not is_sole
+        ):
             return "data"
         if kind == "template" and "tokenizer" in found:
             return "tokenizer"
@@ -217,8 +224,7 @@ def _config_name(file: File) -> str | None:
     if re.search(r"chat_template.*\.jinja$", file.base.lower()):
         return file_names.CHAT_TEMPLATE
     found = detect.configs_in({file.base: file}).files
-    attachable = (file_names.TOKENIZER_CONFIG, file_names.SPECIAL_TOKENS_MAP)
-    return next((name for name in attachable if name in found), None)
+    return next((name for name in _ATTACHABLE if name in found), None)
 
 
 def _unpacked_name(file: File) -> str:

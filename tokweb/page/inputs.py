@@ -14,8 +14,8 @@ class Inputs:
     pair: str | None = None
     """The second text; None while Pair is off."""
     settings: Settings = field(default_factory=Settings)
-    mode: Literal["text", "chat"] = "text"
-    """Whether the two texts are encoded, or the conversation. The other is kept meanwhile."""
+    mode: Literal["text", "chat", "data"] = "text"
+    """Whether the two texts are encoded, or the conversation. Data mode shows neither."""
     conversation: str = ""
     """JSON, in any form that `read_conversation` takes."""
     generation_prompt: bool = False

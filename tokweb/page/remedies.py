@@ -23,6 +23,7 @@ ON_THE_PAGE: Wording = {
     "template": "open it together with its tokenizer_config.json or chat_template.jinja, or drop "
     "a .jinja file on the page",
     "token": "",
+    "transformers ids": "for those ids, choose “As transformers loads it” above",
     "truncation": "",
     "without class": "",
 }

@@ -29,6 +29,7 @@ def prepare(
     as_rows: bool = False,
     field: str | None = None,
     template: str | None = None,
+    prompt_as_chat: bool | None = None,
     encoding: str | None = None,
     jobs: int = 1,
     scheduler: str | None = None,
@@ -49,6 +50,7 @@ def prepare(
     options = Options(
         field=field,
         template=template,
+        prompt_as_chat=prompt_as_chat,
         variables=variables,
         add_eos=add_eos,
         train_on=train_on,

@@ -2,6 +2,7 @@
 
 import json
 from array import array
+from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
 
@@ -40,6 +41,11 @@ def _packed(group: list[Entry]) -> Columns:
         labels += entry.output["labels"]
     sizes = [len(entry.output["input_ids"]) for entry in group]
     return {"input_ids": ids, "labels": labels, "seq_lengths": sizes}
+
+
+def filled(columns: Columns, used: Collection[str]) -> Columns:
+    """The row, with those of the `FILLERS` that other rows use and it lacks."""
+    return columns | {k: v for k, v in FILLERS.items() if k in used and k not in columns}
 
 
 def reject(file: str | None, record: Record, verdict: Verdict) -> Columns:

@@ -33,5 +33,10 @@ def metadata_of(job: Job) -> dict[str, Any]:
     return {"version": FORMAT_VERSION, **hashes, "options": json.loads(json.dumps(plain(options)))}
 
 
+def metadata_file(metadata: dict[str, Any]) -> bytes:
+    """The content of the file that goes beside JSON Lines."""
+    return json.dumps(metadata, indent=2).encode() + b"\n"
+
+
 def _hash(text: str) -> str:
     return sha256(text.encode(errors="surrogatepass")).hexdigest()

@@ -9,7 +9,7 @@ from itertools import accumulate
 from typing import IO, Any, Protocol
 
 from tokweb.data.outputs import Columns
-from tokweb.data.prepare.lines import FILLERS, json_line
+from tokweb.data.prepare.lines import FILLERS, filled, json_line
 from tokweb.runtime.extras import require
 
 METADATA_KEY = "tokweb"
@@ -124,9 +124,8 @@ class FillingWriter:
         self._count += 1
 
     def close(self) -> None:
-        fillers = {name: value for name, value in FILLERS.items() if name in self._used}
         for columns in self._spooled():
-            self._writer.write(columns | {k: v for k, v in fillers.items() if k not in columns})
+            self._writer.write(filled(columns, self._used))
         self._writer.close()
 
     def _spooled(self) -> Iterator[Columns]:

@@ -1,6 +1,5 @@
 """Running a job into its files, which appear whole or not at all."""
 
-import json
 import os
 from array import array
 from collections.abc import Callable, Iterable
@@ -12,7 +11,7 @@ from typing import IO, Any
 from tokweb.data.outputs import Columns
 from tokweb.data.parts import Part
 from tokweb.data.prepare.lines import Layout, json_line, reject
-from tokweb.data.prepare.metadata import metadata_of
+from tokweb.data.prepare.metadata import metadata_file, metadata_of
 from tokweb.data.prepare.result import Prepared
 from tokweb.data.prepare.writers import FillingWriter, JsonLinesWriter, ParquetWriter, Writer
 from tokweb.data.run import Run
@@ -90,7 +89,7 @@ def write(
         )
         if targets.metadata:
             beside = stack.enter_context(atomic.replacing(targets.metadata))
-            beside.write(json.dumps(metadata, indent=2).encode() + b"\n")
+            beside.write(metadata_file(metadata))
         writer = _writer(stack, file, targets, metadata, layout)
         folder = os.path.dirname(os.path.realpath(targets.out))
         writer = FillingWriter(writer, stack.enter_context(TemporaryFile(dir=folder)))

@@ -14,7 +14,7 @@ from tokweb.data.readers import arrow, compression, wrapper
 from tokweb.data.readers.json_array import read_values
 from tokweb.data.readers.lines import read_lines
 from tokweb.data.readers.objects import numbered, read_objects
-from tokweb.data.readers.records import Record
+from tokweb.data.readers.records import LostRest, Record
 from tokweb.data.readers.tables import is_table_in_text, read_table
 from tokweb.errors import LoadError, Remedy, SettingError
 from tokweb.formats.text import encoding_of, refuse_impostor
@@ -218,7 +218,7 @@ def _to_the_damage(records: Iterator[Record]) -> Iterator[Record]:
     except (BadRow, UnicodeError) as error:
         problem = f"{error}; nothing from here on was read"
         remedy: Remedy | None = "encoding" if isinstance(error, UnicodeError) else None
-        yield Record(number + 1, BadRow(problem, remedy=remedy), 0)
+        yield Record(number + 1, LostRest(problem, remedy=remedy), 0)
 
 
 def _size(file: IO[bytes]) -> int:

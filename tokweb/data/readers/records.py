@@ -15,6 +15,10 @@ TOO_DEEP = "it is nested too deeply"
 _UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
 
 
+class LostRest(BadRow):
+    """Damage that hides where the next row starts, so that the rest of the file is not read."""
+
+
 class JsonLine(NamedTuple):
     """A row that is not parsed yet, so that whichever process audits it does that work too."""
 

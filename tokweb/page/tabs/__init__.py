@@ -5,5 +5,4 @@ TABS = (
     "check",
     "compare",
     "file",
-    "data",
 )

@@ -1,11 +1,11 @@
-"""The report for the rows that have been read, as the tab draws it."""
+"""The report for the rows that have been read, as the page draws it."""
 
 from typing import TypedDict
 
 from tokweb.data.audit import printing
+from tokweb.page.data.state import audit_of
 from tokweb.page.session import Session
-from tokweb.page.tabs.data.run import run_of
-from tokweb.results import Example
+from tokweb.results import Finding, Severity
 
 _BARS = 50
 
@@ -18,35 +18,40 @@ class DataBar(TypedDict):
     rows: int
 
 
-class DataRow(TypedDict):
-    """A row that has a finding. One that was not kept does not open."""
+class DataExample(TypedDict):
+    """A row that has a finding."""
 
     file: str
     row: int
     detail: str
-    opens: bool
 
 
 class DataFinding(TypedDict):
-    """One kind of fault, with the first rows that have it."""
+    """An error, a warning or a note, with the first rows that have it. A note may have none."""
 
     name: str
+    severity: Severity
     count: int
-    advice: str
-    rows: list[DataRow]
+    message: str
+    examples: list[DataExample]
 
 
 class DataReport(TypedDict):
     """The first tokenizer's report. Each table's first row is its header."""
 
-    rows: int
     tokens: int
+    written: int
+    rejected: int
     headline: str
-    notes: list[str]
+    scope: list[str]
+    output: str
+    """What `prepare` would write. Its packs are right only once the audit is finished."""
     spread: str
     bars: list[DataBar]
     scripts: list[list[str]]
     findings: list[DataFinding]
+    damaged: list[str]
+    """The files that could not be read to their end."""
     comparison: list[list[str]]
     """Empty with one tokenizer."""
     warnings: list[str]
@@ -54,34 +59,41 @@ class DataReport(TypedDict):
 
 def report(session: Session, *, batch_size: int) -> DataReport:
     """Everything but what depends on the maximum length that is being tried."""
-    run = run_of(session)
-    first, several = run.reports[0], run.by_name if len(run.reports) > 1 else None
-
-    def listed(example: Example) -> DataRow:
-        file, row, detail = example
-        opens = (file, row) in run.kept
-        return DataRow(file=file or "", row=row, detail=detail, opens=opens)
-
+    audit = audit_of(session)
+    first, several = audit.report, audit.run.reports if len(audit.run.totals) > 1 else None
     return DataReport(
-        rows=first.rows,
         tokens=first.tokens,
+        written=first.output.written,
+        rejected=first.output.rejected,
         headline=printing.headline(first),
-        notes=[*printing.scope(first), *(note.text for note in first.notes.values())],
+        scope=printing.scope(first),
+        output=printing.output_sentence(first, "the prepared file gets"),
         spread=printing.spread(first.lengths),
         bars=[DataBar(start=a, stop=b, rows=rows) for a, b, rows in first.lengths.histogram(_BARS)],
         scripts=printing.scripts_table(first),
-        findings=[
-            DataFinding(name=name, count=f.count, advice=f.text, rows=list(map(listed, f.examples)))
-            for name, f in first.findings.items()
-        ],
+        findings=list(map(_shown, (*first.findings.values(), *first.notes.values()))),
+        damaged=audit.damaged,
         comparison=printing.comparison_table(several, batch_size) if several else [],
         warnings=printing.loss_warnings(several) if several else [],
     )
 
 
+def _shown(finding: Finding) -> DataFinding:
+    return DataFinding(
+        name=finding.name,
+        severity=finding.severity,
+        count=finding.count,
+        message=finding.text,
+        examples=[
+            DataExample(file=file or "", row=row, detail=detail)
+            for file, row, detail in finding.examples
+        ],
+    )
+
+
 def try_length(session: Session, *, max_length: int | None, batch_size: int) -> list[str]:
     """What a maximum length would cost, and how much of a batch would then be padding."""
-    lengths = run_of(session).reports[0].lengths
+    lengths = audit_of(session).report.lengths
     cut = [] if max_length is None else [printing.cut_sentence(lengths, max_length)]
     return [*cut, printing.padding_sentence(lengths, batch_size, max_length)]
 

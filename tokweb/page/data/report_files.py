@@ -8,42 +8,41 @@ from typing import Literal
 
 from tokweb.data.audit.lengths import PERCENTILES
 from tokweb.data.audit.report import Report
+from tokweb.page.data.state import Audit, audit_of
 from tokweb.page.session import Session
-from tokweb.page.tabs.data.run import AuditRun, run_of, source_of
 
-_EXCERPT_SIZE = 200
 _FORMULA_SIGNS = tuple("=+-@＝＋－＠")
 
 Cell = str | float
 
 
-def download(
+def report_file(
     session: Session, *, format: Literal["json", "csv"], batch_size: int, complete: bool
 ) -> bytes:
     """The file says whether every row was read."""
-    run = run_of(session)
+    audit = audit_of(session)
+    reports, complete = audit.run.reports, complete and not audit.damaged
     if format == "json":
-        result = run.by_name if len(run.reports) > 1 else run.reports[0]
+        result = reports if len(reports) > 1 else audit.report
         document = result.to_dict(batch_size=batch_size) | {"complete": complete}
         return json.dumps(document, indent=2, ensure_ascii=False).encode(errors="backslashreplace")
     out = io.StringIO()
     writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerows(map(_kept_as_text, cells) for cells in _sheet(run, batch_size, complete))
+    writer.writerows(map(_kept_as_text, cells) for cells in _sheet(audit, batch_size, complete))
     # Without the byte order mark, Excel reads UTF-8 as the machine's old encoding.
     return out.getvalue().encode("utf-8-sig", "backslashreplace")
 
 
-def _sheet(run: AuditRun, batch_size: int, complete: bool) -> Iterator[list[Cell]]:
+def _sheet(audit: Audit, batch_size: int, complete: bool) -> Iterator[list[Cell]]:
     """For each tokenizer, a line for each figure and then one for each listed row."""
     yield ["tokenizer", "item", "value", "file", "row", "detail", "start of the row"]
-    for name, report in run.by_name.items():
+    for name, report in audit.run.reports.items():
         yield [name, "every row was read", "yes" if complete else "no", "", "", "", ""]
         for item, value in _figures(report, batch_size).items():
             yield [name, item, value, "", "", "", ""]
         for finding in report.findings.values():
             for file, row, detail in finding.examples:
-                record = run.kept.get((file, row))
-                excerpt = source_of(record)[:_EXCERPT_SIZE] if record else ""
+                excerpt = audit.excerpts.get((file, row), "")
                 yield [name, finding.name, finding.count, file or "", row, detail, excerpt]
 
 
@@ -74,4 +73,4 @@ def _kept_as_text(cell: Cell) -> Cell:
     return f"'{cell}" if is_formula or not any(map(str.isalpha, cell)) else cell
 
 
-REQUESTS = (download,)
+REQUESTS = (report_file,)

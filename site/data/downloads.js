@@ -1,0 +1,173 @@
+/** @import { Audit } from "./audit.js" */
+/** @import { TrainingFile } from "./training-file.js" */
+import { download } from "../panels/exports.js";
+import { counted } from "../widgets/counts.js";
+import { button, element } from "../widgets/dom.js";
+import { say } from "./status-bar.js";
+import { writeTrainingFile } from "./training-file.js";
+
+const ENDINGS = /(\.(jsonl?|ndjson|csv|tsv|tab|txt|parquet))?(\.(gz|bz2|xz|zstd?))?$/i;
+const KINDS = { ids: "prepared", rows: "clean" };
+
+/**
+ * The card that saves the training files and the report.
+ * @param {object} page
+ * @param {() => number} page.batchSize
+ * @param {() => void} page.onActivity A file has been begun, or is done.
+ */
+export function downloadsView({ batchSize, onActivity }) {
+  /** The audit that is for the options on screen, if there is one. @type {Audit | null} */
+  let audit = null;
+  /** @type {{audit: Audit, name: string} | null} */
+  let writing = null;
+  /** The last one that was written. @type {{audit: Audit, writes: "ids" | "rows", file: TrainingFile} | null} */
+  let last = null;
+
+  const output = element("p", { id: "data-output" });
+  const prepared = button("Prepared file", () => save("ids", saveRows));
+  const clean = button("Clean rows", () => save("rows", saveRows));
+  const rejects = button("Rejects", () => save("ids", saveRejects));
+  prepared.className = "primary";
+  prepared.title = "Ids and labels, which a trainer takes as they are";
+  clean.title = "The rows as repaired, for a trainer that does the tokenizing";
+  const reports = [
+    button("Report as JSON", () => saveReport("json")),
+    button("Report as CSV", () => saveReport("csv")),
+  ];
+  const said = element("p", { id: "data-saved", role: "status" });
+  const progress = element("progress", { "aria-label": "How much has been written", value: "0" });
+  const stop = button("Stop writing", () => writing?.audit.stop());
+  const metadata = button("Its metadata", () => {
+    if (last) download(`${nameOf(last)}.meta`, new Blob([last.file.metadata]));
+  });
+  const itsRejects = button("Its rejects", () => last && saveRejects(last));
+  const buttons = element("div", { class: "row" }, prepared, clean, rejects, ...reports);
+  const news = element(
+    "div",
+    { class: "row data-progress" },
+    said,
+    progress,
+    stop,
+    metadata,
+    itsRejects,
+  );
+  const card = element("section", {
+    id: "data-downloads",
+    class: "wide",
+    "aria-label": "Downloads",
+  });
+  card.append(element("h2", {}, "Downloads"), output, buttons, news);
+
+  /**
+   * @param {string} sentence
+   * @param {{isBad?: boolean, offersMore?: boolean}} [how]
+   */
+  function tell(sentence, { isBad = false, offersMore = false } = {}) {
+    said.textContent = sentence;
+    said.className = isBad ? "note bad" : "muted";
+    metadata.hidden = !offersMore;
+    itsRejects.hidden = !offersMore || !last?.file.rejected;
+  }
+
+  /**
+   * @param {"ids" | "rows"} writes
+   * @param {(written: NonNullable<typeof last>) => void} deliver
+   */
+  async function save(writes, deliver) {
+    const own = audit;
+    if (!own || writing) return;
+    if (last?.audit === own && last.writes === writes) return deliver(last);
+    const name = nameOf({ audit: own, writes });
+    [last, writing, progress.value] = [null, { audit: own, name }, 0];
+    tell(`Writing ${deliver === saveRejects ? "the rejects" : name}…`);
+    onActivity();
+    const changed = "Nothing was saved, because the files, the tokenizer or the options changed.";
+    try {
+      const file = await writeTrainingFile(own, writes, name, (fraction) => {
+        progress.value = fraction;
+      });
+      if (own !== audit) tell(changed, { isBad: true });
+      else if (!file) tell("Stopped. Nothing was saved.");
+      else {
+        last = { audit: own, writes, file };
+        deliver(last);
+      }
+    } catch (error) {
+      tell(own === audit ? `Nothing was saved. ${messageOf(error)}` : changed, { isBad: true });
+    }
+    writing = null;
+    onActivity();
+  }
+
+  /** @param {NonNullable<typeof last>} written */
+  function saveRows(written) {
+    const { file, writes } = written;
+    if (file.written > 0) download(nameOf(written), new Blob(file.lines));
+    const whole = writes === "rows" ? " Clean rows are neither cut nor packed." : "";
+    const sentence = file.written > 0 ? file.sentence + whole : "Every row is rejected.";
+    tell(sentence, { offersMore: true });
+  }
+
+  /** @param {NonNullable<typeof last>} written */
+  function saveRejects(written) {
+    const name = nameOf(written).replace(/jsonl$/, "rejects.jsonl");
+    download(name, written.file.rejects);
+    if (metadata.hidden) tell(`${name} has ${counted(written.file.rejected, "row")}.`);
+  }
+
+  /** @param {"json" | "csv"} format */
+  async function saveReport(format) {
+    if (!audit) return;
+    const complete = audit.isWhole;
+    try {
+      const content = await audit.ask("data.report_file", {
+        format,
+        complete,
+        batch_size: batchSize(),
+      });
+      download(`audit${complete ? "" : "-partial"}.${format}`, content);
+    } catch (error) {
+      tell(`Nothing was saved. ${messageOf(error)}`, { isBad: true });
+    }
+  }
+  tell("");
+
+  return {
+    card,
+    isWriting: () => writing !== null,
+
+    /** @param {Audit | null} current Null while no report is for the options on screen. */
+    draw(current) {
+      if (current !== audit && !writing && said.className === "muted") tell("");
+      if (last?.audit.isAbandoned) last = null;
+      if (writing && writing.audit !== current) writing.audit.stop();
+      audit = current;
+      const report = audit?.state === "complete" ? audit.report : null;
+      const hadFocus = card.contains(document.activeElement);
+      say(
+        output,
+        report?.output ??
+          "A training file can be saved once all rows are checked with these options.",
+      );
+      prepared.disabled = clean.disabled = !report?.written || writing !== null;
+      rejects.disabled = !report?.rejected || writing !== null;
+      for (const each of reports) each.disabled = !audit;
+      progress.hidden = stop.hidden = !writing;
+      if (hadFocus && document.activeElement?.matches(":disabled, [hidden]")) {
+        (writing ? stop : prepared).focus();
+      }
+    },
+  };
+}
+
+/** @param {{audit: Audit, writes: "ids" | "rows"}} written */
+function nameOf({ audit, writes }) {
+  const [first, second] = audit.order.files;
+  const stem = second ? "" : first?.name.replace(/.*\//, "").replace(ENDINGS, "");
+  return `${stem || "data"}.${KINDS[writes]}.jsonl`;
+}
+
+/** @param {unknown} error */
+function messageOf(error) {
+  return error instanceof Error ? error.message : String(error);
+}
