@@ -137,11 +137,11 @@ class Page:
         self.settle(state)
 
     def drop(self, *paths, state="ready", onto=None):
-        """A real drag from the desktop, onto the text box unless `onto` is given.
+        """A real drag from the desktop, onto the first card unless `onto` is given.
 
         With no `state`, the page is not waited for.
         """
-        target = onto or self.hook("text")
+        target = onto or self.find("[data-testid=text]:visible, #data-status:visible").first
         target.scroll_into_view_if_needed()
         box = target.bounding_box()
         data = {"items": [], "files": [str(path) for path in paths], "dragOperationsMask": 1}

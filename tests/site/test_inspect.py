@@ -41,13 +41,13 @@ def texts_of(page, selector):
     return page.find(selector).all_text_contents()
 
 
-def assert_accessible(page):
+def assert_accessible(page, selector="#inspect"):
     """In light and dark, and with nothing sticking out at a phone's width."""
     browser_page = page.browser_page
     for scheme, width in (("dark", 360), ("light", 1280)):
         browser_page.emulate_media(color_scheme=scheme)
         browser_page.set_viewport_size({"width": width, "height": 1000})
-        found = page.axe("#inspect")["violations"]
+        found = page.axe(selector)["violations"]
         assert [(v["id"], v["nodes"][0]["html"], v["nodes"][0]["any"]) for v in found] == []
         assert browser_page.evaluate("() => document.documentElement.scrollWidth") <= width
 

@@ -139,6 +139,7 @@ class Lengths(Mapping[int, int]):
         # Among a handful of rows, every high percentile is the longest row itself.
         usual = self.percentile(min(75, 100 - 100 / self.rows))
         top = min(self.longest, 2 * self.percentile(99), max(8 * usual, bins))
+        top = max(length for length in self._rows if length <= top)
         width = _round_up((top + 1) / max(bins - (top < self.longest), 1))
         last = min(top // width + 1, bins - 1)
         counts: Counter[int] = Counter()
