@@ -55,5 +55,5 @@ def test_each_bar_counts_the_rows_in_its_range(seed):
 
 def test_one_huge_row_does_not_flatten_the_histogram():
     bars = Lengths(Counter([*range(200), 1_000_000])).histogram(21)
-    assert bars[0] == (0, 20, 20)
-    assert bars[-1] == (400, 1_000_001, 1)
+    assert bars[0] == (0, 10, 10)
+    assert bars[-1] == (200, 1_000_001, 1)
