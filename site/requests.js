@@ -58,7 +58,7 @@
  *   "data.write": {args: Record<string, never>, result: Blob},
  *   "data.rejects": {args: Record<string, never>, result: Blob},
  *   "data.write_packs": {args: Record<string, never>, result: Blob},
- *   "data.end_download": {args: {name: string}, result: DataWritten},
+ *   "data.end_download": {args: Record<string, never>, result: DataWritten},
  *   "data.fill": {args: {fillers: string[]}, result: Blob},
  *   "chat.own_templates": {args: Record<string, never>, result: Record<string, string>},
  *   "chat.usual_template": {args: Record<string, never>, result: UsualTemplate},
@@ -265,7 +265,6 @@
 
 /**
  * @typedef {object} DataWritten
- * @property {number} written
  * @property {number} rejected
  * @property {string} sentence
  * @property {string} metadata

@@ -3,11 +3,14 @@
 import { download } from "../panels/exports.js";
 import { counted } from "../widgets/counts.js";
 import { button, element } from "../widgets/dom.js";
+import { ParquetFile } from "./parquet.js";
 import { say } from "./status-bar.js";
 import { writeTrainingFile } from "./training-file.js";
 
 const ENDINGS = /(\.(jsonl?|ndjson|csv|tsv|tab|txt|parquet))?(\.(gz|bz2|xz|zstd?))?$/i;
 const KINDS = { ids: "prepared", rows: "clean" };
+
+/** @typedef {{audit: Audit, writes: "ids" | "rows", file: TrainingFile}} Written */
 
 /**
  * The card that saves the training files and the report.
@@ -18,17 +21,18 @@ const KINDS = { ids: "prepared", rows: "clean" };
 export function downloadsView({ batchSize, onActivity }) {
   /** The audit that is for the options on screen, if there is one. @type {Audit | null} */
   let audit = null;
-  /** @type {{audit: Audit, name: string} | null} */
+  /** @type {{audit: Audit, isStopped: boolean} | null} */
   let writing = null;
-  /** The last one that was written. @type {{audit: Audit, writes: "ids" | "rows", file: TrainingFile} | null} */
+  /** The last one that was written. @type {Written | null} */
   let last = null;
 
   const output = element("p", { id: "data-output" });
   const prepared = button("Prepared file", () => save("ids", saveRows));
+  const parquet = button("Prepared as Parquet", () => save("ids", saveParquet));
   const clean = button("Clean rows", () => save("rows", saveRows));
   const rejects = button("Rejects", () => save("ids", saveRejects));
   prepared.className = "primary";
-  prepared.title = "Ids and labels, which a trainer takes as they are";
+  prepared.title = "Ids and labels as JSON Lines, which a trainer takes as they are";
   clean.title = "The rows as repaired, for a trainer that does the tokenizing";
   const reports = [
     button("Report as JSON", () => saveReport("json")),
@@ -36,12 +40,15 @@ export function downloadsView({ batchSize, onActivity }) {
   ];
   const said = element("p", { id: "data-saved", role: "status" });
   const progress = element("progress", { "aria-label": "How much has been written", value: "0" });
-  const stop = button("Stop writing", () => writing?.audit.stop());
+  const stop = button("Stop writing", stopWriting);
   const metadata = button("Its metadata", () => {
     if (last) download(`${nameOf(last)}.meta`, new Blob([last.file.metadata]));
   });
-  const itsRejects = button("Its rejects", () => last && saveRejects(last));
-  const buttons = element("div", { class: "row" }, prepared, clean, rejects, ...reports);
+  const itsRejects = button(
+    "Its rejects",
+    () => last && download(rejectsName(last), last.file.rejects),
+  );
+  const buttons = element("div", { class: "row" }, prepared, parquet, clean, rejects, ...reports);
   const news = element(
     "div",
     { class: "row data-progress" },
@@ -69,50 +76,73 @@ export function downloadsView({ batchSize, onActivity }) {
     itsRejects.hidden = !offersMore || !last?.file.rejected;
   }
 
+  function stopWriting() {
+    if (!writing) return;
+    writing.isStopped = true;
+    writing.audit.stop();
+  }
+
+  /**
+   * False once the user has asked to stop.
+   * @param {number} fraction
+   */
+  function advance(fraction) {
+    progress.value = fraction;
+    return !writing?.isStopped;
+  }
+
   /**
    * @param {"ids" | "rows"} writes
-   * @param {(written: NonNullable<typeof last>) => void} deliver
+   * @param {(written: Written) => Promise<void> | void} deliver
    */
   async function save(writes, deliver) {
     const own = audit;
     if (!own || writing) return;
-    if (last?.audit === own && last.writes === writes) return deliver(last);
-    const name = nameOf({ audit: own, writes });
-    [last, writing, progress.value] = [null, { audit: own, name }, 0];
-    tell(`Writing ${deliver === saveRejects ? "the rejects" : name}…`);
+    const task = { audit: own, isStopped: false };
+    [writing, progress.value] = [task, 0];
+    tell("Writing…");
     onActivity();
-    const changed = "Nothing was saved, because the files, the tokenizer or the options changed.";
+    let failure = "";
     try {
-      const file = await writeTrainingFile(own, writes, name, (fraction) => {
-        progress.value = fraction;
-      });
-      if (own !== audit) tell(changed, { isBad: true });
-      else if (!file) tell("Stopped. Nothing was saved.");
-      else {
-        last = { audit: own, writes, file };
-        deliver(last);
+      if (last?.audit !== own || last.writes !== writes) {
+        last = null;
+        const file = await writeTrainingFile(own, writes, advance);
+        if (file) last = { audit: own, writes, file };
+        else task.isStopped = true;
       }
+      if (last && !task.isStopped) await deliver(last);
     } catch (error) {
-      tell(own === audit ? `Nothing was saved. ${messageOf(error)}` : changed, { isBad: true });
+      failure = messageOf(error);
     }
+    if (own !== audit) failure = "The files, the tokenizer or the options have changed.";
+    if (failure) tell(`Nothing was saved. ${failure}`, { isBad: true });
+    else if (task.isStopped) tell("Stopped. Nothing was saved.");
     writing = null;
     onActivity();
   }
 
-  /** @param {NonNullable<typeof last>} written */
+  /** @param {Written} written */
   function saveRows(written) {
     const { file, writes } = written;
-    if (file.written > 0) download(nameOf(written), new Blob(file.lines));
+    download(nameOf(written), new Blob(file.lines));
     const whole = writes === "rows" ? " Clean rows are neither cut nor packed." : "";
-    const sentence = file.written > 0 ? file.sentence + whole : "Every row is rejected.";
-    tell(sentence, { offersMore: true });
+    tell(`Saved ${nameOf(written)}. ${file.sentence}${whole}`, { offersMore: true });
   }
 
-  /** @param {NonNullable<typeof last>} written */
+  /** @param {Written} written */
+  async function saveParquet(written) {
+    const { lines, metadata: recorded, sentence } = written.file;
+    const [name, worker] = [nameOf(written).replace(/jsonl$/, "parquet"), new ParquetFile()];
+    const content = await worker.write(lines, recorded, advance).finally(() => worker.close());
+    if (!content || writing?.isStopped) return;
+    download(name, content);
+    tell(`Saved ${name}. ${sentence}`);
+  }
+
+  /** @param {Written} written */
   function saveRejects(written) {
-    const name = nameOf(written).replace(/jsonl$/, "rejects.jsonl");
-    download(name, written.file.rejects);
-    if (metadata.hidden) tell(`${name} has ${counted(written.file.rejected, "row")}.`);
+    download(rejectsName(written), written.file.rejects);
+    tell(`Saved ${rejectsName(written)}, which has ${counted(written.file.rejected, "row")}.`);
   }
 
   /** @param {"json" | "csv"} format */
@@ -134,13 +164,14 @@ export function downloadsView({ batchSize, onActivity }) {
 
   return {
     card,
+    stop: stopWriting,
     isWriting: () => writing !== null,
 
     /** @param {Audit | null} current Null while no report is for the options on screen. */
     draw(current) {
       if (current !== audit && !writing && said.className === "muted") tell("");
       if (last?.audit.isAbandoned) last = null;
-      if (writing && writing.audit !== current) writing.audit.stop();
+      if (writing && writing.audit !== current) stopWriting();
       audit = current;
       const report = audit?.state === "complete" ? audit.report : null;
       const hadFocus = card.contains(document.activeElement);
@@ -149,7 +180,7 @@ export function downloadsView({ batchSize, onActivity }) {
         report?.output ??
           "A training file can be saved once all rows are checked with these options.",
       );
-      prepared.disabled = clean.disabled = !report?.written || writing !== null;
+      prepared.disabled = parquet.disabled = clean.disabled = !report?.written || writing !== null;
       rejects.disabled = !report?.rejected || writing !== null;
       for (const each of reports) each.disabled = !audit;
       progress.hidden = stop.hidden = !writing;
@@ -165,6 +196,11 @@ function nameOf({ audit, writes }) {
   const [first, second] = audit.order.files;
   const stem = second ? "" : first?.name.replace(/.*\//, "").replace(ENDINGS, "");
   return `${stem || "data"}.${KINDS[writes]}.jsonl`;
+}
+
+/** @param {Written} written */
+function rejectsName(written) {
+  return nameOf(written).replace(/jsonl$/, "rejects.jsonl");
 }
 
 /** @param {unknown} error */

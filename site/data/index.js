@@ -209,7 +209,10 @@ export function mount(bench) {
   }
 
   // Between two requests, the page's Stop has none to ask.
-  byId("stop").addEventListener("click", () => audit?.stop());
+  byId("stop").addEventListener("click", () => {
+    audit?.stop();
+    downloads.stop();
+  });
   bench.inputsChanged.on(() => void follow());
   bench.tokenizerChanged.on(() => void follow());
   bench.settled.on(() => void follow());

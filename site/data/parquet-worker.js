@@ -1,6 +1,7 @@
-// Decodes one Parquet file for parquet.js. One row group is in memory at a time.
+// Decodes or writes one Parquet file for parquet.js. One row group is in memory at a time.
 
 import { lineWriter, PARSERS, withMapsAsLists } from "./parquet-lines.js";
+import { preparedParquet } from "./parquet-output.js";
 
 const CHARACTERS_IN_A_SLICE = 2 ** 21;
 // hyparquet decodes a row group in one piece, and a larger one could end the browser's tab.
@@ -83,8 +84,12 @@ let opened;
 /** @type {ReturnType<typeof opened.slices> | undefined} */
 let slices;
 
-/** @param {{file: File} | {columns: string[]}} message */
+const output = preparedParquet(library);
+
+/** @param {import("./parquet-lines.js").ParquetCall} message */
 async function answer(message) {
+  if ("lines" in message) return output.add(await message.lines.text());
+  if ("metadata" in message) return output.finish(message.metadata);
   if ("file" in message) {
     opened = await open(message.file);
     return opened.names;

@@ -1,6 +1,7 @@
-// Python has no Parquet reader in the browser, so a worker of its own turns the rows into lines.
+// Python has no Parquet reader in the browser, so a worker of its own turns the rows into lines,
+// and a prepared file's lines into Parquet.
 
-/** @import { Slice } from "./parquet-lines.js" */
+/** @import { ParquetCall, Slice } from "./parquet-lines.js" */
 import { startWorker } from "../engine/thread.js";
 
 /**
@@ -52,12 +53,28 @@ export class ParquetFile {
     }
   }
 
+  /**
+   * A prepared file as Parquet. Null if `onProgress` has given false.
+   * @param {Blob[]} slices Of JSON Lines.
+   * @param {string} metadata
+   * @param {(fraction: number) => boolean} onProgress
+   * @returns {Promise<Blob | null>}
+   */
+  async write(slices, metadata, onProgress) {
+    await this.#started;
+    for (const [at, lines] of slices.entries()) {
+      if (!onProgress(at / slices.length)) return null;
+      await this.#call({ lines });
+    }
+    return this.#call({ metadata });
+  }
+
   close() {
     this.#worker.terminate();
   }
 
   /**
-   * @param {{file: File} | {columns: string[]}} message
+   * @param {ParquetCall} message
    * @returns {Promise<any>}
    */
   #call(message) {

@@ -11,11 +11,10 @@ const SECONDS_FOR_PACKS = 60;
  * Each slice leaves Python as it is made, and the browser holds them, on disk if it must.
  * @param {Audit} audit
  * @param {"ids" | "rows"} writes
- * @param {string} name
  * @param {(fraction: number) => void} onProgress
  * @returns {Promise<TrainingFile | null>}
  */
-export async function writeTrainingFile(audit, writes, name, onProgress) {
+export async function writeTrainingFile(audit, writes, onProgress) {
   const { ask, order } = audit;
   /** @type {[Blob[], Blob[]]} */
   const [lines, rejects] = [[], []];
@@ -31,7 +30,7 @@ export async function writeTrainingFile(audit, writes, name, onProgress) {
   if (!isComplete) return null;
   do lines.push(await ask("data.write_packs", {}, { patience: SECONDS_FOR_PACKS }));
   while (lines.at(-1)?.size);
-  const totals = await ask("data.end_download", { name }, { patience: SECONDS_FOR_PACKS });
+  const totals = await ask("data.end_download", {}, { patience: SECONDS_FOR_PACKS });
   const { fillers } = totals;
   for (const [at, blob] of fillers.length > 0 ? lines.entries() : []) {
     lines[at] = await ask("data.fill", { fillers }, { files: [{ name: "lines", blob }] });

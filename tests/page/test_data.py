@@ -88,7 +88,7 @@ class DataClient(Client):
             slices.append(self.send("data.write", result))
             rejects += self.ask("data.rejects")
         slices += iter(lambda: self.ask("data.write_packs"), b"")
-        totals = self.ask("data.end_download", name="out.jsonl")
+        totals = self.ask("data.end_download")
         filled = (self.send("data.fill", {"lines": s}, fillers=totals["fillers"]) for s in slices)
         return b"".join(filled), rejects, totals["metadata"].encode()
 

@@ -118,6 +118,17 @@ def assert_as_the_library(page, name, clean=True, **options):
         assert downloaded(page, label)[1] == Path(path).read_bytes(), label
 
 
+def assert_parquet_as_the_library(page, rows, **options):
+    tokweb.prepare(tokweb.load(EXAMPLE.parent), rows, "out.parquet", **options)
+    content = downloaded(page, "Prepared as Parquet")[1]
+    found, expected = map(
+        pyarrow.parquet.read_table, (pyarrow.BufferReader(content), "out.parquet")
+    )
+    assert found.equals(expected)
+    stored = [json.loads(table.schema.metadata[b"tokweb"]) for table in (found, expected)]
+    assert stored[0] == stored[1]
+
+
 def test_a_data_set_of_any_format_opens_the_mode_wherever_it_is_dropped(page, tmp_path):
     page.type("mine")
     table = "\ufeffMy rows;\r\nid;Text\r\n" + "".join(f'1;"{text}"\r\n\r\n' for text in TEXTS)
@@ -218,6 +229,7 @@ def test_rows_are_shown_in_place_and_the_downloads_are_the_library_s(page, tmp_p
     choose(page, "Maximum length", 64)
     options = {"train_on": "each", "too_long": "cut", "max_length": 64, "pack": True}
     assert_as_the_library(page, "a.jsonl", **options)
+    assert_parquet_as_the_library(page, "a.jsonl", **options)
     choose(page, "Rows to show", "All rows (17)")
     page.find("#data-options summary").click()
     page.find("[data-finding='too long'] summary").click()
@@ -285,6 +297,8 @@ def test_a_file_that_is_not_understood_says_why_and_gets_no_all_clear(page, tmp_
     page.drop(path := saved(tmp_path, "gone.jsonl", lines(ROWS)), tmp_path / "a.parquet")
     expect(page.find("#data-verdict")).to_contain_text("The rest were not checked.")
     assert page.button("Prepared file").is_disabled()
+    page.drop(path, other := saved(tmp_path, "b.jsonl", lines(ROWS)))
+    assert_parquet_as_the_library(page, [Path(path.name), Path(other.name)])
     audit(page, path)
     path.unlink()
     page.click("Prepared file")
@@ -345,6 +359,7 @@ def test_a_pool_gives_the_library_s_results_and_a_change_ends_a_download(page, t
     assert len(workers) == 1
     page.browser_page.remove_listener("worker", note)
     assert_as_the_library(page, "a.jsonl", clean=False, max_length=600, pack=True)
+    assert_parquet_as_the_library(page, "a.jsonl", max_length=600, pack=True)
 
     # A file of this size is not read again unasked.
     page.button("Clean rows").click()

@@ -24,7 +24,6 @@ _SLICE_BYTES = 2**21
 class DataWritten(TypedDict):
     """The totals of a training file."""
 
-    written: int
     rejected: int
     sentence: str
     metadata: str
@@ -72,15 +71,14 @@ def write_packs(session: Session) -> bytes:
     return lines.getvalue()
 
 
-def end_download(session: Session, *, name: str) -> DataWritten:
-    """The totals of the file that is to have this name."""
+def end_download(session: Session) -> DataWritten:
+    """The totals and the metadata."""
     state = state_of(session)
     download, state.download = held(state.download), None
     report = download.totals.report
     return DataWritten(
-        written=report.output.written,
         rejected=report.output.rejected,
-        sentence=printing.output_sentence(report, f"{name} has"),
+        sentence=printing.output_sentence(report, "it has"),
         metadata=metadata_file(metadata_of(download.job)).decode(),
         fillers=sorted(download.used_fillers),
     )
