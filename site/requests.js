@@ -267,6 +267,7 @@
  * @typedef {object} DataWritten
  * @property {number} rejected
  * @property {string} sentence
+ * @property {string[]} surprises
  * @property {string} metadata
  * @property {string[]} fillers
  */

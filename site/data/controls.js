@@ -68,7 +68,6 @@ export function controls({ onInput, onChange, onBatchSize }) {
     labelled("Prompt and completion", asChat),
     labelled("Field", field),
     labelled("Encoding", encoding),
-    labelled("Batch size", batchSize),
   );
   const checks = element(
     "div",
@@ -78,7 +77,8 @@ export function controls({ onInput, onChange, onBatchSize }) {
     othersLabel,
   );
   const keep = element("details", {}, keepSummary, keepable);
-  const view = element("div", { id: "data-options", class: "stack" }, fields, checks, keep);
+  const view = element("div", { id: "data-options", class: "stack" }, fields, checks);
+  checks.append(keep);
   /** These outlast a file and a reload. The others depend on what is open. */
   const lasting = { trainOn, maxLength, tooLong, variables, asChat, batchSize };
   /** The source of the template that the user has in Chat mode. @type {string | null} */
@@ -86,9 +86,9 @@ export function controls({ onInput, onChange, onBatchSize }) {
   /** @type {string[]} */
   let templateNames = [];
 
-  view.addEventListener("change", ({ target }) => {
+  view.addEventListener("change", () => {
     drawKept();
-    if (target !== batchSize) onChange();
+    onChange();
   });
   for (const typed of [maxLength, variables]) typed.addEventListener("input", onInput);
   batchSize.addEventListener("input", onBatchSize);
@@ -118,6 +118,8 @@ export function controls({ onInput, onChange, onBatchSize }) {
 
   return {
     view,
+    /** It is no option of `prepare`, and goes beside the figure that it changes. */
+    batchSize: labelled("Batch size", batchSize),
 
     /** @param {DataChoices} choices */
     offer({ templates, keepable: names }) {

@@ -39,6 +39,7 @@ export function downloadsView({ batchSize, onActivity }) {
     button("Report as CSV", () => saveReport("csv")),
   ];
   const said = element("p", { id: "data-saved", role: "status" });
+  const surprises = element("p", { class: "note warn", role: "status" });
   const progress = element("progress", { "aria-label": "How much has been written", value: "0" });
   const stop = button("Stop writing", stopWriting);
   const metadata = button("Its metadata", () => {
@@ -63,7 +64,7 @@ export function downloadsView({ batchSize, onActivity }) {
     class: "wide",
     "aria-label": "Downloads",
   });
-  card.append(element("h2", {}, "Downloads"), output, buttons, news);
+  card.append(element("h2", {}, "Downloads"), output, buttons, news, surprises);
 
   /**
    * @param {string} sentence
@@ -71,6 +72,7 @@ export function downloadsView({ batchSize, onActivity }) {
    */
   function tell(sentence, { isBad = false, offersMore = false } = {}) {
     said.textContent = sentence;
+    surprises.textContent = offersMore ? (last?.file.surprises.join(" ") ?? "") : "";
     said.className = isBad ? "note bad" : "muted";
     metadata.hidden = !offersMore;
     itsRejects.hidden = !offersMore || !last?.file.rejected;

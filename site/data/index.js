@@ -36,7 +36,7 @@ export function mount(bench) {
     onFilter: (filter) => report.light(filter),
     track: (work) => bench.track(work.finally(draw)),
   });
-  const report = reportView({
+  const report = reportView(settings.batchSize, {
     onMove(length) {
       settings.setMaxLength(length);
       onInput();

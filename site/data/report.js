@@ -18,9 +18,10 @@ const OUTDATED = "The options have changed since these rows were checked. Press 
 
 /**
  * Two cards: the counts with the histogram and the tables, and the findings.
+ * @param {HTMLElement} batchSize The control for the size of batch that padding is counted for.
  * @param {Listeners} listeners
  */
-export function reportView({ onMove, onRelease, browse }) {
+export function reportView(batchSize, { onMove, onRelease, browse }) {
   /** The audit whose results are on show. @type {Audit | null} */
   let shown = null;
 
@@ -30,7 +31,8 @@ export function reportView({ onMove, onRelease, browse }) {
   const chart = histogram({ onMove, onRelease, onBar: (filter) => browse(filter, 0) });
   const cost = element("p", { id: "data-cost" });
   const spread = muted("");
-  const lengths = element("div", { class: "stack" }, chart.view, cost, spread);
+  const costs = element("div", { class: "data-costs" }, cost, batchSize);
+  const lengths = element("div", { class: "stack" }, chart.view, costs, spread);
   const tables = element("div", { class: "stack" });
   const verdict = element("p", { id: "data-verdict", role: "status" });
   const findings = findingList(browse);

@@ -88,7 +88,7 @@ class DataClient(Client):
             slices.append(self.send("data.write", result))
             rejects += self.ask("data.rejects")
         slices += iter(lambda: self.ask("data.write_packs"), b"")
-        totals = self.ask("data.end_download")
+        self.totals = totals = self.ask("data.end_download")
         filled = (self.send("data.fill", {"lines": s}, fillers=totals["fillers"]) for s in slices)
         return b"".join(filled), rejects, totals["metadata"].encode()
 
@@ -237,6 +237,16 @@ def test_a_row_opens_on_the_side_that_has_the_finding_and_says_its_fate():
     assert (mixed["is_rejected"], mixed["findings"][-1]["name"]) == (True, "mixed rows")
     broken = client.row(3)
     assert (broken["source"], broken["sequences"], broken["is_rejected"]) == ("broken", [], True)
+
+
+def test_clean_rows_say_what_the_audit_could_not():
+    client = DataClient()
+    client.load(*EXAMPLE.parent.iterdir())
+    client.audit([{"text": "a"}, {"messages": conversation("Hi", "Yes")}])
+    client.write("ids")
+    assert client.totals["surprises"] == []
+    client.write("rows")
+    assert [each.partition(":")[0] for each in client.totals["surprises"]] == ["Mixed rows (1 row)"]
 
 
 def test_a_file_that_breaks_off_is_not_complete():

@@ -81,11 +81,13 @@ def open_row(session: Session, *, index: int, filter: RowFilter) -> DataRow:
         ShownFinding(name=each.check.name, severity=each.check.severity, message=each.detail)
         for each in firsts
     ]
-    # This one depends on the rows before, so checking the row alone does not find it.
-    if ((mixed := table.MIXED_IN_AN_AUDIT).name, mixed.severity) in outcome.findings:
-        findings.append(
-            ShownFinding(name=mixed.name, severity=mixed.severity, message=mixed.meaning)
-        )
+    # Some findings depend on the rows before, so checking the row alone does not give them.
+    alone = {(each["name"], each["severity"]) for each in findings}
+    findings += [
+        ShownFinding(name=check.name, severity=check.severity, message=check.meaning)
+        for check in table.CHECKS
+        if (check.name, check.severity) in set(outcome.findings) - alone
+    ]
     at_fault = next((s.sequence for s in firsts if s.check.name == filter.get("name")), None)
     sequences, source = checked.sequences, source_of(record)
     return DataRow(

@@ -17,6 +17,7 @@ from tokweb.data.totals import Entry, Totals
 from tokweb.page.data.state import Download, audit_of, held, state_of
 from tokweb.page.data.work import unpickled
 from tokweb.page.session import Session
+from tokweb.results.words import counted
 
 _SLICE_BYTES = 2**21
 
@@ -26,6 +27,8 @@ class DataWritten(TypedDict):
 
     rejected: int
     sentence: str
+    surprises: list[str]
+    """What the audit did not find, since it holds only for this kind of file."""
     metadata: str
     """The content of the file that goes beside it."""
     fillers: list[str]
@@ -75,10 +78,15 @@ def end_download(session: Session) -> DataWritten:
     """The totals and the metadata."""
     state = state_of(session)
     download, state.download = held(state.download), None
-    report = download.totals.report
+    report, audited = download.totals.report, audit_of(session).report
     return DataWritten(
         rejected=report.output.rejected,
         sentence=printing.output_sentence(report, "it has"),
+        surprises=[
+            f"{name.capitalize()} ({counted(finding.count, 'row')}): {finding.text}"
+            for name, finding in report.findings.items()
+            if finding.count > audited.count_of(name)
+        ],
         metadata=metadata_file(metadata_of(download.job)).decode(),
         fillers=sorted(download.used_fillers),
     )
