@@ -5,7 +5,7 @@ import random
 import resource
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -17,20 +17,25 @@ from scripts.benchmark.run import Run
 from scripts.benchmark.timing import BenchError, Figures, in_new_process, in_turn
 from tests.support.chat_templates import folder
 
+Ways = dict[str, Callable[[Path], Figures]]
+
 MODEL = "SmolLM2-135M-Instruct"
 # How often a message comes from each text. English is the shortest, and lasts for 2 MB of chats.
 _SHARES = {"english": 6, "code": 3, "languages": 1}
 
 
 def report(run: Run) -> str:
+    one_job, two_jobs = partial(_count, jobs=1), partial(_count, jobs=2)
+    small: Ways = {"transformers": partial(_count, jobs=0), "`jobs=1`": one_job}
+    return on_chats(run, "Wall time", small, {"`jobs=1`": one_job, "`jobs=2`": two_jobs})
+
+
+def on_chats(run: Run, clock: str, small: Ways, large: Ways) -> str:
+    """The time and memory of each way, on files of 10 and of 100 times the run's size."""
     rows = []
-    # The numbers of jobs to compare on each file, where 0 stands for transformers.
-    for size, counts in ((10 * run.size, (0, 1)), (100 * run.size, (1, 2))):
+    for size, ways in ((10 * run.size, small), (100 * run.size, large)):
         write_chats(path := run.folder / "chats.jsonl", size)
-        jobs = {
-            f"`jobs={n}`" if n else "transformers": partial(in_new_process, _count, path, n)
-            for n in counts
-        }
+        jobs = {name: partial(in_new_process, way, path) for name, way in ways.items()}
         results = in_turn(jobs, run.repeat)
         if len({runs.least("tokens") for runs in results.values()}) > 1:
             raise BenchError(f"the counts differ: {results}")
@@ -38,7 +43,7 @@ def report(run: Run) -> str:
         for (name, runs), spent in zip(results.items(), times, strict=True):
             peak = markdown.megabytes(runs.least("peak"))
             rows.append([markdown.megabytes(size), name, spent, peak])
-    return markdown.table(["File", MODEL, "Wall time", "Memory"], rows, labels=2)
+    return markdown.table(["File", MODEL, clock, "Memory"], rows, labels=2)
 
 
 def write_chats(path: Path, size: int) -> None:

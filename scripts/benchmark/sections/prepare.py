@@ -1,37 +1,21 @@
 """`prepare` on chats: one job beside TRL's preprocessing, and memory as the file grows."""
 
 import time
-from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 from pathlib import Path
 
 import tokweb
-from scripts.benchmark import markdown
 from scripts.benchmark.run import Run
-from scripts.benchmark.sections.audit import MODEL, peak_bytes, write_chats
-from scripts.benchmark.timing import BenchError, Figures, in_new_process, in_turn
+from scripts.benchmark.sections.audit import MODEL, Ways, on_chats, peak_bytes
+from scripts.benchmark.timing import Figures
 from tests.support import trl_reference
 from tests.support.chat_templates import folder
 
-Ways = dict[str, Callable[[Path], Figures]]
-
 
 def report(run: Run) -> str:
-    rows = []
-    small: Ways = {"TRL": _with_trl, "`prepare`": _prepare}
     large: Ways = {"`prepare`": _prepare, "`prepare`, packed": partial(_prepare, pack=True)}
-    for size, ways in ((10 * run.size, small), (100 * run.size, large)):
-        write_chats(path := run.folder / "chats.jsonl", size)
-        jobs = {name: partial(in_new_process, way, path) for name, way in ways.items()}
-        results = in_turn(jobs, run.repeat)
-        if len({runs.least("tokens") for runs in results.values()}) > 1:
-            raise BenchError(f"the counts differ: {results}")
-        times = markdown.compared(runs.least() for runs in results.values())
-        for (name, runs), spent in zip(results.items(), times, strict=True):
-            peak = markdown.megabytes(runs.least("peak"))
-            rows.append([markdown.megabytes(size), name, spent, peak])
-    return markdown.table(["File", MODEL, "CPU time", "Memory"], rows, labels=2)
+    return on_chats(run, "CPU time", {"TRL": _with_trl, "`prepare`": _prepare}, large)
 
 
 def _prepare(path: Path, pack: bool = False) -> Figures:
