@@ -4,6 +4,7 @@ import ast
 import inspect
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -25,9 +26,8 @@ def undocumented(name, value):
         if not vars(value).get("__doc__"):
             yield name
         for member, found in inspect.getmembers(value):
-            is_ours = (
-                isinstance(found, property) or inspect.isfunction(found) or inspect.ismethod(found)
-            )
+            is_function = inspect.isfunction(found) or inspect.ismethod(found)
+            is_ours = isinstance(found, property) or (is_function and "tokweb" in found.__module__)
             if is_ours and not member.startswith("_") and not inspect.getdoc(found):
                 yield f"{name}.{member}"
 
@@ -62,8 +62,7 @@ print(*sys.modules)
 @pytest.mark.parametrize(
     ("name", "advice"),
     [
-        ("BertTokenizerFast", "PreTrainedTokenizerFast"),
-        ("GPT2Tokenizer", "AutoTokenizer"),
+        ("TapasTokenizerFast", "PreTrainedTokenizerFast"),
         ("ByteLevelBPETokenizer", r"Tokenizer\(models.BPE\(\)\)"),
         ("NormalizedString", "normalize_str"),
     ],
@@ -75,3 +74,8 @@ def test_a_name_that_is_left_out_says_what_to_use(name, advice):
         getattr(tokweb, name)
     assert not hasattr(tokweb, name)
     assert not hasattr(tokweb, "something_else")
+
+
+def test_the_version_is_that_of_the_wheel():
+    project = tomllib.loads((Path(tokweb.__file__).parents[1] / "pyproject.toml").read_text())
+    assert tokweb.__version__ == project["project"]["version"]

@@ -37,8 +37,15 @@ if TYPE_CHECKING:
     from tokweb.analysis.round_trip import round_trip
     from tokweb.analysis.summary import summary
     from tokweb.arrays import pad_or_truncate, to_arrays
-    from tokweb.checkpoint import AutoTokenizer
-    from tokweb.checkpoint.wrapping import PreTrainedTokenizerFast
+    from tokweb.checkpoint import (
+        AutoTokenizer,
+        BatchEncoding,
+        PreTrainedTokenizer,
+        PreTrainedTokenizerBase,
+        PreTrainedTokenizerFast,
+        PythonBackend,
+        TokenizersBackend,
+    )
     from tokweb.checks.render_chat import render_chat
     from tokweb.conformance.vectors import vectors
     from tokweb.conformance.verify import verify
@@ -50,15 +57,22 @@ if TYPE_CHECKING:
     from tokweb.notebook.show import show
     from tokweb.notebook.widget import widget
 
+__version__ = "0.1.0"
+
 __all__ = [
     "AddedToken",
     "AutoTokenizer",
+    "BatchEncoding",
     "Encoding",
     "LoadError",
+    "PreTrainedTokenizer",
+    "PreTrainedTokenizerBase",
     "PreTrainedTokenizerFast",
+    "PythonBackend",
     "Regex",
     "Token",
     "Tokenizer",
+    "TokenizersBackend",
     "TokwebError",
     "audit",
     "builders",
@@ -111,8 +125,15 @@ _LAZY_NAMES = {
         "summary",
     ),
     "checks.render_chat": ("render_chat",),
-    "checkpoint": ("AutoTokenizer",),
-    "checkpoint.wrapping": ("PreTrainedTokenizerFast",),
+    "checkpoint": (
+        "AutoTokenizer",
+        "BatchEncoding",
+        "PreTrainedTokenizer",
+        "PreTrainedTokenizerBase",
+        "PreTrainedTokenizerFast",
+        "PythonBackend",
+        "TokenizersBackend",
+    ),
     "data.auditing": ("audit",),
     "data.prepare": ("prepare",),
     "conformance.vectors": ("vectors",),
@@ -137,8 +158,8 @@ _INSTEAD = {
     "PreTokenizedString": "pre_tokenize_str; tokweb runs no stage written in Python",
 }
 _INSTEAD_OF_A_MODELS_CLASS = (
-    "AutoTokenizer.from_pretrained(name), or PreTrainedTokenizerFast(tokenizer_object=tok) "
-    "with the special tokens named"
+    "tokweb.load to read its files as they are, or PreTrainedTokenizerFast to do so with the "
+    "methods of transformers"
 )
 
 if not TYPE_CHECKING:  # A type checker would take any misspelt name for one of these.
@@ -149,7 +170,10 @@ if not TYPE_CHECKING:  # A type checker would take any misspelt name for one of 
         for module, names in _LAZY_NAMES.items():
             if name in names:
                 return getattr(import_module(f"tokweb.{module}"), name)
-        if name in _INSTEAD or name.endswith(("Tokenizer", "TokenizerFast")):
+        is_class = name.endswith(("Tokenizer", "TokenizerFast"))
+        if is_class and (found := import_module("tokweb.checkpoint").class_named(name)):
+            return found
+        if is_class or name in _INSTEAD:
             instead = _INSTEAD.get(name, _INSTEAD_OF_A_MODELS_CLASS)
             raise AttributeError(f"tokweb has no {name}: use {instead}")
         raise AttributeError(f"module 'tokweb' has no attribute {name!r}")

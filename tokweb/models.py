@@ -9,7 +9,6 @@ A model made without a vocabulary is empty until the tokenizer is trained.
 """
 
 import os
-import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import accumulate, islice, pairwise
@@ -58,7 +57,7 @@ class Model(Handle[spec.Model]):
         word = checks.text("sequence", sequence)
         if not word:
             return []
-        tokens = self._model.tokenize(word)
+        tokens = self._model.draw(word)
         spans = self._byte_spans(word, tokens)
         return [Token(t.id, t.text, span) for t, span in zip(tokens, spans, strict=True)]
 
@@ -117,9 +116,6 @@ def _dropout(name: str, value: float | None) -> float | None:
         return None
     if not 0 <= value <= 1:
         raise SettingError(f"{name} must be a probability from 0 to 1, not {value!r}")
-    if value:
-        message = f"a dropout of {value} is saved but not applied; the ids are those without it"
-        warnings.warn(message, stacklevel=4)
     return float(value)
 
 

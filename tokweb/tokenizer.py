@@ -23,7 +23,7 @@ from tokweb.formats import (
 )
 from tokweb.interface import arguments
 from tokweb.interface.wiring import Wiring
-from tokweb.pipeline.encoded_text import EncodedText, encode_each
+from tokweb.pipeline.encoded_text import EncodedText, draw, encode_each
 from tokweb.pipeline.padding import pad
 from tokweb.pipeline.pipeline import Pipeline, lay_out
 from tokweb.pipeline.templates import added_count
@@ -67,6 +67,8 @@ class Tokenizer:
 
     encode_special_tokens = False
     """Treat special tokens typed in the text as plain text."""
+    applies_dropout = True
+    """Whether `encode` skips merges at random, if the model is a BPE with a `dropout`."""
 
     def __init__(self, model: "Model | Spec | None" = None, *, spec: Spec | None = None) -> None:
         if isinstance(model, Spec):
@@ -191,7 +193,8 @@ class Tokenizer:
         atomic.write_bytes(path, self.to_str(pretty, lossy=lossy).encode())
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.spec,), {"encode_special_tokens": self.encode_special_tokens}
+        flags = {name: getattr(self, name) for name in ("encode_special_tokens", "applies_dropout")}
+        return type(self), (self.spec,), flags
 
     def __copy__(self) -> Self:
         """A tokenizer with settings of its own, which shares this one's tables and caches."""
@@ -281,6 +284,8 @@ class Tokenizer:
         self, pipeline: Pipeline, texts: list[Text], is_pretokenized: bool
     ) -> list[EncodedText]:
         checked = [arguments.text(text, is_pretokenized) for text in texts]
+        if pipeline.model.dropout and self.applies_dropout:
+            return [draw(pipeline, text, self.encode_special_tokens) for text in checked]
         return encode_each(pipeline, checked, self.encode_special_tokens)
 
     def decode(self, ids: Iterable[Any], skip_special_tokens: bool = True) -> str:
@@ -481,11 +486,26 @@ class HasBackend(Protocol):
 AnyTokenizer = Tokenizer | HasBackend
 
 
-def backend(tok: AnyTokenizer, name: str = "tok") -> Tokenizer:
+def unwrapped(tok: AnyTokenizer, name: str = "tok") -> Tokenizer:
     """The `Tokenizer` itself, or the one inside an `AutoTokenizer`. An error calls it `name`."""
     found = getattr(tok, "backend_tokenizer", tok)
     arguments.tokenizer(name, found, Tokenizer)
     return cast(Tokenizer, found)
+
+
+def backend(tok: AnyTokenizer, name: str = "tok") -> Tokenizer:
+    """`unwrapped(tok)`, for work that needs one right answer: a copy, if it would draw dropout."""
+    found = unwrapped(tok, name)
+    if not (found.applies_dropout and (dropout := found.pipeline.model.dropout)):
+        return found
+    warnings.warn(
+        f"this tokenizer has a BPE dropout of {dropout}, which skips merges at random when a "
+        "program encodes with it; the tokens here are those without dropout",
+        stacklevel=2,
+    )
+    steady = copy(found)
+    steady.applies_dropout = False
+    return steady
 
 
 def bare(tok: AnyTokenizer, name: str = "tok") -> Tokenizer:

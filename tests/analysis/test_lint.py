@@ -136,6 +136,6 @@ def test_a_regex_that_engines_read_differently():
 
 
 def test_dropout():
+    tok = tokweb.Tokenizer.from_str(small(model={"dropout": 0.1}))
     with pytest.warns(UserWarning, match="dropout"):
-        tok = tokweb.Tokenizer.from_str(small(model={"dropout": 0.1}))
-    assert "0.1" in found(tok)["dropout"]
+        assert "0.1" in found(tok)["dropout"]

@@ -47,8 +47,38 @@ def now():
     """Tell the time."""
 
 
+def book(city: str, nights: int, note: str = "", late: bool = False) -> str:
+    """Book a room.
+
+    Args:
+        city (str): Where, in this
+            format: Oslo, Norway.
+            nights: are counted apart.
+        nights (int, optional) : Not an argument's line.
+        nights(int):
+            How many.
+        note (Optional[str]): See
+        https://example.org for more.
+      late (bool): Whether it is (choices: [true, false])
+
+    Returns:
+        str: The booking.
+        Args: are echoed.
+    """
+
+
+def inline(city: str) -> str:
+    """Find a town.
+
+    Args:
+        city: Its name.
+
+    Returns: Its place.
+    """
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize("function", [forecast, now])
+@pytest.mark.parametrize("function", [forecast, now, book, inline])
 def test_the_schema_is_that_of_transformers(function):
     from transformers.utils import get_json_schema
 

@@ -3,6 +3,8 @@
 import importlib
 import json
 import random
+import re
+from pathlib import Path
 from unittest import mock
 
 import pytest
@@ -13,7 +15,7 @@ from transformers.models.auto import tokenization_auto as reference
 from tests.support.checkpoints import small_tokenizer_json, write
 from tokweb import AutoTokenizer, LoadError, load
 from tokweb.checkpoint import UnsupportedClassError, as_transformers, names
-from tokweb.checkpoint.auto_tokenizer import _SUBCLASSES
+from tokweb.checkpoint.auto_tokenizer import _SUBCLASSES, class_of_row
 from tokweb.checkpoint.classes import CLASSES
 
 pytestmark = pytest.mark.slow
@@ -68,9 +70,9 @@ def test_random_configs_choose_alike(tmp_path):
     rng = random.Random(0)
     classes = [None, None, "LlamaTokenizer", "LlamaTokenizerFast", "PreTrainedTokenizerFast"]
     classes += ["GPT2TokenizerFast", "BartTokenizer", "BloomTokenizerFast", "MadeUpTokenizer"]
-    classes += ["ElectraTokenizer", "XLNetTokenizer", "Qwen2Tokenizer", "PreTrainedTokenizer"]
+    classes += ["ElectraTokenizer", "TapasTokenizer", "Qwen2Tokenizer", "PreTrainedTokenizer"]
     types = [None, "llama", "gpt2", "qwen2", "qwen3", "phi3", "mistral", "granite", "made_up"]
-    types += ["bart", "code_llama", "gpt-sw3", "camembert", "modernbert"]
+    types += ["bart", "code_llama", "gpt-sw3", "luke", "modernbert"]
     for _ in range(120):
         declared, model_type = rng.choice(classes), rng.choice(types)
         settings = {"tokenizer_class": declared} if declared else {}
@@ -127,7 +129,18 @@ def test_remote_code_is_refused_by_name(declared, keywords, tmp_path):
     assert json.loads(load(folder).to_str())["model"]["type"] == "BPE"
 
 
+def test_the_docs_count_the_model_types_that_are_left():
+    classes = [names.ALIASES.get(name, name) for name in names.CLASS_OF_MODEL_TYPE.values()]
+    left = [name for name in classes if name not in (*CLASSES, names.MISTRAL)]
+    page = (Path(__file__).parents[2] / "docs" / "transformers.md").read_text()
+    stated = re.search(r"Of the (\d+) model types .*? (\d+) are left: (.*?)\.\s", page)
+    assert (int(stated[1]), int(stated[2])) == (len(classes), len(left))
+    listed = re.findall(r"`(\S+)`", stated[3])
+    assert {names.CLASS_OF_MODEL_TYPE[model_type] for model_type in listed} == set(left)
+    assert len(listed) == len(left)
+
+
 def test_each_subclass_agrees_with_its_row():
     assert _SUBCLASSES.keys() <= CLASSES.keys()
     for name, row in CLASSES.items():
-        assert _SUBCLASSES.get(name, AutoTokenizer).is_fast == row.is_fast, name
+        assert class_of_row(name).is_fast == row.is_fast, name

@@ -1,6 +1,7 @@
 """Each row of the table against transformers."""
 
 import json
+import pickle
 import random
 
 import pytest
@@ -10,6 +11,7 @@ from tests.support import checkpoints
 from tests.support.checkpoints import (
     assert_alike,
     both,
+    m2m100_files,
     marian_files,
     real_files_of,
     small_sentencepiece,
@@ -22,7 +24,7 @@ from tokweb.checkpoint.classes import CLASSES
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore")]
 
-SEEDS = 3
+SEEDS = int(__import__("os").environ.get("SEEDS", 3))
 WORD_PIECE = ("do_lower_case", "tokenize_chinese_chars", "strip_accents")
 PREFIX = ("add_prefix_space",)
 # For each class, the kind of vocabulary that suits it and the flags that it reads.
@@ -50,8 +52,38 @@ SMALL = {
     "CodeLlamaTokenizer": ("marked", PREFIX),
     "GemmaTokenizer": ("marked", ()),
     "Siglip2Tokenizer": ("marked", ()),
+    "ParakeetTokenizer": ("marked", ()),
+    "FunnelTokenizer": ("wordpiece", (*WORD_PIECE, "clean_text")),
+    "OpenAIGPTTokenizer": ("suffixed", ()),
+    "HerbertTokenizer": ("suffixed", ()),
+    "EsmcTokenizer": ("suffixed", ()),
+    "CodeGenTokenizer": ("bytes", PREFIX),
+    "BlenderbotTokenizer": ("bytes", PREFIX),
+    "DebertaTokenizer": ("bytes", PREFIX),
+    "VideoPrismTokenizer": ("unigram", ()),
+    "FNetTokenizer": ("unigram", ("do_lower_case",)),
+    "RemBertTokenizer": ("unigram", (*PREFIX, "do_lower_case", "keep_accents")),
+    "CamembertTokenizer": ("unigram", PREFIX),
+    "BarthezTokenizer": ("unigram", PREFIX),
+    "MBartTokenizer": ("unigram", ()),
+    "MBart50Tokenizer": ("unigram", ()),
+    "XGLMTokenizer": ("unigram", PREFIX),
+    "XLNetTokenizer": ("unigram", ("do_lower_case", "keep_accents")),
+    "PegasusTokenizer": ("unigram", ()),
+    "BigBirdTokenizer": ("unigram", PREFIX),
+    "NllbTokenizer": ("marked", ("legacy_behaviour",)),
+    "ReformerTokenizer": ("marked", ()),
+    "Tipsv2Tokenizer": ("marked", ("do_lower_case",)),
 }
-IN_PYTHON = ("MarianTokenizer", "EsmTokenizer", "Wav2Vec2CTCTokenizer")
+# The classes that read no tokenizer.json, and their flags.
+IN_PYTHON = {
+    "M2M100Tokenizer": (),
+    "SiglipTokenizer": ("do_lower_case", "legacy"),
+    "BertGenerationTokenizer": ("legacy",),
+    "ByT5Tokenizer": (),
+    "PerceiverTokenizer": (),
+}
+TESTED_APART = ("MarianTokenizer", "EsmTokenizer", "Wav2Vec2CTCTokenizer")
 COMMON_FLAGS = ("add_bos_token", "add_eos_token", "clean_up_tokenization_spaces")
 TEMPLATE = {"type": "BertProcessing", "cls": ["<s>", 0], "sep": ["</s>", 2]}
 PADDING = {"strategy": {"Fixed": 9}, "direction": "Left", "pad_to_multiple_of": None}
@@ -66,7 +98,7 @@ def random_settings(rng, name):
         chosen = {flag: rng.random() < 0.3 for flag in ("lstrip", "rstrip", "normalized")}
         return {"content": content, "single_word": False, **chosen, **flags}
 
-    flags = (*SMALL[name][1], *COMMON_FLAGS)
+    flags = (*(SMALL[name][1] if name in SMALL else IN_PYTHON[name]), *COMMON_FLAGS)
     config = {flag: rng.random() < 0.5 for flag in flags if rng.random() < 0.5}
     for key, value in {
         "pad_token": rng.choice(["<pad>", "<fill>", None]),
@@ -80,6 +112,13 @@ def random_settings(rng, name):
     }.items():
         if rng.random() < 0.35:
             config[key] = value
+    if name == "M2M100Tokenizer":
+        config["tgt_lang"] = "fr"
+    # transformers fails on these.
+    if name == "ByT5Tokenizer" and config.get("extra_special_tokens"):
+        config.pop("additional_special_tokens", None)
+    if name in ("ByT5Tokenizer", "PerceiverTokenizer") and "pad_token" in config:
+        config["pad_token"] = config["pad_token"] or "<pad>"
     files = {"tokenizer_config.json": config | {"tokenizer_class": name}}
     if rng.random() < 0.5:
         files["tokenizer_config.json"]["added_tokens_decoder"] = {
@@ -107,10 +146,16 @@ def random_tokenizer_json(rng, name):
 
 def other_files(rng, name):
     """The vocabulary in the form that the class reads when there is no tokenizer.json."""
-    kind = SMALL[name][0]
+    if not CLASSES[name].files:
+        return {}
+    if name == "M2M100Tokenizer":
+        return m2m100_files(rng.choice(["bpe", "unigram"]))
+    kind = SMALL[name][0] if name in SMALL else "unigram"
     if kind not in ("unigram", "marked"):
         return vocabulary_files(kind)
     symbols = {"control_symbols": "[CLS],[SEP]", "user_defined_symbols": "<b>,the"}
+    if name == "PegasusTokenizer":
+        symbols |= {"pad_id": 0, "eos_id": 1, "unk_id": 2, "bos_id": -1}
     if kind == "unigram" or (name == "TokenizersBackend" and rng.random() < 0.5):
         return {CLASSES[name].files[0]: small_sentencepiece("unigram", **symbols)}
     like_llama = {"byte_fallback": True, "normalization_rule_name": "identity"}
@@ -119,7 +164,7 @@ def other_files(rng, name):
 
 
 def test_every_class_is_compared():
-    assert {*SMALL, *IN_PYTHON} == CLASSES.keys()
+    assert {*SMALL, *IN_PYTHON, *TESTED_APART} == CLASSES.keys()
 
 
 @pytest.mark.parametrize("seed", range(SEEDS))
@@ -135,17 +180,19 @@ def test_a_class_rebuilds_a_tokenizer_json_alike(name, seed, tmp_path):
 
 # transformers does not look for Qwen 3.5's vocab.json, and builds an empty tokenizer.
 @pytest.mark.parametrize("seed", range(SEEDS))
-@pytest.mark.parametrize("name", [name for name in SMALL if name != "Qwen3_5Tokenizer"])
+@pytest.mark.parametrize("name", [name for name in SMALL | IN_PYTHON if name != "Qwen3_5Tokenizer"])
 def test_a_class_converts_other_files_alike(name, seed, tmp_path):
     rng = random.Random(f"{name} {seed} files")
     write(tmp_path, random_settings(rng, name) | other_files(rng, name))
-    assert_alike(*both(tmp_path), seed=seed)
+    ours, theirs = both(tmp_path)
+    assert_alike(pickle.loads(pickle.dumps(ours)), theirs, seed=seed)
 
 
-@pytest.mark.parametrize("name", SMALL)
+@pytest.mark.parametrize("name", SMALL | IN_PYTHON)
 def test_transformers_reads_back_what_was_saved(name, tmp_path):
     rng = random.Random(f"{name} saved")
-    files = random_settings(rng, name) | rng.choice([random_tokenizer_json, other_files])(rng, name)
+    vocabulary = rng.choice([random_tokenizer_json, other_files]) if name in SMALL else other_files
+    files = random_settings(rng, name) | vocabulary(rng, name)
     ours = tokweb.AutoTokenizer.from_pretrained(write(tmp_path / "first", files))
     ours.add_tokens(["zorbling"])
     ours.add_special_tokens({"pad_token": "<new>"})
@@ -174,6 +221,7 @@ def test_transformers_reads_back_what_was_saved(name, tmp_path):
         ("llama2", ()),
         ("esm2_t6_8M_UR50D", ()),
         ("wav2vec2-base-960h", ()),
+        ("siglip-base-patch16-224", ()),
     ],
 )
 def test_a_real_folder(name, without, tmp_path):

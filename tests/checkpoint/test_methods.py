@@ -1,10 +1,17 @@
 """The methods that only some classes have."""
 
 import random
+import warnings
 
 import pytest
 
-from tests.support.checkpoints import both, real_folder, small_tokenizer_json, write
+from tests.support.checkpoints import (
+    both,
+    real_folder,
+    small_tokenizer_json,
+    vocabulary_files,
+    write,
+)
 from tokweb.errors import EncodeError, SettingError
 
 pytestmark = pytest.mark.slow
@@ -88,3 +95,29 @@ def test_wav2vec2_with_a_vocabulary_for_each_language(tmp_path):
     write(tmp_path, {"vocab.json": vocab, "config.json": {"model_type": "wav2vec2"}})
     ours, theirs = both(tmp_path, target_lang="fra")
     assert ours("f e</s>") == theirs("f e</s>")
+
+
+def test_codegen_cuts_a_completion_short(tmp_path):
+    config = {"tokenizer_class": "CodeGenTokenizer"}
+    ours, theirs = both(
+        write(tmp_path, vocabulary_files("bytes") | {"tokenizer_config.json": config})
+    )
+    for text in (
+        "def a():\n  1\ndef b():\n# c",
+        "print(1)\n\n\nprint(2)\n# c",
+        "a\n# b\n\n\n",
+        "a",
+    ):
+        for patterns in (None, ["^#", "\n\n\n"], ["never"]):
+            ids, options = ours.encode(text), {"truncate_before_pattern": patterns}
+            assert ours.decode(ids, **options) == theirs.decode(ids, **options)
+
+
+def test_byt5_gives_a_text_that_ends_in_the_eos_no_second_one(tmp_path):
+    config = {"tokenizer_class": "ByT5Tokenizer"}
+    ours, theirs = both(write(tmp_path, {"tokenizer_config.json": config}))
+    with warnings.catch_warnings(action="ignore"):
+        assert ours("é </s>", "b</s>") == theirs("é </s>", "b</s>")
+    assert ours.backend_tokenizer.encode("é 😀<extra_id_3>").ids == theirs.encode(
+        "é 😀<extra_id_3>"
+    )

@@ -149,7 +149,10 @@ def test_load_knows_clip_and_marian_without_a_config(tmp_path):
     [
         (lambda: vocabulary_files("bytes"), "no config names a class.*tokenizer_type="),
         (lambda: naming("T5Tokenizer"), "T5Tokenizer needs spiece.model or tokenizer.json"),
-        (lambda: {"tokenizer.model": "IQ== 0\nIg== 1\nIw== 2\n"}, "holds ranks.*tokweb.load"),
+        (
+            lambda: {"tokenizer.model": "IQ== 0\nIg== 1\n"} | naming("LlamaTokenizer"),
+            "holds ranks.*tokweb.load",
+        ),
         (lambda: {"tokenizer.json": "{"}, "tokenizer.json is cut off"),
         (
             lambda: {"tokenizer.json": small_tokenizer_json("bytes")} | naming("T5Tokenizer"),

@@ -179,10 +179,9 @@ def test_a_wrong_argument_is_named(make, message):
         make()
 
 
-def test_dropout_is_saved_with_a_warning_that_it_is_not_applied():
-    with pytest.warns(UserWarning, match="not applied"):
-        tok = Tokenizer(models.BPE({"a": 0, "aa": 1}, [("a", "a")], dropout=1.0))
-    assert tok.encode("aa").ids == [1]
+def test_dropout_is_applied_and_saved():
+    tok = Tokenizer(models.BPE({"a": 0, "aa": 1}, [("a", "a")], dropout=1.0))
+    assert tok.encode("aa").ids == [token.id for token in tok.model.tokenize("aa")] == [0, 0]
     assert tokenizers.Tokenizer.from_str(tok.to_str()).model.dropout == 1
 
 

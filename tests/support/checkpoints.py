@@ -21,6 +21,7 @@ REPOS = real_files.HUB_REPOS | {
         "albert/albert-base-v2",
         "facebook/esm2_t6_8M_UR50D",
         "facebook/wav2vec2-base-960h",
+        "google/siglip-base-patch16-224",
         "openai/whisper-tiny",
         "sentence-transformers/all-mpnet-base-v2",
     )
@@ -137,6 +138,12 @@ def marian_files(model_type="unigram", *, separate_vocabs=False):
     if separate_vocabs:
         return files | {"vocab.json": vocab(source), "target_vocab.json": vocab(target)}
     return files | {"vocab.json": vocab(source + target)}
+
+
+def m2m100_files(model_type="bpe"):
+    marian = marian_files(model_type)
+    vocab = marian["vocab.json"] | {"<s>": len(marian["vocab.json"])}
+    return {"vocab.json": vocab, "sentencepiece.bpe.model": marian["source.spm"]}
 
 
 ATTRIBUTES = (

@@ -14,7 +14,7 @@ from tokweb.chat.messages import plain
 from tokweb.chat.template import BoundTemplate, choose_template, compile_template, templates_of
 from tokweb.pipeline.pipeline import Pipeline
 from tokweb.rows import Conversation, fitted
-from tokweb.tokenizer import AnyTokenizer, Tokenizer, backend, bare
+from tokweb.tokenizer import AnyTokenizer, Tokenizer, bare, unwrapped
 
 _REMEMBERED_TEMPLATES = 32
 _OWN_VARIABLES = ("messages", "add_generation_prompt")
@@ -128,7 +128,7 @@ def role_variables(tok: AnyTokenizer) -> dict[str, str]:
     named = getattr(tok, "special_tokens_map", None)
     if named is not None:
         return dict(named)
-    inner = backend(tok)
+    inner = unwrapped(tok)
     config = inner.spec.provenance.config
     roles = {role: token.content for role, token in inner.special.items()} | dict(inner.spec.roles)
     return {

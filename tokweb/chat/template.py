@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from tokweb.chat.errors import ChatError
 from tokweb.rows.meaning import Message
 from tokweb.runtime.extras import require
-from tokweb.tokenizer import AnyTokenizer, backend
+from tokweb.tokenizer import AnyTokenizer, unwrapped
 
 if TYPE_CHECKING:
     from tokweb.chat.sandbox import Template
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 def templates_of(tok: AnyTokenizer) -> Mapping[str, str]:
     """An AutoTokenizer's `chat_template` may have been assigned since it was loaded."""
-    own = getattr(tok, "chat_template", backend(tok).spec.chat_templates)
+    own = getattr(tok, "chat_template", unwrapped(tok).spec.chat_templates)
     return {"default": own} if isinstance(own, str) else own or {}
 
 

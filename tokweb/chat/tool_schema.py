@@ -15,8 +15,9 @@ Schema = dict[str, Any]
 _SCALARS = {str: "string", int: "integer", float: "number", bool: "boolean", NoneType: "null"}
 _TYPES = {**_SCALARS, list: "array", tuple: "array", dict: "object"}
 _MEDIA = {"PIL.Image.Image": "image", "torch.Tensor": "audio"}
-_HEADING = re.compile(r"(Args|Returns|Raises):")
-_ARGUMENT = re.compile(r"^\s*(\w+):", re.MULTILINE)
+_HEADING = re.compile(r"Args:|Returns:|Raises:")
+# A name, perhaps its type in brackets, and a colon.
+_ARGUMENT = re.compile(r"([ \t]*)(\w+)(?:[ \t]*\([^()]*\))?:")
 _CHOICES = re.compile(r"\(choices:(.*)\)$", re.IGNORECASE)
 
 
@@ -35,10 +36,8 @@ def _describe(function: Callable[..., Any]) -> Schema:
     docstring = inspect.getdoc(function)
     if not docstring:
         raise ValueError("it has no docstring")
-    summary, *rest = _HEADING.split(docstring)
-    sections = dict(zip(rest[::2], rest[1::2], strict=True))
-    _, *listed = _ARGUMENT.split(sections.get("Args", ""))
-    descriptions = dict(zip(listed[::2], listed[1::2], strict=True))
+    summary = _HEADING.split(docstring)[0]
+    descriptions = _arguments(_section(docstring, "Args", until="Returns:|Raises:") or "")
 
     hints = get_type_hints(function)
     properties: Schema = {}
@@ -51,7 +50,7 @@ def _describe(function: Callable[..., Any]) -> Schema:
         if name not in descriptions:
             raise ValueError(f"{name} is missing from the docstring's Args")
         properties[name] = schema = _schema(hints[name])
-        description = " ".join(filter(None, map(str.strip, descriptions[name].split("\n"))))
+        description = descriptions[name]
         if choices := _CHOICES.search(description):
             schema["enum"] = [c.strip() if type(c) is str else c for c in json.loads(choices[1])]
             description = description[: choices.start()].strip()
@@ -67,9 +66,30 @@ def _describe(function: Callable[..., Any]) -> Schema:
         tool["return"] = result = _schema(hints["return"])
     except (KeyError, ValueError):  # The model never writes the result, so the tool still works.
         return tool
-    if "Returns" in sections:
-        result["description"] = sections["Returns"].strip()
+    if (returned := _section(docstring, "Returns", until="Raises:")) is not None:
+        result["description"] = returned.strip()
     return tool
+
+
+def _section(docstring: str, heading: str, until: str) -> str | None:
+    """What follows a heading that has a line to itself."""
+    parts = re.split(rf"(?m)^[ \t]*{heading}:\n", docstring, maxsplit=1)
+    return re.split(until, parts[1])[0] if parts[1:] else None
+
+
+def _arguments(section: str) -> dict[str, str]:
+    """Each description by its name. A line that is indented further continues one, colon or not."""
+    lines_of: dict[str, list[str]] = {}
+    lines: list[str] = []
+    deeper: tuple[str, ...] = ()
+    for line in section.split("\n"):
+        if (opening := _ARGUMENT.match(line)) and not line.startswith(deeper):
+            indent, name = opening.groups()
+            deeper = (indent + " ", indent + "\t")
+            lines = lines_of[name] = [line[opening.end() :]]
+        else:
+            lines.append(line)
+    return {name: " ".join(filter(None, map(str.strip, lines_of[name]))) for name in lines_of}
 
 
 def _schema(hint: Any) -> Schema:

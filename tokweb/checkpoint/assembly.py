@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from tokweb import added_token, spec
 from tokweb.added_token import AddedToken
@@ -14,8 +14,6 @@ from tokweb.checkpoint.tokens import UnusableRoleError
 from tokweb.checkpoint.vocabulary import StoredVocabulary
 from tokweb.errors import LoadError, SettingError
 from tokweb.tokenizer import Tokenizer
-
-Interface = TypeVar("Interface", bound=PreTrainedTokenizerBase)
 
 # transformers mends the regex only of tokenizers with more tokens than this.
 _MISTRAL_FIX_SIZE = 100_000
@@ -31,14 +29,18 @@ class Blueprint(NamedTuple):
     similar: Tokenizer | None = None
     """A tokenizer with which the new one shares what it can."""
     may_fix_mistral_regex: bool = False
+    keeps_stages: bool = False
+    """Whether the vocabulary's own stages stay, even with a class that builds others."""
 
 
-def assemble(blueprint: Blueprint, interface: type[Interface]) -> Interface:
-    """The tokenizer of a blueprint, as an instance of `interface`."""
-    name, vocabulary, config, chat_templates, similar, _ = blueprint
+def assemble(blueprint: Blueprint, tok: PreTrainedTokenizerBase) -> None:
+    """Make the new instance `tok` the tokenizer of a blueprint."""
+    name, vocabulary, config, chat_templates, similar, *_ = blueprint
     row, stored = CLASSES[name], vocabulary.stored
     config = _completed(config, row, vocabulary)
-    keeps_file = row.keeps_tokenizer_json and vocabulary.is_tokenizer_json
+    keeps_file = (
+        row.keeps_tokenizer_json or blueprint.keeps_stages
+    ) and vocabulary.is_tokenizer_json
     built = stored if keeps_file else row.stages(vocabulary, config)
     if vocabulary.is_tokenizer_json and stored.post_processors is not None:
         built = replace(built, post_processors=stored.post_processors)
@@ -58,7 +60,7 @@ def assemble(blueprint: Blueprint, interface: type[Interface]) -> Interface:
         tokens = config.tokens_to_add(token.content for token in built.added_tokens)
     inner = _tokenizer(built, tokens, similar)
     try:
-        tok = interface(name, inner, config, vocabulary)
+        tok._set_up(name, inner, config, vocabulary)
         for key in row.defaults.keys() & tok.init_kwargs.keys():
             if not hasattr(tok, key):
                 setattr(tok, key, tok.init_kwargs[key])
@@ -76,7 +78,6 @@ def assemble(blueprint: Blueprint, interface: type[Interface]) -> Interface:
         and len(tok) > _MISTRAL_FIX_SIZE
     ):
         inner.spec = stages.with_mistral_split(inner.spec)
-    return tok
 
 
 def _tokenizer(built: spec.Spec, tokens: list[AddedToken], similar: Tokenizer | None) -> Tokenizer:
@@ -93,6 +94,9 @@ def _tokenizer(built: spec.Spec, tokens: list[AddedToken], similar: Tokenizer | 
 def _completed(config: Config, row: TokenizerClass, vocabulary: StoredVocabulary) -> Config:
     """The config, then the class's defaults, then what the vocabulary's own file suggests."""
     stored = vocabulary.stored
+    if vocabulary.is_sentencepiece and row.keeps_tokenizer_json:
+        roles = vocabulary.sentencepiece_roles()
+        config = config.with_defaults({f"{role}_token": token for role, token in roles.items()})
     config = config.with_defaults({k: v for k, v in row.defaults.items() if k != "padding_side"})
     suggested: dict[str, Any] = {
         "model_input_names": ["input_ids", "attention_mask"],
@@ -105,14 +109,12 @@ def _completed(config: Config, row: TokenizerClass, vocabulary: StoredVocabulary
         }
     if stored.truncation:
         suggested["truncation_side"] = stored.truncation.direction
-    if vocabulary.is_sentencepiece:
+    if vocabulary.is_sentencepiece and row.is_fast:
         # Only the classes that build a BPE model make added tokens of user-defined symbols.
-        is_named_bpe = row.files == ("tokenizer.model",) and not row.keeps_tokenizer_json
+        is_named_bpe = not (row.is_unigram or row.keeps_tokenizer_json)
         tokens = vocabulary.sentencepiece_tokens(with_user_defined=is_named_bpe)
         config = config.with_values(**{ADDITIONAL: tokens})
         if row.keeps_tokenizer_json:
-            roles = vocabulary.sentencepiece_roles()
-            suggested |= {f"{role}_token": token for role, token in roles.items()}
             config = _with_raw_added_tokens(config, vocabulary)
     config = config.with_defaults(suggested)
     return row.adjust(config) if row.adjust else config

@@ -32,27 +32,28 @@ class PreTrainedTokenizerBase(Tokens, ChatTemplates):
     """False for the classes that transformers runs in Python, which give no offsets."""
     pad_token_type_id = 0
 
-    def __init__(
+    def _set_up(
         self, class_name: str, backend: Tokenizer, config: Config, vocabulary: StoredVocabulary
     ) -> None:
-        """Not for callers: use `from_pretrained`."""
+        """Take over a backend that the row of `class_name` has built."""
         self.class_name = class_name
         """The class that transformers uses, such as `T5Tokenizer`."""
         self.init_kwargs = config.other_values()
         """The settings that it was made with, other than its tokens."""
-        super().__init__(backend, config)
+        self._take_tokens(backend, config)
         self.name_or_path: str = self.init_kwargs.pop("name_or_path", "")
         self.model_max_length = _limit(config.node("model_max_length") or config.node("max_len"))
         self.padding_side: str = _side(config.node("padding_side"))
         self.truncation_side: str = _side(config.node("truncation_side"))
-        self.model_input_names = [n.text() for n in config.settings["model_input_names"].items()]
+        self.model_input_names = config.texts("model_input_names")
         self.clean_up_tokenization_spaces = config.flag("clean_up_tokenization_spaces")
         self.split_special_tokens = config.flag("split_special_tokens")
         backend.encode_special_tokens = self.split_special_tokens
         self._add_bos_token = config.flag("add_bos_token")
         self._add_eos_token = config.flag("add_eos_token")
         asked = "add_bos_token" in config or "add_eos_token" in config
-        if self.is_fast and (asked or backend.spec.post_processors is None):
+        self._had_no_template = asked or backend.spec.post_processors is None
+        if self.is_fast and self._had_no_template:
             self.update_post_processor()
 
     def __repr__(self) -> str:

@@ -12,7 +12,7 @@ from tokweb.encoding import Encoding
 from tokweb.errors import SettingError
 from tokweb.interface import arguments
 from tokweb.runtime.collector import collector_paused
-from tokweb.tokenizer import Tokenizer, bare
+from tokweb.tokenizer import Tokenizer
 
 
 def call(
@@ -119,7 +119,8 @@ def _name_the_wrong_item(items: Any, is_split_into_words: bool) -> None:
 def _configured(tok: Tokenizer, options: Options) -> Tokenizer:
     """A copy with this call's settings, so that threads can share the original."""
     # This runs on every call, and a plain copy is quicker where there is nothing to turn off.
-    tok = bare(tok) if tok.spec.truncation or tok.spec.padding else copy(tok)
+    has_limits = tok.spec.truncation or tok.spec.padding
+    tok = tok.with_spec(truncation=None, padding=None) if has_limits else copy(tok)
     lengths = options.lengths
     tok.encode_special_tokens = options.split_special_tokens
     if lengths.truncation and lengths.max_length is not None:

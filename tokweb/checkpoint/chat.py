@@ -1,18 +1,19 @@
 """`apply_chat_template`, with the arguments and the results that it has in transformers."""
 
 import re
-import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import copy
 from functools import cached_property
 from typing import Any
 
 from tokweb.chat.continuation import left_open
 from tokweb.chat.errors import ChatError
 from tokweb.chat.messages import plain, plain_messages, plain_tools
-from tokweb.chat.rendered import overlapping
+from tokweb.chat.rendered import RenderedChat, overlapping
 from tokweb.chat.template import BoundTemplate, choose_template, compile_template, templates_of
+from tokweb.checkpoint import assistant_masks
 from tokweb.pipeline.alignment import Span
-from tokweb.tokenizer import bare
+from tokweb.tokenizer import backend, bare
 
 # What transformers puts around a control token that a message holds, to find it again in the text.
 _TYPED_START, _TYPED_END = "\U000f0000", "\U000f0001"
@@ -60,8 +61,8 @@ class ChatTemplates:
     ) -> Any:
         """Render a conversation, or a list of them, and encode it. `kwargs` go to the template.
 
-        As in transformers, `assistant_masks` is all zeros unless the template has generation
-        tags. `tokweb.render_chat` gives the mask for any template.
+        `assistant_masks` follows the template's generation tags. Without any, it is the mask of
+        `tokweb.render_chat` for these very messages, where transformers gives zeros.
         """
         with_mask = return_assistant_tokens_mask
         sanitize = sanitize_control_tokens
@@ -74,25 +75,36 @@ class ChatTemplates:
             raise ChatError(f"continue_final_message and {other} exclude each other: pass one")
         if sanitize and (with_mask or not tokenize):
             raise ChatError("sanitize_control_tokens needs tokenize=True, and gives no mask")
+        if with_mask and not self.is_fast:
+            raise ChatError(
+                f"{self.class_name} gives no offsets, and so no assistant mask: use "
+                "tokweb.render_chat"
+            )
+        if with_mask and (tokenizer_kwargs or {}).get("return_overflowing_tokens"):
+            raise ChatError(
+                "return_assistant_tokens_mask and overflowing tokens exclude each other"
+            )
         if not all(isinstance(document, dict) for document in documents or ()):
             raise TypeError('documents is a list of dicts, each with a "title" and a "text"')
 
         template = compile_template(self.get_chat_template(chat_template, tools))
-        if with_mask and not template.has_generation_tags:
-            warnings.warn(
-                "this chat template has no {% generation %} tags, so assistant_masks is all "
-                "zeros, as in transformers: tokweb.render_chat gives the mask without them",
-                stacklevel=2,
-            )
         is_batch = _is_batch(conversation)
         chats = list(map(plain_messages, conversation if is_batch else [conversation]))
         variables = {**plain(kwargs), "tools": plain_tools(tools), "documents": plain(documents)}
         if sanitize:
+            # Sanitizing compares the ids of one text with those of another.
+            self = _without_dropout(self)
             controls = _control_tokens(self, template.literals)
             chats, variables = _mark_typed([chats, variables], controls)
         bound = BoundTemplate(template, {**self.special_tokens_map, **variables})
         rendered: list[tuple[str, list[Span]]]
-        if continue_final_message:
+        located: list[RenderedChat] = []
+        if with_mask and not template.has_generation_tags:
+            self = _without_dropout(self)
+            splits = (tokenizer_kwargs or {}).get("split_special_tokens")
+            located = assistant_masks.located(self, bound, chats, add_generation_prompt, splits)
+            rendered = [(chat.text, []) for chat in located]
+        elif continue_final_message:
             rendered = [(left_open(bound, chat, continue_final_message), []) for chat in chats]
         else:
             contexts = (bound.context(chat, add_generation_prompt) for chat in chats)
@@ -113,12 +125,22 @@ class ChatTemplates:
             given = texts if is_batch else texts[0]
             encoded = self(given, add_special_tokens=False, truncation=truncation, **options)
         if with_mask:
-            pairs = zip(encoded.encodings, rendered, strict=True)
-            masks = [overlapping(encoding.offsets, spans) for encoding, (_, spans) in pairs]
+            if located:
+                masks = assistant_masks.of_rows(located, encoded.encodings, self.truncation_side)
+            else:
+                pairs = zip(encoded.encodings, rendered, strict=True)
+                masks = [overlapping(encoding.offsets, spans) for encoding, (_, spans) in pairs]
             encoded["assistant_masks"] = masks if has_rows else masks[0]
             if return_tensors:
                 encoded.convert_to_tensors(return_tensors)
         return encoded if return_dict else encoded["input_ids"]
+
+
+def _without_dropout(tok: Any) -> Any:
+    if (steady := backend(tok)) is not tok.backend_tokenizer:
+        tok = copy(tok)
+        tok._backend = steady
+    return tok
 
 
 def _is_batch(conversation: Any) -> bool:

@@ -17,7 +17,9 @@ ROLE_KEYS = tuple(f"{role}_token" for role in ("bos", "eos", "unk", "sep", "pad"
 EXTRA = "extra_special_tokens"
 ADDITIONAL = "additional_special_tokens"
 """The older name of `EXTRA`, which counts only where that is missing."""
+MADE_UP_TOKEN_LIMIT = 1_000_000
 
+_THE_CLASS = "the class"
 _ADDED_BY_ID = "added_tokens_decoder"
 _MODEL_SPECIFIC = "model_specific_special_tokens"
 _FLAGS = ("single_word", "lstrip", "rstrip", "normalized", "special")
@@ -37,10 +39,10 @@ class Config:
         return key in self.settings
 
     def with_defaults(self, defaults: Mapping[str, Any]) -> "Config":
-        return replace(self, settings={**_nodes(defaults, "the class"), **self.settings})
+        return replace(self, settings={**_nodes(defaults, _THE_CLASS), **self.settings})
 
     def with_values(self, **values: Any) -> "Config":
-        return replace(self, settings={**self.settings, **_nodes(values, "the class")})
+        return replace(self, settings={**self.settings, **_nodes(values, _THE_CLASS)})
 
     def node(self, key: str) -> Node | None:
         """None for a setting that is missing or null."""
@@ -53,12 +55,26 @@ class Config:
     def flag(self, key: str) -> bool:
         return (node := self.node(key)) is not None and node.flag()
 
+    def is_given(self, key: str) -> bool:
+        """Whether a file or the caller has this setting, and not only the class."""
+        return key in self and self.settings[key].file != _THE_CLASS
+
+    def token_count(self, key: str) -> int:
+        """A setting that says how many tokens to make up."""
+        node = self.settings[key]
+        if node.size() > MADE_UP_TOKEN_LIMIT:
+            raise node.error(f"more than the limit of {MADE_UP_TOKEN_LIMIT:,} sentinel tokens")
+        return node.size()
+
     def token(self, key: str) -> GivenToken | None:
         return None if (node := self.node(key)) is None else _token(node)
 
     def content(self, key: str) -> str:
         """The text of a token that the class cannot do without."""
         return str(_token(self.settings[key]))
+
+    def texts(self, key: str) -> list[str]:
+        return [item.text() for item in _items(self.settings[key])]
 
     def tokens(self, key: str) -> list[GivenToken]:
         return [] if (node := self.node(key)) is None else list(map(_token, _items(node)))

@@ -19,7 +19,7 @@ from tokweb.formats import Source, detect
 from tokweb.formats.configs import Configs
 from tokweb.formats.sources.files import File, in_memory
 from tokweb.runtime.collector import collector_paused
-from tokweb.tokenizer import AnyTokenizer, backend
+from tokweb.tokenizer import AnyTokenizer, unwrapped
 
 # Keywords of `from_pretrained` that steer transformers' own machinery, and change no id.
 _WITHOUT_EFFECT = ("use_fast", "proxies", "code_revision")
@@ -30,7 +30,7 @@ _REFUSED = {
     "config": "pass tokenizer_type= to choose a class",
 }
 FORCED_CLASS = "_forced_class"
-"""The override by which `PreTrainedTokenizerFast` sets aside the class that the files name."""
+"""The override by which a class such as `BertTokenizer` sets aside the one that the files name."""
 _MISTRAL_TYPES = (None, "mistral", "mistral3", "voxtral", "ministral", "pixtral")
 
 
@@ -64,12 +64,12 @@ def from_source(source: Source, **overrides: Any) -> Blueprint:
         if overrides.get(keyword):
             raise SettingError(f"tokweb's AutoTokenizer does not take {keyword}: {instead}")
     with formats.opened(source) as files, collector_paused():
-        return _from_files(files, overrides)
+        return from_files(files, overrides)
 
 
 def from_loaded(tok: AnyTokenizer) -> Blueprint | None:
     """The files that `tok` was loaded from, if transformers would read them."""
-    description = backend(tok).spec
+    description = unwrapped(tok).spec
     vocabulary, kept = StoredVocabulary(description), description.provenance.config_files
     if not kept or not vocabulary_files.is_read_by_transformers(vocabulary):
         return None
@@ -78,7 +78,7 @@ def from_loaded(tok: AnyTokenizer) -> Blueprint | None:
     if not vocabulary_files.suits(vocabulary, _row(name)):
         return None
     config = read_config(configs, {}, vocabulary.added_tokens())
-    return Blueprint(name, vocabulary, config, description.chat_templates, backend(tok))
+    return Blueprint(name, vocabulary, config, description.chat_templates, unwrapped(tok))
 
 
 def from_known_class(files: Mapping[str, File]) -> Blueprint | None:
@@ -92,12 +92,13 @@ def from_known_class(files: Mapping[str, File]) -> Blueprint | None:
         name = vocabulary_files.evident_class(files) or name
     if name == GENERIC or name not in CLASSES or not vocabulary_files.find(files, CLASSES[name]):
         return None
-    return _from_files(files, {}, name)
+    return from_files(files, {}, name)
 
 
-def _from_files(
+def from_files(
     files: Mapping[str, File], overrides: dict[str, Any], name: str | None = None
 ) -> Blueprint:
+    """The files of one folder. `name` is the class, if the configs are not to choose it."""
     configs = detect.configs_in(files)
     likely = CLASSES.get(name or _class_name(configs, None, dict(overrides)))
     vocabulary = vocabulary_files.read_tokenizer_json(files, configs, likely)

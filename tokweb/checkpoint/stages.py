@@ -4,17 +4,17 @@ import re
 from dataclasses import replace
 
 from tokweb import spec
-from tokweb.checkpoint import templates
-from tokweb.checkpoint.config import Config
+from tokweb.checkpoint.config import EXTRA, MADE_UP_TOKEN_LIMIT, Config
 from tokweb.checkpoint.vocabulary import StoredVocabulary
 from tokweb.errors import LoadError
+from tokweb.formats.split_patterns import LLAMA3
 from tokweb.formats.tokenizer_json import scores as json_scores
 from tokweb.spec import Pattern, Spec
 
-_NFC = spec.UnicodeForm("NFC")
+NFC = spec.UnicodeForm("NFC")
 MARK_SPACES = spec.Replace(Pattern(" ", "literal"), "▁")
 _UNMARK_SPACES = spec.Replace(Pattern("▁", "literal"), " ")
-_ONE_SPACE = spec.Replace(Pattern(" {2,}"), " ")
+ONE_SPACE = spec.Replace(Pattern(" {2,}"), " ")
 _JOIN_BYTES = (_UNMARK_SPACES, spec.ByteFallback(), spec.Fuse())
 _DROP_FIRST_SPACE = spec.StripDecoder(" ", start=1)
 
@@ -24,9 +24,12 @@ _SPACES = r"\s*[\r\n]+|\s+(?!\S)|\s+"
 PYTHON_SPACE = r"[\s\x1c-\x1f]"
 
 
-def _word_piece(vocabulary: StoredVocabulary, config: Config, lowercase: bool) -> Spec:
+def _word_piece(
+    vocabulary: StoredVocabulary, config: Config, lowercase: bool, clean_text: bool = True
+) -> Spec:
     strip_accents = config.node("strip_accents")
     normalizer = spec.BertNormalizer(
+        clean_text,
         handle_chinese_chars=config.flag("tokenize_chinese_chars"),
         strip_accents=strip_accents.flag() if strip_accents else None,
         lowercase=lowercase,
@@ -48,6 +51,33 @@ def dpr(vocabulary: StoredVocabulary, config: Config) -> Spec:
     return _word_piece(vocabulary, config, lowercase=True)
 
 
+def funnel(vocabulary: StoredVocabulary, config: Config) -> Spec:
+    base = _word_piece(vocabulary, config, config.flag("do_lower_case"), config.flag("clean_text"))
+    decoder = spec.WordPieceDecoder(config.settings["wordpieces_prefix"].text())
+    return replace(base, decoders=(decoder,))
+
+
+def openai_gpt(vocabulary: StoredVocabulary, config: Config) -> Spec:
+    return Spec(
+        vocabulary.bpe(unk_token=config.content("unk_token"), end_of_word_suffix="</w>"),
+        normalizers=(spec.BertNormalizer(),),
+        pre_tokenizers=(spec.BertPreTokenizer(),),
+        decoders=(spec.BpeDecoder(),),
+    )
+
+
+def herbert(vocabulary: StoredVocabulary, config: Config) -> Spec:
+    cased = spec.BertNormalizer(strip_accents=False, lowercase=False)
+    return replace(openai_gpt(vocabulary, config), normalizers=(cased,))
+
+
+def esmc(vocabulary: StoredVocabulary, config: Config) -> Spec:
+    """The class has its vocabulary built in, and takes none from the files."""
+    tokens = ["<cls>", "<pad>", "<eos>", "<unk>", *"LAGVSERTIDPKQNFYMHWCXBUZO.-|", "<mask>"]
+    ids = {token: id for id, token in enumerate(tokens)}
+    return Spec(spec.Bpe(ids, spec.Merges(), config.content("unk_token")))
+
+
 def gpt2(vocabulary: StoredVocabulary, config: Config) -> Spec:
     return Spec(
         vocabulary.bpe(),
@@ -56,8 +86,13 @@ def gpt2(vocabulary: StoredVocabulary, config: Config) -> Spec:
     )
 
 
+def codegen(vocabulary: StoredVocabulary, config: Config) -> Spec:
+    untrimmed = spec.ByteLevelProcessing(trim_offsets=False)
+    return replace(gpt2(vocabulary, config), post_processors=(untrimmed,))
+
+
 def gpt_neox(vocabulary: StoredVocabulary, config: Config) -> Spec:
-    return replace(gpt2(vocabulary, config), normalizers=(_NFC,))
+    return replace(gpt2(vocabulary, config), normalizers=(NFC,))
 
 
 def cohere(vocabulary: StoredVocabulary, config: Config) -> Spec:
@@ -92,7 +127,7 @@ def clip(vocabulary: StoredVocabulary, config: Config) -> Spec:
     ends = rf"\A{PYTHON_SPACE}+|(?<!{PYTHON_SPACE}){PYTHON_SPACE}+\z"
     return Spec(
         vocabulary.bpe(unk_token=config.content("unk_token"), end_of_word_suffix="</w>"),
-        normalizers=(_NFC, spec.Replace(Pattern(r"\s+"), " "), spec.Lowercase()),
+        normalizers=(NFC, spec.Replace(Pattern(r"\s+"), " "), spec.Lowercase()),
         pre_tokenizers=(spec.Split(Pattern(words), "Removed", invert=True), spec.ByteLevel()),
         decoders=(
             spec.ByteLevelDecoder(),
@@ -134,94 +169,10 @@ def siglip2(vocabulary: StoredVocabulary, config: Config) -> Spec:
     return replace(gemma(vocabulary, config), normalizers=(spec.Lowercase(), MARK_SPACES))
 
 
-def _marked_words(
-    model: spec.Unigram, normalizers: tuple[spec.Normalizer, ...], has_prefix: bool
-) -> Spec:
-    """Words are cut at whitespace first, so that runs of it leave no token."""
-    marker = spec.Metaspace(prepend="always" if has_prefix else "never")
-    return Spec(
-        model,
-        normalizers=normalizers,
-        pre_tokenizers=(spec.WhitespaceSplit(), marker),
-        decoders=(spec.MetaspaceDecoder(prepend="always" if has_prefix else "never"),),
-    )
-
-
-def t5(vocabulary: StoredVocabulary, config: Config) -> Spec:
-    model = vocabulary.unigram(unk_id=2)
-    if vocabulary.is_sentencepiece:
-        sentinels = t5_sentinels(config)[::-1]
-        scores = [*model.scores, *[0.0] * len(sentinels)]
-        model = replace(model, pieces=[*model.pieces, *sentinels], scores=scores)
-    return _marked_words(model, vocabulary.charsmap(), has_prefix=True)
-
-
-def t5_sentinels(config: Config) -> list[str]:
-    node = config.settings["extra_ids"]
-    if node.size() > 1_000_000:
-        raise node.error("more than the limit of 1,000,000 sentinel tokens")
-    return [f"<extra_id_{number}>" for number in range(node.size())]
-
-
-def xlm_roberta(vocabulary: StoredVocabulary, config: Config) -> Spec:
-    model = vocabulary.unigram(unk_id=3)
-    if vocabulary.is_sentencepiece:
-        # fairseq put four tokens of its own in place of the first three pieces, and one at the end.
-        roles = ("bos", "pad", "eos", "unk", "mask")
-        *first, mask = (str(config.token(f"{role}_token")) for role in roles)
-        pieces = [*first, *model.pieces[3:], mask]
-        model = replace(model, pieces=pieces, scores=[*[0.0] * 4, *model.scores[3:], 0.0])
-    return _marked_words(model, vocabulary.charsmap(), config.flag("add_prefix_space"))
-
-
-def albert(vocabulary: StoredVocabulary, config: Config) -> Spec:
-    normalizers: list[spec.Normalizer] = [
-        spec.Replace(Pattern(quotes, "literal"), '"') for quotes in ("``", "''")
-    ]
-    if not config.flag("keep_accents"):
-        normalizers += [spec.UnicodeForm("NFKD"), spec.StripAccents()]
-    if config.flag("do_lower_case"):
-        normalizers.append(spec.Lowercase())
-
-    def marker_of(role: str) -> templates.Marker:
-        token = config.content(f"{role}_token")
-        if (id := vocabulary.id_of(token)) is None:
-            raise LoadError(f"{vocabulary.name} lacks ALBERT's {role} token, {token!r}")
-        return f"[{role.upper()}]", id
-
-    stages = (*normalizers, *vocabulary.charsmap())
-    words = _marked_words(vocabulary.unigram(unk_id=1), stages, config.flag("add_prefix_space"))
-    return replace(words, post_processors=(templates.bert(marker_of),))
-
-
-def deberta_v2(vocabulary: StoredVocabulary, config: Config) -> Spec:
-    stored = vocabulary.stored.model
-    unk_id = config.settings["unk_id"].size()
-    if vocabulary.is_sentencepiece and isinstance(stored, spec.Unigram):
-        unk_id = stored.unk_id or 0
-    model = vocabulary.unigram(unk_id)
-    named_id = vocabulary.id_of(config.content("unk_token"))
-    if named_id is not None and model.scores[named_id] == 0:
-        model = replace(model, unk_id=named_id)
-
-    strip = spec.Strip(left=False)
-    normalizers: tuple[spec.Normalizer, ...]
-    if charsmap := vocabulary.charsmap():
-        normalizers = (*charsmap, strip, _ONE_SPACE)
-    else:
-        normalizers = (spec.Replace(Pattern(r"\s{2,}|[\n\r\t]"), " "), _NFC, strip)
-    always = config.flag("add_prefix_space")
-    marker = spec.Metaspace(prepend="always" if always else "first")
-    return Spec(
-        model,
-        normalizers=(spec.Lowercase(),) * config.flag("do_lower_case") + normalizers,
-        pre_tokenizers=(*[spec.Punctuation()] * config.flag("split_by_punct"), marker),
-        decoders=(spec.MetaspaceDecoder(prepend="always" if always else "first"),),
-    )
-
-
 def generic(vocabulary: StoredVocabulary, config: Config) -> Spec:
-    """A tokenizer.json as it is, or the nearest that its stages come to a SentencePiece model."""
+    """A tokenizer.json as it is, or the nearest that its stages come to another file."""
+    if vocabulary.is_ranks:
+        return _from_ranks(vocabulary, config)
     if not vocabulary.is_sentencepiece:
         return vocabulary.stored
     options = vocabulary.sentencepiece_normalizer
@@ -230,7 +181,7 @@ def generic(vocabulary: StoredVocabulary, config: Config) -> Spec:
 
     normalizers = [*vocabulary.charsmap()]
     if options.remove_extra_whitespaces:
-        normalizers += [spec.Replace(Pattern(r"\A +| +\z"), ""), _ONE_SPACE]
+        normalizers += [spec.Replace(Pattern(r"\A +| +\z"), ""), ONE_SPACE]
     if options.escape_whitespaces:
         normalizers.append(MARK_SPACES)
     pre_tokenizers: list[spec.PreTokenizer] = []
@@ -251,6 +202,31 @@ def generic(vocabulary: StoredVocabulary, config: Config) -> Spec:
         normalizers=tuple(normalizers),
         pre_tokenizers=tuple(pre_tokenizers),
         decoders=tuple(decoders),
+    )
+
+
+def _from_ranks(vocabulary: StoredVocabulary, config: Config) -> Spec:
+    """Any rank file is split as Llama 3's is, whichever model it belongs to."""
+    stored = vocabulary.stored.model
+    assert isinstance(stored, spec.ScoredBpe)
+    ids = {token: stored.vocab[token] for token in stored.scores}
+    pairs = vocabulary.splits(ids)
+    pairs.sort(key=lambda pair: (ids[pair[0] + pair[1]], ids[pair[0]], ids[pair[1]]))
+    # The ids that the config skips are filled, so that those it lists come out as written.
+    listed, end = config.added_tokens, max(config.added_tokens, default=0) + 1
+    if end - len(ids) > MADE_UP_TOKEN_LIMIT:
+        raise LoadError(
+            f"the config has the id {end - 1:,}, which is more than the limit of "
+            f"{MADE_UP_TOKEN_LIMIT:,} past the last rank of {vocabulary.name}"
+        )
+    added = [str(listed.get(id, f"<|reserved_token_{id}|>")) for id in range(len(ids), end)]
+    added = list(dict.fromkeys([*added, *map(str, config.tokens(EXTRA))]))
+    return Spec(
+        spec.Bpe(ids, vocabulary.linked(pairs, ids), ignore_merges=True),
+        added_tokens=tuple(spec.Added(content, special=True) for content in added),
+        pre_tokenizers=(spec.Split(Pattern(LLAMA3)), spec.ByteLevel(False, use_regex=False)),
+        post_processors=(spec.ByteLevelProcessing(trim_offsets=False),),
+        decoders=(spec.ByteLevelDecoder(),),
     )
 
 
@@ -278,8 +254,9 @@ def _sentencepiece_model(
     user_defined = {stored.vocab[piece] for piece in vocabulary.user_defined}
     scored = {stored.vocab[piece]: score for piece, score in stored.scores.items()}
     best_first = sorted(sorted(scored.keys() - user_defined), key=scored.__getitem__, reverse=True)
-    renamed = StoredVocabulary(replace(vocabulary.stored, model=replace(stored, vocab=ids)))
-    merges = renamed.linked(renamed.splits(dict.fromkeys(names[id] for id in best_first)))
+    merges = vocabulary.linked(
+        vocabulary.splits(dict.fromkeys(names[id] for id in best_first)), ids
+    )
     bpe = spec.Bpe(
         ids,
         merges,

@@ -20,7 +20,7 @@ class Tokens:
     Setting one does not add its token to the vocabulary, as `add_special_tokens` does.
     """
 
-    def __init__(self, backend: Tokenizer, config: Config) -> None:
+    def _take_tokens(self, backend: Tokenizer, config: Config) -> None:
         self._backend = backend
         self._named = config.named_tokens()
         self._extra = config.extra_tokens()

@@ -31,6 +31,10 @@ class StoredVocabulary:
         return self.stored.provenance.format == SENTENCEPIECE
 
     @property
+    def is_ranks(self) -> bool:
+        return self.stored.provenance.format.startswith("tiktoken")
+
+    @property
     def is_byte_level(self) -> bool:
         stored = self.stored
         stages = (*stored.pre_tokenizers, *(stored.post_processors or ()), *(stored.decoders or ()))
@@ -88,9 +92,12 @@ class StoredVocabulary:
             if left in tokens and right in tokens
         ]
 
-    def linked(self, pairs: list[tuple[str, str]]) -> spec.Merges:
+    def linked(
+        self, pairs: list[tuple[str, str]], ids: Mapping[str, int] | None = None
+    ) -> spec.Merges:
+        """The pairs as merges of this vocabulary's ids, or of `ids`."""
         lefts, rights = [left for left, _ in pairs], [right for _, right in pairs]
-        return merges.link(self.ids, lefts, rights, where=f"{self.name}: merges")
+        return merges.link(ids or self.ids, lefts, rights, where=f"{self.name}: merges")
 
     def scored_pieces(self) -> tuple[list[str], list[float]]:
         """The pieces by id and their scores, as Python reads them from the file."""

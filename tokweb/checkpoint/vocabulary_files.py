@@ -1,5 +1,6 @@
 """Which of a folder's files a class takes its vocabulary from."""
 
+import warnings
 from collections.abc import Mapping
 
 from tokweb import spec
@@ -14,9 +15,11 @@ from tokweb.formats.configs import Configs
 from tokweb.formats.detect import Form
 from tokweb.formats.node import Node
 from tokweb.formats.sources.files import File
+from tokweb.formats.split_patterns import LLAMA3
 from tokweb.formats.tokenizer_json.models import read_vocab
 
 _BPE_FILES = "vocab.json and merges.txt"
+_ANY_CLASS_READS = ("tokenizer.model", "tiktoken.model")
 _OLDER_NAMES = {"vocab.json": "encoder.json", "merges.txt": "vocab.bpe"}
 
 
@@ -53,8 +56,8 @@ def read_tokenizer_json(
 def find(files: Mapping[str, File], row: TokenizerClass) -> dict[str, File]:
     """The files of a class by their usual names, the vocabulary first; none if one is missing."""
     wanted = row.files
-    if wanted[0].endswith(".model") and "tokenizer.model" in files:
-        wanted = ("tokenizer.model",)
+    if row.reads_one_model:
+        wanted = next(((name,) for name in _ANY_CLASS_READS if name in files), wanted)
     found = {usual: file for usual in wanted if (file := _named(files, usual))}
     return found if len(found) == len(wanted) else {}
 
@@ -63,15 +66,17 @@ def read(
     files: Mapping[str, File], name: str, row: TokenizerClass, config: Config
 ) -> StoredVocabulary:
     """The vocabulary in the files of a class, for a folder with no tokenizer.json."""
+    if not row.files:
+        built_in = spec.Provenance("built-in vocabulary")
+        return StoredVocabulary(spec.Spec(spec.WordLevel({}), provenance=built_in))
     if not (found := find(files, row)):
         raise _missing(files, name, row)
     first = next(iter(found.values()))
-    if row.files[0].endswith(".model"):
+    if row.reads_one_model:
         if detect.by_content(first.head()) is Form.RANKS:
-            raise LoadError(
-                f"{first.name} holds ranks, and no pipeline for {name}", remedy="as file"
-            )
-        return StoredVocabulary(reading.read_file(first))
+            return _ranks(first, name, row)
+        as_saved = {} if row.is_fast else {row.files[0]: first.read()}
+        return StoredVocabulary(reading.read_file(first), as_saved)
 
     model: spec.Model
     if "merges.txt" in found:
@@ -88,7 +93,25 @@ def read(
     return StoredVocabulary(spec.Spec(model, provenance=provenance), kept)
 
 
+def _ranks(file: File, name: str, row: TokenizerClass) -> StoredVocabulary:
+    from tokweb.formats import tiktoken
+
+    if not row.keeps_tokenizer_json:
+        raise LoadError(f"{file.name} holds ranks, and no pipeline for {name}", remedy="as file")
+    ranks, published = tiktoken.read_ranks(file.read(), file.name)
+    if published and published.pattern != LLAMA3:
+        warnings.warn(
+            f"transformers splits text for {file.name} by Llama 3's rule, so these ids differ from "
+            f"those that {published.name} was trained on: tokweb.load gives those",
+            stacklevel=2,
+        )
+    provenance = spec.Provenance("tiktoken", (file.name,))
+    return StoredVocabulary(spec.Spec(tiktoken.model(ranks, {}, file.name), provenance=provenance))
+
+
 def is_read_by_transformers(vocabulary: StoredVocabulary) -> bool:
+    if vocabulary.is_ranks:
+        return vocabulary.name.rpartition("/")[2] in _ANY_CLASS_READS
     form = vocabulary.stored.provenance.format
     return vocabulary.is_tokenizer_json or form in (SENTENCEPIECE, _BPE_FILES, "vocab.txt")
 
@@ -98,7 +121,9 @@ def suits(vocabulary: StoredVocabulary, row: TokenizerClass) -> bool:
     if not row.is_fast:
         return False
     if vocabulary.is_sentencepiece:
-        return row.files[0].endswith(".model")
+        return row.reads_one_model
+    if vocabulary.is_ranks:
+        return row.reads_one_model and row.keeps_tokenizer_json
     form = vocabulary.stored.provenance.format
     return vocabulary.is_tokenizer_json or form == " and ".join(row.files)
 

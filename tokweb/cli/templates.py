@@ -7,7 +7,7 @@ from typing import Any
 
 from tokweb.cli import terminal
 from tokweb.errors import SettingError
-from tokweb.tokenizer import AnyTokenizer, backend
+from tokweb.tokenizer import AnyTokenizer, unwrapped
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,7 +31,7 @@ def variables(args: argparse.Namespace) -> dict[str, Any]:
 
 def chosen_template(tok: AnyTokenizer, given: str | None) -> str | None:
     """What `--template` stands for: the name of one of the tokenizer's, or a file's text."""
-    names = backend(tok).spec.chat_templates
+    names = unwrapped(tok).spec.chat_templates
     if given is None or given in names:
         return given
     if not os.path.exists(given):

@@ -29,6 +29,7 @@ class Oracle:
         self._auto: Any = None if isinstance(tok, Tokenizer) else copy(tok)
         self.tok = twin(self.stored, truncation=None, padding=None)
         if self._auto is not None:
+            self._auto.backend_tokenizer.applies_dropout = False
             self.stored = self.tok
         self._clashing = _clashing_added_tokens(self.tok)
         self._shared_ids = _shared_ids(self.tok)

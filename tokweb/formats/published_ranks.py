@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import count
 
 from tokweb import spec
-from tokweb.formats.split_patterns import LLAMA3, QWEN2
+from tokweb.formats.split_patterns import KIMI, LLAMA3, QWEN2
 from tokweb.unicode.patterns import CL100K, GPT2, O200K
 
 END_OF_TEXT = "<|endoftext|>"
@@ -60,6 +60,11 @@ def _qwen() -> dict[str, int]:
     return _from(151_643, ["endoftext", "im_start", "im_end"], extras)
 
 
+def _kimi() -> dict[str, int]:
+    """Only a model's config gives these their names."""
+    return _from(163_584, (f"reserved_token_{id}" for id in range(163_584, 163_840)))
+
+
 _WHISPER_LANGUAGES = """
     en zh de es ru ko fr ja pt tr pl ca nl ar sv it id hi fi vi he uk el ms cs ro da hu ta no th ur
     hr bg lt la mi ml cy sk te fa lv bn sr az sl kn et mk br eu is hy ne mn bs kk sq sw gl mr pa si
@@ -106,6 +111,9 @@ BY_DIGEST = {
     ),
     "b2b1b8dfb5cc5f024bafc373121c6aba3f66f9a5a0269e243470a1de16a33186": Published(
         "Qwen", QWEN2, _qwen, of_a_model=True, normalizers=(spec.UnicodeForm("NFC"),)
+    ),
+    "b6c497a7469b33ced9c38afb1ad6e47f03f5e5dc05f15930799210ec050c5103": Published(
+        "Kimi", KIMI, _kimi, of_a_model=True
     ),
     "b34b360dbb493e781e479794586d661700670d65564001f23024971d1f2fa126": Published(
         "Whisper", GPT2, _whisper, of_a_model=True

@@ -16,3 +16,5 @@ def like_llama3(letters: str = r"\p{L}", digits: str = r"\p{N}", marks: str = ""
 LLAMA3 = like_llama3(digits=r"\p{N}{1,3}")
 QWEN2 = like_llama3()
 TEKKEN = O200K.replace(CONTRACTIONS + "?", "").replace("{1,3}", "")
+# o200k's, with Han characters kept apart from other letters, and no slash after punctuation.
+KIMI = r"\p{Han}+|" + O200K.replace(r"\p{M}]", r"\p{M}&&[^\p{Han}]]").replace(r"\n/]", r"\n]")

@@ -38,8 +38,7 @@ def read(
     configs: Configs | None = None,
 ) -> spec.Spec:
     """`split` and `special_tokens` replace those of a published file."""
-    ranks, digest = _read_ranks(data.removeprefix(_BOM), name)
-    published = BY_DIGEST.get(digest)
+    ranks, published = read_ranks(data, name)
     if published and published.of_a_model and split is not None:
         # Whoever splits a model's ranks in their own way is making another tokenizer of them.
         published = None
@@ -104,13 +103,13 @@ def _usual_tokens(
     return dict(sorted(ids.items(), key=lambda entry: entry[1])), described
 
 
-def _read_ranks(data: bytes, name: str) -> tuple[dict[str, int], str]:
-    """The ranks, and a digest that does not depend on line ends, spacing or order."""
+def read_ranks(data: bytes, name: str) -> tuple[dict[str, int], Published | None]:
+    """The ranks, and the published file that they are, whatever its line ends, spacing or order."""
     from hashlib import sha256
 
     ranks: dict[str, int] = {}
     lines: dict[int, bytes] = {}
-    for number, line in enumerate(data.splitlines(), 1):
+    for number, line in enumerate(data.removeprefix(_BOM).splitlines(), 1):
         if not (fields := line.split()):
             continue
         try:
@@ -135,7 +134,8 @@ def _read_ranks(data: bytes, name: str) -> tuple[dict[str, int], str]:
             )
         ranks[token] = rank
         lines[rank] = b"%s %d\n" % (encoded, rank)
-    return ranks, sha256(b"".join(map(lines.__getitem__, sorted(lines)))).hexdigest()
+    digest = sha256(b"".join(map(lines.__getitem__, sorted(lines)))).hexdigest()
+    return ranks, BY_DIGEST.get(digest)
 
 
 def _split_stages(split: object, name: str) -> list[spec.PreTokenizer]:

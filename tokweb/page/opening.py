@@ -10,7 +10,7 @@ from tokweb.page.remedies import ON_THE_PAGE
 from tokweb.page.session import MAIN, Session
 from tokweb.spec import Bpe, ScoredBpe, Spec
 from tokweb.spec.components import is_byte_level
-from tokweb.tokenizer import Tokenizer, bare
+from tokweb.tokenizer import Tokenizer, backend, bare
 
 _PAD_CANDIDATES = 50
 
@@ -45,7 +45,7 @@ def load(session: Session, *, slot: str = MAIN, split: str | None = None) -> Tok
     """
     session.drop(slot)
     with warnings.catch_warnings(record=True, action="always") as caught:
-        tokenizer = loading.load(session.files, split=split)
+        tokenizer = backend(loading.load(session.files, split=split))
     session.put(slot, tokenizer)
     spec = tokenizer.spec
     return TokenizerInfo(

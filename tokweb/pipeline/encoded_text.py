@@ -63,6 +63,21 @@ def encode_each(pipeline: Pipeline, texts: list[Text], specials_as_text: bool) -
     return encoded
 
 
+def draw(pipeline: Pipeline, text: Text, specials_as_text: bool) -> EncodedText:
+    """With the model's dropout. A draw cannot be made again, so every detail is kept at once."""
+    parts = (text,) if isinstance(text, str) else text
+    placed = []
+    for at, part in enumerate(parts):
+        refuse_surrogates(part)
+        for token in pipeline.tokenize(part, specials_as_text, with_dropout=True):
+            placed.append(token if isinstance(text, str) else token._replace(word=at))
+    drawn = EncodedText(pipeline, text, [token.id for token in placed], specials_as_text)
+    drawn.tokens = [token.text for token in placed]
+    drawn.offsets = [token.span for token in placed]
+    drawn.word_ids = [token.word for token in placed]
+    return drawn
+
+
 def refuse_surrogates(text: str) -> None:
     try:
         if not text.isascii():

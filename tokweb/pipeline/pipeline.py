@@ -95,12 +95,13 @@ class Pipeline:
         *_, (_, segments) = self.trace(text, specials_as_text)
         return segments
 
-    def tokenize(self, text: str, specials_as_text: bool) -> Iterator[PlacedToken]:
+    def tokenize(
+        self, text: str, specials_as_text: bool, *, with_dropout: bool = False
+    ) -> Iterator[PlacedToken]:
+        cut = self.model.draw if with_dropout else self.model.tokenize
         words = (word for part in self.segments(text, specials_as_text) for word in part.words())
         for number, (id, word, origins) in enumerate(words):
-            tokens = (
-                self.model.tokenize(word) if id is None else [ModelToken(id, word, 0, len(word))]
-            )
+            tokens = cut(word) if id is None else [ModelToken(id, word, 0, len(word))]
             for token in tokens:
                 span = span_between(origins[token.start], origins[token.end - 1])
                 yield PlacedToken(token.id, token.text, span, number)

@@ -142,6 +142,11 @@ def _read_calls(place: str, message: Message, repairs: list[str]) -> bool:
     return isinstance(written, str)
 
 
+def means_assistant(role: str) -> bool:
+    """Whether a turn of this role is read as the assistant's."""
+    return _ROLES.get(folded(role), folded(role)) in ("assistant", *_CALLING_ROLES)
+
+
 def _read_role(message: Message, repairs: list[str]) -> None:
     given = message["role"]
     role = _ROLES.get(folded(given), folded(given))

@@ -114,12 +114,6 @@ def test_a_fault_is_named_with_its_path(document, message):
     assert gc.isenabled()
 
 
-def test_dropout_is_not_applied_and_says_so():
-    with pytest.warns(UserWarning, match="dropout of 1.0 is not applied"):
-        tok = Tokenizer.from_buffer(pretty(small_with(dropout=1.0)))
-    assert tok.encode("ab").ids == [6]
-
-
 def test_one_huge_id_costs_nothing():
     model = {"type": "WordLevel", "vocab": {"a": 4_000_000_000}, "unk_token": "a"}
     tok = Tokenizer.from_str(json.dumps({"model": model}))

@@ -180,7 +180,7 @@ def _regex_dialects(tok: Tokenizer) -> Iterator[str]:
 
 def _dropout(tok: Tokenizer) -> Iterator[str]:
     if isinstance(model := tok.spec.model, spec.Bpe) and model.dropout:
-        yield f"Other runtimes skip merges at random (dropout {model.dropout}); tokweb never does."
+        yield f"Encoding skips merges at random (dropout {model.dropout}), so a text's ids vary."
 
 
 CHECKS = {

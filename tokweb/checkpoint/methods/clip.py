@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from tokweb import spec
-from tokweb.checkpoint.auto_tokenizer import AutoTokenizer
+from tokweb.checkpoint.auto_tokenizer import PreTrainedTokenizerFast
 from tokweb.checkpoint.base import joined
 
 
-class ClipTokenizer(AutoTokenizer, stands_for="CLIPTokenizer"):
+class ClipTokenizer(PreTrainedTokenizerFast, stands_for="CLIPTokenizer"):
     """Only `decode` turns `</w>` into a space."""
 
     def convert_tokens_to_string(self, tokens: Sequence[str]) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 
 from tokweb import spec
 from tokweb.checkpoint import calling, stages, templates
-from tokweb.checkpoint.auto_tokenizer import AutoTokenizer
+from tokweb.checkpoint.auto_tokenizer import PreTrainedTokenizerFast
 from tokweb.checkpoint.base import warn_of_unknown
 from tokweb.checkpoint.batch_encoding import BatchEncoding
 from tokweb.checkpoint.options import Options
@@ -14,7 +14,7 @@ from tokweb.errors import EncodeError
 _PARTS = ("prefix", "middle", "suffix", "eot")
 
 
-class CodeLlamaTokenizer(AutoTokenizer, stands_for="CodeLlamaTokenizer"):
+class CodeLlamaTokenizer(PreTrainedTokenizerFast, stands_for="CodeLlamaTokenizer"):
     """A text that holds `<FILL_ME>`, or comes with `suffix=`, is laid out for filling the gap."""
 
     def __getattr__(self, name: str) -> Any:

@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
-from tokweb.checkpoint.base import joined, warn_of_unknown
+from tokweb.checkpoint.base import warn_of_unknown
 from tokweb.checkpoint.batch_encoding import BatchEncoding
 from tokweb.checkpoint.config import Config
+from tokweb.checkpoint.methods.pieces import pieces_of, text_of
 from tokweb.checkpoint.methods.python_tokenizer import Ids, PythonTokenizer
 from tokweb.checkpoint.python_stages import LANGUAGE_CODE, TARGET_VOCAB
 from tokweb.checkpoint.vocabulary import StoredVocabulary
@@ -21,10 +22,10 @@ class MarianTokenizer(PythonTokenizer, stands_for="MarianTokenizer"):
 
     layouts = ("A eos", "A B:1 eos:1")
 
-    def __init__(
+    def _set_up(
         self, class_name: str, backend: Tokenizer, config: Config, vocabulary: StoredVocabulary
     ) -> None:
-        super().__init__(class_name, backend, config, vocabulary)
+        super()._set_up(class_name, backend, config, vocabulary)
         self._cutters: dict[str, Tokenizer] = {}
         self._cutter_name = "source.spm"
         self._target_ids: Mapping[str, int] = self._ids
@@ -53,19 +54,10 @@ class MarianTokenizer(PythonTokenizer, stands_for="MarianTokenizer"):
         return self._pieces(text)
 
     def _pieces(self, text: str) -> list[str]:
-        """SentencePiece's pieces, with an unknown one as its text: vocab.json may have that."""
-        cutter = self._cutter(self._cutter_name)
-        pieces = cutter.encode(text).tokens
-        if (unknown := cutter.spec.roles.get("unk")) not in pieces:
-            return pieces
-        normalized = cutter.pipeline.normalizer.normalize(text)
-        tokens = cutter.pipeline.model.tokenize(normalized)
-        return [normalized[t.start : t.end] if t.text == unknown else t.text for t in tokens]
+        return pieces_of(self._cutter(self._cutter_name), text)
 
     def _encode_target(self, *arguments: Any, **others: Any) -> BatchEncoding:
-        # A view that shares everything else, so that other threads still see the source language.
-        target = object.__new__(type(self))
-        vars(target).update(vars(self), _cutter_name="target.spm", _ids=self._target_ids)
+        target = self._view(_cutter_name="target.spm", _ids=self._target_ids)
         return target._encode(*arguments, **others)
 
     def _marks_in(self, ids: Ids) -> list[int]:
@@ -80,17 +72,10 @@ class MarianTokenizer(PythonTokenizer, stands_for="MarianTokenizer"):
         if use_source_tokenizer is None:
             use_source_tokenizer = not self.separate_vocabs
         cutter = self._cutter("source.spm" if use_source_tokenizer else "target.spm")
-        controls = {token.content for token in cutter.spec.added_tokens if token.special}
         text = ""
         for are_special, run in groupby(tokens, set(self.all_special_tokens).__contains__):
             if are_special:
                 text += "".join(f"{token} " for token in run)
-                continue
-            # SentencePiece drops a first marker only from a piece of its own.
-            pieces = [
-                piece.replace("▁", " ") if cutter.token_to_id(piece) is None else piece
-                for piece in run
-                if piece not in controls
-            ]
-            text += joined(pieces, cutter.spec.decoders)
+            else:
+                text += text_of(cutter, list(run))
         return text.replace("▁", " ").strip()

@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
-from typing import Any
+from typing import Any, Self
 
 from tokweb import added_token
 from tokweb.added_token import AddedToken
@@ -27,22 +27,32 @@ Ids = list[Any]
 
 
 class PythonTokenizer(AutoTokenizer):
-    """A subclass says how plain text becomes tokens, and how tokens become text."""
+    """The base of the classes that transformers runs in Python, its `PreTrainedTokenizer`.
+
+    Each subclass says how plain text becomes tokens, and how tokens become text.
+    """
 
     is_fast = False
     layouts = ("A", "A B:1")
     """The templates for one text and for a pair, as `templates.template` reads them."""
+    doubles_eos = True
+    """False if a text that ends in the eos gets no second one."""
+    counts_types = True
+    """False if every token type is 0, even in a pair."""
 
-    def __init__(
+    def _set_up(
         self, class_name: str, backend: Tokenizer, config: Config, vocabulary: StoredVocabulary
     ) -> None:
         self.vocabulary_files = vocabulary.files
-        self._ids = vocabulary.ids
+        self._ids = self._own_ids(vocabulary)
         self._tokens = {id: token for token, id in self._ids.items()}
         self._added_by_class = backend.spec.added_tokens
-        super().__init__(class_name, backend, config, vocabulary)
+        super()._set_up(class_name, backend, config, vocabulary)
         self._add_listed_tokens(config.added_tokens)
         self.update_post_processor()
+
+    def _own_ids(self, vocabulary: StoredVocabulary) -> Mapping[str, int]:
+        return vocabulary.ids
 
     def update_post_processor(self) -> None:
         """Give `backend_tokenizer` the template of this class, with the present roles."""
@@ -213,6 +223,7 @@ class PythonTokenizer(AutoTokenizer):
 
         ids: Ids = []
         mask: list[int] = []
+        sequence: Ids = []
         for word in self._layout(is_pair) if chosen.add_special_tokens else "AB"[: len(texts)]:
             name = word.partition(":")[0]
             if name in ("A", "B"):
@@ -220,20 +231,32 @@ class PythonTokenizer(AutoTokenizer):
                 mask += (
                     self._marks_in(sequence) if chosen.add_special_tokens else [0] * len(sequence)
                 )
-            else:
-                ids.append(getattr(self, f"{name}_token_id"))
-                mask.append(1)
+                continue
+            id = self._id_in_template(name)
+            # transformers counts the eos in the other columns even where it leaves it out.
+            mask.append(1)
+            if self.doubles_eos or sequence[-1:] != [id]:
+                ids.append(id)
         # Type 0 lasts for as long as the first text would be alone.
         zeros = len(sequences[0]) + self.num_special_tokens_to_add()
-        zeros = zeros if chosen.add_special_tokens else len(ids)
+        zeros = zeros if chosen.add_special_tokens and self.counts_types else len(mask)
         return {
             "input_ids": ids,
-            "token_type_ids": [0] * zeros + [1] * (len(ids) - zeros),
+            "token_type_ids": [0] * zeros + [1] * (len(mask) - zeros),
             "special_tokens_mask": mask,
             "overflowing_tokens": overflow,
             "num_truncated_tokens": excess if overflow else 0,
             "length": len(ids),
         }
+
+    def _id_in_template(self, role: str) -> Any:
+        return getattr(self, f"{role}_token_id")
+
+    def _view(self, **changes: Any) -> Self:
+        """This tokenizer with other attributes, which other threads do not see."""
+        view = object.__new__(type(self))
+        vars(view).update(vars(self), **changes)
+        return view
 
     def _marks_in(self, ids: Ids) -> list[int]:
         """The `special_tokens_mask` of a text's own ids."""

@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import Any
 
 from tokweb.checkpoint import templates
-from tokweb.checkpoint.auto_tokenizer import AutoTokenizer
+from tokweb.checkpoint.auto_tokenizer import PreTrainedTokenizerFast
 from tokweb.checkpoint.batch_encoding import BatchEncoding, as_lists
 from tokweb.errors import EncodeError, SettingError
 from tokweb.interface import arguments
@@ -40,7 +40,7 @@ _TIMESTAMP = re.compile(r"<\|\d+\.\d+\|>")
 _STEPS_IN_SEGMENT = 1500
 
 
-class WhisperTokenizer(AutoTokenizer, stands_for="WhisperTokenizer"):
+class WhisperTokenizer(PreTrainedTokenizerFast, stands_for="WhisperTokenizer"):
     """`language`, `task` and `predict_timestamps` choose the tokens that go before each text."""
 
     language: str | None

@@ -6,7 +6,7 @@ import os
 from tokweb.cli import options, terminal
 from tokweb.errors import SettingError
 from tokweb.loading import write_gguf
-from tokweb.tokenizer import backend
+from tokweb.tokenizer import unwrapped
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,7 +24,7 @@ def run(args: argparse.Namespace) -> None:
     target = args.to or os.path.splitext(args.out)[1][1:].lower()
     if target not in ("json", "gguf"):
         raise SettingError(f"{args.out}: end the name in .json or .gguf, or pass --to")
-    tok = backend(options.load_tokenizer(args))
+    tok = unwrapped(options.load_tokenizer(args))
     if target == "gguf":
         write_gguf(tok, args.out, lossy=args.lossy)
     else:

@@ -8,7 +8,7 @@ from tokweb.cli import options, terminal
 from tokweb.display.pasted_ids import parse_rows
 from tokweb.encoding import IGNORED_LABEL
 from tokweb.errors import DecodeError, SettingError
-from tokweb.tokenizer import backend
+from tokweb.tokenizer import unwrapped
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,7 +25,7 @@ def run(args: argparse.Namespace) -> None:
     rows = [[id for id in row if id != IGNORED_LABEL] for row in _rows(args)]
     skip = not args.keep_special_tokens
     text = "\n".join(tok.decode(row, skip_special_tokens=skip) for row in rows)  # type: ignore
-    token_of = backend(tok).id_to_token
+    token_of = unwrapped(tok).id_to_token
     unknown = sorted(id for id in set().union(*rows) if token_of(id) is None)
     if unknown:
         listed = ", ".join(map(str, unknown[:10])) + (", ..." if len(unknown) > 10 else "")

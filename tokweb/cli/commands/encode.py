@@ -32,13 +32,15 @@ def run(args: argparse.Namespace) -> None:
     tok = options.load_tokenizer(args)
     texts = _text(args), args.pair and terminal.argument_text(args.pair)
     with_template = not args.no_special_tokens
+    inner = backend(tok)
     if args.reader == "file":
-        encoding = backend(tok).encode(*texts, add_special_tokens=with_template)
-        if encoding.is_truncated and (truncation := backend(tok).truncation):
+        encoding = inner.encode(*texts, add_special_tokens=with_template)
+        if encoding.is_truncated and (truncation := inner.truncation):
             terminal.warn(f"the file truncates to {truncation['max_length']} tokens")
         ids = encoding.ids
     else:
         auto = cast("AutoTokenizer", tok)
+        auto.backend_tokenizer.applies_dropout = False
         result = auto(*texts, add_special_tokens=with_template)
         ids = result["input_ids"]
         if args.json or args.tokens:
@@ -57,11 +59,7 @@ def _encoding_of(
     auto: "AutoTokenizer", result: "BatchEncoding", texts: tuple[str, str | None], template: bool
 ) -> Encoding:
     """The tokens and offsets behind the ids of `result`."""
-    from tokweb.checkpoint import AutoTokenizer  # Runs without --as start sooner.
-
-    if type(auto) is AutoTokenizer and result.encodings:
-        return result.encodings[0]
-    # A subclass may work on the text in Python, as Code Llama does on <FILL_ME>.
+    # A class may work on the text in Python, as Code Llama does on <FILL_ME>.
     encoding = backend(auto).encode(*texts, add_special_tokens=template)
     if encoding.ids != result["input_ids"]:
         raise SettingError(

@@ -1,7 +1,6 @@
 """`model`. Big tables are checked in bulk, and walked item by item only to locate a fault."""
 
 import math
-import warnings
 from array import array
 from collections.abc import Callable, Mapping
 from functools import reduce
@@ -102,11 +101,6 @@ def _dropout(node: Node | None) -> float | None:
         raise node.expected("a probability from 0 to 1")
     if dropout and node.version == 2:
         raise node.error("format 2.0 has no dropout")
-    if dropout:
-        warnings.warn(
-            f"{node.where}: a dropout of {dropout} is not applied; the ids are those without it",
-            stacklevel=2,
-        )
     return dropout
 
 

@@ -23,10 +23,15 @@ class Model(ABC):
     """Turns one word into tokens. Tables are built on first use, so that loading stays quick."""
 
     vocab: Mapping[str, int]
+    dropout = 0.0
 
     @abstractmethod
     def tokenize(self, word: str) -> list[ModelToken]:
         """The tokens of a word that is not empty."""
+
+    def draw(self, word: str) -> list[ModelToken]:
+        """Like `tokenize`, but with `dropout` applied, so that each call may give other tokens."""
+        return self.tokenize(word)
 
     def parts(self, word: str) -> list[str]:
         """`word` cut before spaces, where that changes no token."""

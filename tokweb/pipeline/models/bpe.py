@@ -18,6 +18,7 @@ class Bpe(Model):
     def __init__(self, description: spec.Bpe) -> None:
         self.spec = description
         self.vocab = description.vocab
+        self.dropout = description.dropout or 0.0
         self.starts_from_characters = not (
             description.continuing_subword_prefix
             or description.end_of_word_suffix
@@ -29,6 +30,16 @@ class Bpe(Model):
             return [ModelToken(self.vocab[word], word, 0, len(word))]
         symbols, widths = self.symbols(word)
         return self._place(word, symbols, widths, self.merge(symbols))
+
+    def draw(self, word: str) -> list[ModelToken]:
+        if not self.dropout:
+            return self.tokenize(word)
+        from tokweb.pipeline.models.dropout import merge_with_dropout  # Few models need `random`.
+
+        # As in the reference, `ignore_merges` has no effect here.
+        symbols, widths = self.symbols(word)
+        positions = merge_with_dropout(symbols, self._ranks, self.spec.merges.results, self.dropout)
+        return self._place(word, symbols, widths, positions)
 
     def merge(self, symbols: list[int], steps: list[MergeStep] | None = None) -> list[int]:
         ranks, results = self._ranks, self.spec.merges.results
