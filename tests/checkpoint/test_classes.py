@@ -24,7 +24,7 @@ from tokweb.checkpoint.classes import CLASSES
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore")]
 
-SEEDS = int(__import__("os").environ.get("SEEDS", 3))
+SEEDS = 3
 WORD_PIECE = ("do_lower_case", "tokenize_chinese_chars", "strip_accents")
 PREFIX = ("add_prefix_space",)
 # For each class, the kind of vocabulary that suits it and the flags that it reads.
@@ -72,6 +72,8 @@ SMALL = {
     "PegasusTokenizer": ("unigram", ()),
     "BigBirdTokenizer": ("unigram", PREFIX),
     "NllbTokenizer": ("marked", ("legacy_behaviour",)),
+    "SeamlessM4TTokenizer": ("marked", ()),
+    "NougatTokenizer": ("bytes", ()),
     "ReformerTokenizer": ("marked", ()),
     "Tipsv2Tokenizer": ("marked", ("do_lower_case",)),
 }
@@ -80,6 +82,7 @@ IN_PYTHON = {
     "M2M100Tokenizer": (),
     "SiglipTokenizer": ("do_lower_case", "legacy"),
     "BertGenerationTokenizer": ("legacy",),
+    "SpeechT5Tokenizer": (),
     "ByT5Tokenizer": (),
     "PerceiverTokenizer": (),
 }
@@ -117,7 +120,7 @@ def random_settings(rng, name):
     # transformers fails on these.
     if name == "ByT5Tokenizer" and config.get("extra_special_tokens"):
         config.pop("additional_special_tokens", None)
-    if name in ("ByT5Tokenizer", "PerceiverTokenizer") and "pad_token" in config:
+    if name in ("ByT5Tokenizer", "PerceiverTokenizer", "NougatTokenizer") and "pad_token" in config:
         config["pad_token"] = config["pad_token"] or "<pad>"
     files = {"tokenizer_config.json": config | {"tokenizer_class": name}}
     if rng.random() < 0.5:
@@ -154,6 +157,8 @@ def other_files(rng, name):
     if kind not in ("unigram", "marked"):
         return vocabulary_files(kind)
     symbols = {"control_symbols": "[CLS],[SEP]", "user_defined_symbols": "<b>,the"}
+    if name == "SpeechT5Tokenizer":
+        return {"spm_char.model": small_sentencepiece("char", hard_vocab_limit=False)}
     if name == "PegasusTokenizer":
         symbols |= {"pad_id": 0, "eos_id": 1, "unk_id": 2, "bos_id": -1}
     if kind == "unigram" or (name == "TokenizersBackend" and rng.random() < 0.5):
@@ -175,7 +180,10 @@ def test_a_class_rebuilds_a_tokenizer_json_alike(name, seed, tmp_path):
     ours, theirs = both(tmp_path)
     assert ours.class_name == type(theirs).__name__
     assert_alike(ours, theirs, seed=seed)
-    assert_alike(as_transformers(tokweb.load(tmp_path)), theirs, seed=seed, strings=8, calls=0)
+    view = as_transformers(tokweb.load(tmp_path))
+    # A call changes Seamless's template, and `theirs` has had many.
+    view("a")
+    assert_alike(view, theirs, seed=seed, strings=8, calls=0)
 
 
 # transformers does not look for Qwen 3.5's vocab.json, and builds an empty tokenizer.

@@ -13,6 +13,7 @@ LANGUAGES = {
     "MBartTokenizer": ("ro_RO", "de_DE"),
     "MBart50Tokenizer": ("sl_SI", "hi_IN"),
     "NllbTokenizer": ("zul_Latn", "ace_Arab"),
+    "SeamlessM4TTokenizer": ("deu", "__spa__"),
     "M2M100Tokenizer": ("zu", "fr"),
 }
 
@@ -22,11 +23,13 @@ def folder_of(name, tmp_path, **settings):
     if name == "M2M100Tokenizer":
         files = m2m100_files()
     else:
-        kind = "bpe" if name == "NllbTokenizer" else "unigram"
+        kind = "unigram" if name.startswith("MBart") else "bpe"
         files = {"sentencepiece.bpe.model": small_sentencepiece(kind)}
     if name == "NllbTokenizer":
         # As in the published folders: transformers adds no codes to a lone SentencePiece model.
         config["additional_special_tokens"] = ["eng_Latn", *LANGUAGES[name]]
+    if name == "SeamlessM4TTokenizer":
+        config["additional_special_tokens"] = ["__deu__", "__spa__"]
     return write(tmp_path / "first", files | {"tokenizer_config.json": config})
 
 
@@ -48,12 +51,12 @@ def test_languages_are_chosen_changed_saved_and_pickled(name, tmp_path):
     assert ours.convert_tokens_to_ids([first, second]) == theirs.convert_tokens_to_ids(
         [first, second]
     )
-    if name != "NllbTokenizer":
+    if hasattr(theirs, "lang_code_to_id"):
         assert ours.lang_code_to_id == theirs.lang_code_to_id
     for tok in (ours, theirs):
         tok.src_lang, tok.tgt_lang = second, first
-    expected = behaviour(theirs)
     assert ours.backend_tokenizer.encode("The").ids == theirs.encode("The")
+    expected = behaviour(theirs)
     ours.save_pretrained(tmp_path / "ours")
     theirs.save_pretrained(tmp_path / "theirs")
     again = (*both(tmp_path / "ours"), both(tmp_path / "theirs")[0])
@@ -87,3 +90,11 @@ def test_an_unknown_code_warns_until_it_is_added(tmp_path):
         tok.add_tokens(["new_Latn"], special_tokens=True)
     assert behaviour(ours) == behaviour(theirs)
     assert ours.backend_tokenizer.encode("a").ids[0] == len(ours) - 1
+
+
+def test_seamless_takes_its_languages_in_a_call(tmp_path):
+    ours, theirs = both(folder_of("SeamlessM4TTokenizer", tmp_path), tgt_lang="deu")
+    assert ours.encode("a") == theirs.encode("a")
+    keywords = {"text": "a", "text_target": "b", "src_lang": "deu", "tgt_lang": "spa"}
+    assert ours(**keywords) == theirs(**keywords)
+    assert behaviour(ours) == behaviour(theirs)

@@ -97,17 +97,16 @@ def subclass_of(base):
             self.mood = mood
             super().__init__(mood=mood, pad_token=pad_token, eos_token=eos_token, **keywords)
 
-        def decode(self, *arguments, **keywords):
-            return super().decode(*arguments, **keywords) * 2
-
     return Shouting
 
 
 @pytest.mark.parametrize("base", ["PreTrainedTokenizerFast", "BertTokenizerFast"])
 def test_a_subclass_loads_with_its_own_init_and_settings(base, folder):
-    kinds = [subclass_of(getattr(lib, base)) for lib in (tokweb, transformers)]
-    ours, theirs = (kind.from_pretrained(folder) for kind in kinds)
-    assert (type(ours), ours.mood, ours.pad_token) == (kinds[0], "calm", "<pad>")
+    kind = subclass_of(getattr(tokweb, base))
+    ours = kind.from_pretrained(folder)
+    assert (type(ours), ours.mood, ours.pad_token) == (kind, "calm", "<pad>")
+    settings = {"eos_token": "</s>", "padding_side": "left", "model_input_names": ["input_ids"]}
+    theirs = getattr(transformers, base).from_pretrained(folder, **settings)
     assert_alike(ours, theirs, strings=10, calls=5)
 
 

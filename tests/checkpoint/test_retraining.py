@@ -1,6 +1,7 @@
 """`train_new_from_iterator`, against transformers."""
 
 import pytest
+import tokenizers
 
 from tests.support import checkpoints, texts
 from tokweb.errors import SettingError
@@ -45,3 +46,17 @@ def test_a_class_without_a_backend_is_refused(tmp_path):
     tok, _ = checkpoints.both(checkpoints.write(tmp_path, checkpoints.marian_files()))
     with pytest.raises(SettingError, match="MarianTokenizer cannot be trained"):
         tok.train_new_from_iterator(["a"], 10)
+
+
+def test_a_bos_inside_a_sequence_gets_its_new_id_where_transformers_keeps_the_old(tmp_path):
+    inner = tokenizers.Tokenizer.from_str(checkpoints.small_tokenizer_json("bytes"))
+    inner.add_special_tokens(["<bos>"])
+    stages = tokenizers.processors
+    template = stages.TemplateProcessing("<bos> $A", special_tokens=[("<bos>", 600)])
+    inner.post_processor = stages.Sequence([stages.ByteLevel(), template])
+    files = {"tokenizer.json": inner.to_str(), "tokenizer_config.json": {"bos_token": "<bos>"}}
+    ours, theirs = (
+        tok.train_new_from_iterator(["a b"], 300, show_progress=False)
+        for tok in checkpoints.both(checkpoints.write(tmp_path, files))
+    )
+    assert (ours.encode(""), theirs.encode("")) == ([theirs.bos_token_id], [600])

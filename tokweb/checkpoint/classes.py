@@ -190,6 +190,12 @@ CLASSES = {
     "BlenderbotTokenizer": TokenizerClass(
         stages.gpt2, _BPE_FILES, _ROBERTA_ROLES | _PREFIX, adjust=special_tokens.mask_takes_space
     ),
+    "NougatTokenizer": TokenizerClass(
+        stages.nougat,
+        _BPE_FILES,
+        _LLAMA_ROLES | _roles(pad="<pad>"),
+        _layouts("bos A eos", "A B:1"),
+    ),
     "GPT2Tokenizer": TokenizerClass(
         stages.gpt2, _BPE_FILES, _GPT2_ROLES | _roles(pad=None) | _NO_PREFIX
     ),
@@ -271,6 +277,14 @@ CLASSES = {
         defaults={**_MBART.defaults, "legacy_behaviour": False},
         is_unigram=False,
         adjust=special_tokens.nllb,
+    ),
+    "SeamlessM4TTokenizer": replace(
+        _MBART,
+        stages=marked_stages.seamless,
+        defaults=_ROBERTA_ROLES | _roles(mask=None) | {"src_lang": "eng", "tgt_lang": "fra"},
+        is_unigram=False,
+        adjust=None,
+        finish=None,
     ),
     "XGLMTokenizer": TokenizerClass(
         marked_stages.xglm,
@@ -393,6 +407,12 @@ CLASSES = {
         python_stages.sentencepiece_as_it_is,
         _SPIECE,
         _LLAMA_ROLES | _roles(pad="<pad>", sep="<::::>"),
+        is_fast=False,
+    ),
+    "SpeechT5Tokenizer": TokenizerClass(
+        python_stages.speech_t5,
+        ("spm_char.model",),
+        _LLAMA_ROLES | _roles(pad="<pad>"),
         is_fast=False,
     ),
     "ByT5Tokenizer": TokenizerClass(

@@ -184,6 +184,29 @@ def nllb(vocabulary: StoredVocabulary, config: Config) -> Spec:
     return _marked(model, _charsmap_and_one_space(vocabulary))
 
 
+def seamless(vocabulary: StoredVocabulary, config: Config) -> Spec:
+    ids, unk_token = vocabulary.ids, config.content("unk_token")
+    if vocabulary.is_sentencepiece:
+        first = {"<pad>": 0, "<unk>": 1, "<s>": 2, "</s>": 3}
+        ids = first | {token: id + 1 for token, id in ids.items()}
+        pairs = vocabulary.linked(vocabulary.splits(vocabulary.ids), ids)
+    else:
+        pairs = vocabulary.bpe().merges
+    return Spec(
+        spec.Bpe(ids, pairs, unk_token, fuse_unk=True),
+        normalizers=(
+            spec.Replace(Pattern(r"[\n\r\t]"), " "),
+            *(vocabulary.charsmap() or [spec.UnicodeForm("NFKC")]),
+            _STRIP_END,
+            spec.Replace(Pattern(" +▁"), "▁"),
+            spec.Replace(Pattern("^▁+$"), ""),
+            _SPACES_TO_MARK,
+        ),
+        pre_tokenizers=(spec.Metaspace(prepend="first"),),
+        decoders=(spec.MetaspaceDecoder(prepend="first"),),
+    )
+
+
 def xlnet(vocabulary: StoredVocabulary, config: Config) -> Spec:
     """Accents go, whatever `keep_accents` says."""
     normalizers = (*_PLAIN_QUOTES, *_folding(config, strips_accents=True), *vocabulary.charsmap())

@@ -103,6 +103,14 @@ def siglip(vocabulary: StoredVocabulary, config: Config) -> spec.Spec:
     return replace(stored, normalizers=(*canonical, *stored.normalizers))
 
 
+def speech_t5(vocabulary: StoredVocabulary, config: Config) -> spec.Spec:
+    if config.flag("normalize"):
+        raise config.settings["normalize"].error(
+            "tokweb does not spell out numbers: do that first, and pass normalize=False"
+        )
+    return sentencepiece_as_it_is(vocabulary, config)
+
+
 def byt5(vocabulary: StoredVocabulary, config: Config) -> spec.Spec:
     return _bytes_after(BYT5_ROLES, config)
 

@@ -147,6 +147,9 @@ def _is_rebuilt_alike(
     except LoadError:
         return False
     rebuilt = again.backend_tokenizer.spec
+    if hasattr(again, "src_lang"):
+        # A call makes the template anew from the languages, which are among the settings.
+        rebuilt = replace(rebuilt, post_processors=current.post_processors)
     return all(getattr(rebuilt, stage) == getattr(current, stage) for stage in _STAGES)
 
 

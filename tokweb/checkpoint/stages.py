@@ -100,6 +100,23 @@ def cohere(vocabulary: StoredVocabulary, config: Config) -> Spec:
     return replace(base, pre_tokenizers=(spec.Digits(individual_digits=True), *base.pre_tokenizers))
 
 
+def nougat(vocabulary: StoredVocabulary, config: Config) -> Spec:
+    # transformers passes this regex as a plain string, so only its own spelling is ever cut out.
+    signs = r"[\(\)\[\]\{\}]|([!\"#\$%\&'\*\+,\-\./:;<=>\?\\\^_`\|\~])\1*"
+    return Spec(
+        vocabulary.bpe(),
+        normalizers=(spec.UnicodeForm("NFKC"),),
+        pre_tokenizers=(
+            spec.Split(Pattern("SPL1T-TH1S-Pl3A5E", "literal"), "Removed"),
+            spec.Digits(individual_digits=True),
+            spec.Split(Pattern(signs, "literal")),
+            spec.Split(Pattern("\n", "literal")),
+            spec.ByteLevel(add_prefix_space=False),
+        ),
+        decoders=(spec.ByteLevelDecoder(),),
+    )
+
+
 def _qwen(vocabulary: StoredVocabulary, config: Config, word: str, not_punctuation: str) -> Spec:
     pattern = (
         rf"(?i:{_CONTRACTIONS})|[^\r\n\p{{L}}\p{{N}}]?{word}|\p{{N}}"

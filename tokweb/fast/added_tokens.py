@@ -2,7 +2,8 @@
 
 A token can start only where its first two characters are, and a regex finds those places. Where
 a text holds very many tokens and none has a flag to apply, one regex of all the tokens, longest
-first, does the whole split.
+first, does the whole split. Neither is compiled before there is enough text to repay it, since a
+program that adds tokens between calls gets a new matcher for each call.
 """
 
 import re
@@ -21,11 +22,23 @@ _MOST_BRANCHES = 16
 
 class FastMatcher(Matcher):
     _has_regex = False
+    _has_openings = False
+    _characters_seen = 0
 
     def may_match(self, text: str) -> bool:
-        return bool(self.ids and self._openings.search(text))
+        if not self.ids:
+            return False
+        if not self._has_openings:
+            self._characters_seen += len(text)
+            self._has_openings = self._characters_seen > len(self._texts.lengths)
+        return not self._has_openings or bool(self._openings.search(text))
 
     def candidates(self, text: str) -> Iterator[Span]:
+        return (
+            self._candidates_at_openings(text) if self._has_openings else super().candidates(text)
+        )
+
+    def _candidates_at_openings(self, text: str) -> Iterator[Span]:
         ids, lengths = self.ids, self._lengths
         for start in map(re.Match.start, self._openings.finditer(text)):
             for length in lengths.get(text[start : start + 2], (1,)):
@@ -34,7 +47,7 @@ class FastMatcher(Matcher):
                     break
 
     def split(self, text: str, specials_as_text: bool) -> list[Stretch]:
-        if not (self.ids and self._openings.search(text)):
+        if not self.may_match(text):
             return [(None, 0, len(text))] if text else []
         if not specials_as_text and self._is_quicker_by_regex(text):
             parts = list(filter(None, self._whole_tokens.split(text)))

@@ -1,4 +1,4 @@
-"""mBART, NLLB and M2M100, for translation: a token beside each text names its language."""
+"""The classes for translation, in which a token beside each text names its language."""
 
 import warnings
 from collections.abc import Sequence
@@ -56,7 +56,36 @@ class Languages(AutoTokenizer):
         return language
 
 
-class MBartTokenizer(Languages, PreTrainedTokenizerFast, stands_for="MBartTokenizer"):
+class FastLanguages(Languages, PreTrainedTokenizerFast):
+    """A language is a token like any other, so one that is missing gets the unknown token's id."""
+
+    def _template(self, language: str, layouts: tuple[str, str]) -> spec.Template:
+        if (id := self._id_of(self._checked_language(language))) is None:
+            raise SettingError(f"the language {language!r} is not in the vocabulary")
+        code = self._shown(language, id), id
+        return templates.template(
+            *layouts, lambda role: code if role == "lang" else self._marker(role)
+        )
+
+    def _shown(self, language: str, id: int) -> str:
+        return self._token_of(id) or language
+
+    def _warn_if_unknown(self, language: str) -> None:
+        if self._backend.token_to_id(language) is None:
+            warnings.warn(
+                f"the language {language!r} is not in the vocabulary, so the unknown token stands "
+                f"for it: use a code such as {self.default_language!r}, or add it as a token",
+                stacklevel=5,
+            )
+
+    def _encode_with(
+        self, template: spec.Template, text: Any, pair: Any, chosen: Options
+    ) -> BatchEncoding:
+        tok = self._backend.with_spec(post_processors=(template,))
+        return calling.call(tok, text, pair, chosen, self._pad(chosen.lengths))
+
+
+class MBartTokenizer(FastLanguages, stands_for="MBartTokenizer"):
     """The language's code comes last, after the eos."""
 
     default_language = "en_XX"
@@ -78,24 +107,14 @@ class MBartTokenizer(Languages, PreTrainedTokenizerFast, stands_for="MBartTokeni
 
     def update_post_processor(self) -> None:
         """Give `backend_tokenizer` the template of `src_lang`."""
-        self._change_spec(post_processors=(self._template(self.src_lang),))
+        self._change_spec(post_processors=(self._template(self.src_lang, self._layouts),))
 
     def _add_tokens(self, tokens: list[GivenToken], special: bool) -> int:
         # Fine-tuning often names a new language first, and adds its code after.
         added = super()._add_tokens(tokens, special)
-        self.update_post_processor()
+        if self.src_lang in map(str, tokens):
+            self.update_post_processor()
         return added
-
-    def _template(self, language: str) -> spec.Template:
-        if (id := self._id_of(self._checked_language(language))) is None:
-            raise SettingError(f"the language {language!r} is not in the vocabulary")
-        code = self._shown(language, id), id
-        return templates.template(
-            *self._layouts, lambda role: code if role == "lang" else self._marker(role)
-        )
-
-    def _shown(self, language: str, id: int) -> str:
-        return self._token_of(id) or language
 
     def _encode(self, text: Any, text_pair: Any, chosen: Options, **unknown: Any) -> BatchEncoding:
         warn_of_unknown(unknown)
@@ -108,14 +127,9 @@ class MBartTokenizer(Languages, PreTrainedTokenizerFast, stands_for="MBartTokeni
         return self._encode_in(self.tgt_lang, *arguments)
 
     def _encode_in(self, language: str, text: Any, pair: Any, chosen: Options) -> BatchEncoding:
-        tok = self._backend.with_spec(post_processors=(self._template(language),))
-        if chosen.add_special_tokens and tok.token_to_id(language) is None:
-            warnings.warn(
-                f"the language {language!r} is not in the vocabulary, so the unknown token stands "
-                f"for it: use a code such as {self.default_language!r}, or add it as a token",
-                stacklevel=4,
-            )
-        return calling.call(tok, text, pair, chosen, self._pad(chosen.lengths))
+        if chosen.add_special_tokens:
+            self._warn_if_unknown(language)
+        return self._encode_with(self._template(language, self._layouts), text, pair, chosen)
 
 
 class MBart50Tokenizer(MBartTokenizer, stands_for="MBart50Tokenizer"):
@@ -155,6 +169,72 @@ class NllbTokenizer(MBartTokenizer, stands_for="NllbTokenizer"):
 
     def _shown(self, language: str, id: int) -> str:
         return language
+
+
+class SeamlessTokenizer(FastLanguages, stands_for="SeamlessM4TTokenizer"):
+    """A language is `fra` or `__fra__`, and a call may set both. A target opens with the eos.
+
+    As in transformers, `encode` takes its text for a target after loading and after `tgt_lang` is
+    set, and for a source after a call and after `src_lang` is set.
+    """
+
+    default_language = "__eng__"
+
+    def _set_up(
+        self, class_name: str, backend: Tokenizer, config: Config, vocabulary: StoredVocabulary
+    ) -> None:
+        codes = {key: _as_token(config.settings[key].text()) for key in ("src_lang", "tgt_lang")}
+        super()._set_up(class_name, backend, config.with_values(**codes), vocabulary)
+        self._change_spec(post_processors=(self._target_template(),))
+
+    @property
+    def tgt_lang(self) -> str | None:
+        """The language of `text_target`. It can be set."""
+        return self.init_kwargs.get("tgt_lang")
+
+    @tgt_lang.setter
+    def tgt_lang(self, language: str | None) -> None:
+        self.init_kwargs["tgt_lang"] = self._checked_language(language)
+        self._change_spec(post_processors=(self._target_template(),))
+
+    def _checked_language(self, language: Any) -> str:
+        return _as_token(super()._checked_language(language))
+
+    def update_post_processor(self) -> None:
+        """Give `backend_tokenizer` the template of `src_lang`."""
+        self._change_spec(post_processors=(self._template(self.src_lang, _CODE_FIRST),))
+
+    def _target_template(self) -> spec.Template:
+        return self._template(str(self.tgt_lang), ("eos lang A eos", "eos lang A B eos"))
+
+    def __call__(
+        self, *arguments: Any, is_by_encode: bool = False, **keywords: Any
+    ) -> BatchEncoding:
+        """As in the other classes, and `src_lang` and `tgt_lang` set those for good."""
+        for key in ("src_lang", "tgt_lang"):
+            if (language := keywords.pop(key, None)) is not None:
+                setattr(self, key, language)
+        if not is_by_encode:
+            self.update_post_processor()
+            self._warn_if_unknown(self.src_lang)
+        return super().__call__(*arguments, **keywords)
+
+    def encode(self, *arguments: Any, **keywords: Any) -> Any:
+        """The ids of a text, with the template that was last in use."""
+        return super().encode(*arguments, is_by_encode=True, **keywords)
+
+    def tokenize(self, *arguments: Any, **keywords: Any) -> list[str]:
+        """The tokens of a text."""
+        return super().tokenize(*arguments, is_by_encode=True, **keywords)
+
+    def _encode_target(self, *arguments: Any, **unknown: Any) -> BatchEncoding:
+        warn_of_unknown(unknown)
+        self._warn_if_unknown(str(self.tgt_lang))
+        return self._encode_with(self._target_template(), *arguments)
+
+
+def _as_token(language: str) -> str:
+    return language if "__" in language else f"__{language}__"
 
 
 class M2M100Tokenizer(Languages, PythonTokenizer, stands_for="M2M100Tokenizer"):

@@ -71,6 +71,13 @@ class SentencePieceTokenizer(PythonTokenizer, stands_for="BertGenerationTokenize
         return "".join(tokens).replace("▁", " ").strip()
 
 
+class SpeechT5Tokenizer(SentencePieceTokenizer, stands_for="SpeechT5Tokenizer"):
+    """Its model has a piece for each character."""
+
+    layouts = ("A eos", "A B eos")
+    counts_types = False
+
+
 class SiglipTokenizer(SentencePieceTokenizer, stands_for="SiglipTokenizer"):
     """A text loses its punctuation and its capitals."""
 

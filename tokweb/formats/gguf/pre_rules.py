@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from tokweb import spec
-from tokweb.formats.split_patterns import CONTRACTIONS, LLAMA3, QWEN2, TEKKEN, like_llama3
+from tokweb.formats.split_patterns import CONTRACTIONS, KIMI, LLAMA3, QWEN2, TEKKEN, like_llama3
 from tokweb.unicode.patterns import GPT2, O200K
 
 _QWEN35 = like_llama3(letters=r"[\p{L}\p{M}]", marks=r"\p{M}")
@@ -61,11 +61,6 @@ _LINES = r"[^\n]+|\n+"
 _PUNCTUATION = r" ?[^\s\p{L}\p{N}]+[\r\n/]*"
 _SPACES = r"\s*[\r\n]+|\s+(?!\S)|\s+"
 _CASED_WORDS = O200K.partition("|" + _UP_TO_THREE)[0]
-_KIMI = (
-    r"\p{Han}+|"
-    + _CASED_WORDS.replace(r"\p{M}]", r"\p{M}&&[^\p{Han}]]")
-    + rf"|{_UP_TO_THREE}|{_PUNCTUATION.replace('/', '')}|{_SPACES}"
-)
 _JAIS2 = LLAMA3.removesuffix(r"\s+(?!\S)|\s+") + "|".join(
     [*(rf"\s{{{size}}}(?!\S)" for size in (512, 256, 128, 64, 32, 16, 8, 4, "1,2")), r"\s{1}"]
 )
@@ -152,7 +147,7 @@ _NEWER_FAMILIES = {
     "talkie": Rule((O200K,)),
     "inkling2 granite-embed-multi-97m": Rule((O200K,), ignore_merges=True),
     "hy_v4": Rule(_DEEPSEEK_V3),
-    "kimi-k2": Rule((_KIMI,)),
+    "kimi-k2": Rule((KIMI,)),
     "jais-2": Rule((_JAIS2,)),
     "exaone-moe": Rule((_EXAONE_MOE,)),
     "chameleon": Rule(_CHAMELEON, adds_bos=True),
