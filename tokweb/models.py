@@ -23,7 +23,6 @@ from tokweb.handles.handle import Field, Handle
 from tokweb.handles.tables import Path
 from tokweb.handles.token import Token
 from tokweb.interface import arguments
-from tokweb.pipeline.alignment import Span
 from tokweb.pipeline.models import base, bpe
 from tokweb.speedups import build_model
 
@@ -55,15 +54,12 @@ class Model(Handle[spec.Model]):
     def tokenize(self, sequence: str) -> list[Token]:
         """The tokens of one word, taken as it is: no other stage runs."""
         word = checks.text("sequence", sequence)
-        if not word:
-            return []
-        tokens = self._model.draw(word)
-        spans = self._byte_spans(word, tokens)
-        return [Token(t.id, t.text, span) for t, span in zip(tokens, spans, strict=True)]
+        return self._tokens(word) if word else []
 
-    def _byte_spans(self, word: str, tokens: list[base.ModelToken]) -> Iterable[Span]:
+    def _tokens(self, word: str) -> list[Token]:
         byte_at = list(accumulate((len(char.encode()) for char in word), initial=0))
-        return [(byte_at[token.start], byte_at[token.end]) for token in tokens]
+        tokens = self._model.tokenize(word)
+        return [Token(t.id, t.text, (byte_at[t.start], byte_at[t.end])) for t in tokens]
 
     def token_to_id(self, token: str) -> int | None:
         """A token's id, or None. The model does not know a tokenizer's added tokens."""
@@ -175,15 +171,19 @@ class BPE(Model, holds=spec.Bpe):
         """A model from a vocab.json and a merges.txt, with any of the other arguments."""
         return cls(*cls.read_file(vocab, merges), **kwargs)
 
-    def _byte_spans(self, word: str, tokens: list[base.ModelToken]) -> Iterable[Span]:
+    def _tokens(self, word: str) -> list[Token]:
         """BPE lays its symbols end to end, so a token can end inside a character."""
         model = self._model
         assert isinstance(model, bpe.Bpe)
-        if self.ignore_merges and word in model.vocab:
-            return super()._byte_spans(word, tokens)
+        if self.ignore_merges and word in model.vocab and not model.dropout:
+            return super()._tokens(word)
         symbols, widths = model.symbols(word)
         edges = list(accumulate(widths, initial=0))
-        return pairwise(edges[at] for at in (*model.merge(symbols), len(symbols)))
+        positions = model.draw_merges(symbols) if model.dropout else model.merge(symbols)
+        return [
+            Token(symbols[at], model.tokens_by_id[symbols[at]], (edges[at], edges[end]))
+            for at, end in pairwise([*positions, len(symbols)])
+        ]
 
     def _shown(self, limit: int) -> dict[str, Any]:
         assert isinstance(self.spec, spec.Bpe)

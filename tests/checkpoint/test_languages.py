@@ -4,6 +4,7 @@ import pickle
 
 import pytest
 
+import tokweb
 from tests.support.checkpoints import both, m2m100_files, small_sentencepiece, write
 from tokweb.errors import SettingError
 
@@ -98,3 +99,9 @@ def test_seamless_takes_its_languages_in_a_call(tmp_path):
     keywords = {"text": "a", "text_target": "b", "src_lang": "deu", "tgt_lang": "spa"}
     assert ours(**keywords) == theirs(**keywords)
     assert behaviour(ours) == behaviour(theirs)
+
+
+def test_lint_does_not_pass_m2m100s_pieces_for_its_ids(tmp_path):
+    with pytest.warns(UserWarning, match="sentencepiece"):
+        tok = tokweb.load(folder_of("M2M100Tokenizer", tmp_path))
+    assert "transformers not checked" in [finding.name for finding in tokweb.lint(tok)]

@@ -14,7 +14,7 @@ from tokweb.checkpoint.classes import CLASSES, TokenizerClass
 from tokweb.checkpoint.config import read_config
 from tokweb.checkpoint.names import GENERIC
 from tokweb.checkpoint.vocabulary import StoredVocabulary
-from tokweb.errors import SettingError
+from tokweb.errors import LoadError, SettingError
 from tokweb.formats import Source, detect
 from tokweb.formats.configs import Configs
 from tokweb.formats.sources.files import File, in_memory
@@ -75,6 +75,11 @@ def from_loaded(tok: AnyTokenizer) -> Blueprint | None:
         return None
     configs = Configs({name: in_memory(name, data) for name, data in kept.items()})
     name = _class_name(configs, vocabulary, {})
+    if not _row(name).is_fast and (vocabulary.is_sentencepiece or vocabulary.is_tokenizer_json):
+        raise LoadError(
+            f"transformers runs {name} in Python, on other files or with steps of its own",
+            remedy="as transformers",
+        )
     if not vocabulary_files.suits(vocabulary, _row(name)):
         return None
     config = read_config(configs, {}, vocabulary.added_tokens())

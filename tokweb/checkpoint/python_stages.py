@@ -95,7 +95,7 @@ def sentencepiece_as_it_is(vocabulary: StoredVocabulary, config: Config) -> spec
 def siglip(vocabulary: StoredVocabulary, config: Config) -> spec.Spec:
     """Punctuation and capitals go before SentencePiece sees the text."""
     stored = vocabulary.stored
-    canonical = (
+    canonical: tuple[spec.Normalizer, ...] = (
         *[spec.Lowercase()] * config.flag("do_lower_case"),
         spec.Replace(spec.Pattern(f"[{re.escape(string.punctuation)}]"), ""),
         spec.Replace(spec.Pattern(f"(?:{PYTHON_SPACE}|▁)+"), " "),

@@ -39,7 +39,9 @@ def write_together(contents: Mapping[str, bytes], remove: Iterable[str] = ()) ->
     So a process that is killed never leaves old files beside new ones. A link is replaced and not
     followed, since other folders may share what it points to.
     """
-    old = [path for path in dict.fromkeys([*reversed(contents), *remove]) if os.path.lexists(path)]
+    old = [
+        path for path in dict.fromkeys([*list(contents)[::-1], *remove]) if os.path.lexists(path)
+    ]
     aside = {path: _scratch_in(os.path.dirname(path)) for path in old}
     staged = {path: _scratch_in(os.path.dirname(path)) for path in contents}
     with ExitStack() as undo:

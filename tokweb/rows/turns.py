@@ -144,7 +144,7 @@ def _read_calls(place: str, message: Message, repairs: list[str]) -> bool:
 
 def means_assistant(role: str) -> bool:
     """Whether a turn of this role is read as the assistant's."""
-    return _ROLES.get(folded(role), folded(role)) == "assistant"
+    return _ROLES.get(folded(role), folded(role)) in ("assistant", *_NAMES_OF_A_CALL)
 
 
 def _read_role(message: Message, repairs: list[str]) -> None:

@@ -34,12 +34,14 @@ class Bpe(Model):
     def draw(self, word: str) -> list[ModelToken]:
         if not self.dropout:
             return self.tokenize(word)
-        from tokweb.pipeline.models.dropout import merge_with_dropout  # Few models need `random`.
-
         # As in the reference, `ignore_merges` has no effect here.
         symbols, widths = self.symbols(word)
-        positions = merge_with_dropout(symbols, self._ranks, self.spec.merges.results, self.dropout)
-        return self._place(word, symbols, widths, positions)
+        return self._place(word, symbols, widths, self.draw_merges(symbols))
+
+    def draw_merges(self, symbols: list[int]) -> list[int]:
+        from tokweb.pipeline.models.dropout import merge_with_dropout  # Few models need `random`.
+
+        return merge_with_dropout(symbols, self._ranks, self.spec.merges.results, self.dropout)
 
     def merge(self, symbols: list[int], steps: list[MergeStep] | None = None) -> list[int]:
         ranks, results = self._ranks, self.spec.merges.results
