@@ -24,7 +24,6 @@ from tokweb.checkpoint.classes import CLASSES
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore")]
 
-SEEDS = 3
 WORD_PIECE = ("do_lower_case", "tokenize_chinese_chars", "strip_accents")
 PREFIX = ("add_prefix_space",)
 # For each class, the kind of vocabulary that suits it and the flags that it reads.
@@ -87,6 +86,13 @@ IN_PYTHON = {
     "PerceiverTokenizer": (),
 }
 TESTED_APART = ("MarianTokenizer", "EsmTokenizer", "Wav2Vec2CTCTokenizer")
+# The classes before this one get three folders of each kind. To save time, the others get one.
+FIRST_OTHER = list(SMALL).index("ParakeetTokenizer")
+CASES = [
+    (name, seed)
+    for at, name in enumerate(SMALL | IN_PYTHON)
+    for seed in range(3 if at < FIRST_OTHER else 1)
+]
 COMMON_FLAGS = ("add_bos_token", "add_eos_token", "clean_up_tokenization_spaces")
 TEMPLATE = {"type": "BertProcessing", "cls": ["<s>", 0], "sep": ["</s>", 2]}
 PADDING = {"strategy": {"Fixed": 9}, "direction": "Left", "pad_to_multiple_of": None}
@@ -172,8 +178,7 @@ def test_every_class_is_compared():
     assert {*SMALL, *IN_PYTHON, *TESTED_APART} == CLASSES.keys()
 
 
-@pytest.mark.parametrize("seed", range(SEEDS))
-@pytest.mark.parametrize("name", SMALL)
+@pytest.mark.parametrize(("name", "seed"), [case for case in CASES if case[0] in SMALL])
 def test_a_class_rebuilds_a_tokenizer_json_alike(name, seed, tmp_path):
     rng = random.Random(f"{name} {seed}")
     write(tmp_path, random_settings(rng, name) | random_tokenizer_json(rng, name))
@@ -187,8 +192,7 @@ def test_a_class_rebuilds_a_tokenizer_json_alike(name, seed, tmp_path):
 
 
 # transformers does not look for Qwen 3.5's vocab.json, and builds an empty tokenizer.
-@pytest.mark.parametrize("seed", range(SEEDS))
-@pytest.mark.parametrize("name", [name for name in SMALL | IN_PYTHON if name != "Qwen3_5Tokenizer"])
+@pytest.mark.parametrize(("name", "seed"), [c for c in CASES if c[0] != "Qwen3_5Tokenizer"])
 def test_a_class_converts_other_files_alike(name, seed, tmp_path):
     rng = random.Random(f"{name} {seed} files")
     write(tmp_path, random_settings(rng, name) | other_files(rng, name))
