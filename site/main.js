@@ -4,9 +4,11 @@ import { keepOffline } from "./engine/offline.js";
 import { mountDecode } from "./panels/decode.js";
 import { mountDrop } from "./panels/drop.js";
 import { mountExports } from "./panels/exports.js";
+import { mountForget } from "./panels/forget.js";
 import { mountGrid } from "./panels/grid.js";
 import { mountIds } from "./panels/ids.js";
 import { mountInspect } from "./panels/inspect.js";
+import { mountMessages } from "./panels/messages.js";
 import { mountMode } from "./panels/mode.js";
 import { mountNotebookLink } from "./panels/notebook-link.js";
 import { mountReaders } from "./panels/readers.js";
@@ -26,9 +28,10 @@ import { Visit } from "./state/visit.js";
 import { Workbench } from "./state/workbench.js";
 import { byId } from "./widgets/dom.js";
 import { onPick } from "./widgets/file-input.js";
+import { keepFocus } from "./widgets/focus.js";
 
 /** @type {Promise<Site>} */
-const site = fetchOwn("site.json").then((response) => response.json());
+const site = fetchOwn("site.json", "The page’s settings").then((blob) => new Response(blob).json());
 const bench = new Workbench(new Engine());
 const pointer = new Pointer(bench);
 const autosave = new Autosave(bench);
@@ -52,7 +55,9 @@ mountTokenizer(bench);
 mountUndoOfText(bench);
 mountRecent(bench, autosave);
 mountDrop(bench, openDataOnceBegun);
-byId("forget").addEventListener("click", () => bench.track(visit.forget()));
+mountForget(() => bench.track(visit.forget()));
+mountMessages();
+keepFocus();
 
 /** @param {Site} site */
 function mountSite(site) {

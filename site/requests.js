@@ -378,6 +378,7 @@
  * @typedef {object} Inputs
  * @property {string} text
  * @property {string | null} pair
+ * @property {string} held_pair
  * @property {Settings} settings
  * @property {"text" | "chat" | "data"} mode
  * @property {string} conversation

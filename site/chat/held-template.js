@@ -24,7 +24,7 @@ export function mountHeldTemplate(bench) {
     discard,
     element("details", {}, element("summary", {}, "Read it first"), source),
   );
-  byId("notices").after(view);
+  byId("tokenizer-card").after(view);
 
   function draw() {
     const held = bench.inputs.held_template;

@@ -25,6 +25,22 @@ function asSpelled(_key, value, context) {
   return typeof value === "number" && rawJSON && context ? rawJSON(context.source) : value;
 }
 
+/** A string of valid JSON, and the colon after it if it is a key. */
+const STRING = /("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?/g;
+
+/**
+ * JavaScript moves keys such as "2024" to the front of an object and sorts them, where a template
+ * writes keys in their order. So while the JSON is parsed, such a key has one more leading space.
+ * @param {string} json
+ * @param {(key: string) => string} change
+ */
+function withNumericKeys(json, change) {
+  return json.replace(STRING, (match, string, colon) => {
+    const key = colon ? JSON.parse(string) : "";
+    return /^ *\d+$/.test(key) ? JSON.stringify(change(key)) + colon : match;
+  });
+}
+
 /**
  * @param {string} text
  * @returns {Parsed}
@@ -32,7 +48,10 @@ function asSpelled(_key, value, context) {
 export function parsed(text) {
   let whole;
   try {
-    whole = JSON.parse(text, asSpelled);
+    // Strings are told from the rest only in valid JSON, so the text is checked first.
+    JSON.parse(text);
+    const spaced = withNumericKeys(text, (key) => ` ${key}`);
+    whole = JSON.parse(spaced, asSpelled);
   } catch {
     return { whole: null, messages: null };
   }
@@ -46,5 +65,5 @@ export function parsed(text) {
 
 /** @param {Parsed} conversation */
 export function written({ whole }) {
-  return JSON.stringify(whole, null, 2);
+  return withNumericKeys(JSON.stringify(whole, null, 2), (key) => key.slice(1));
 }

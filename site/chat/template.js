@@ -6,8 +6,6 @@ import { button, byId, element } from "../widgets/dom.js";
 import { fileButton } from "../widgets/file-input.js";
 import { codeBox } from "./code-box.js";
 
-const FAULTY_LINE = /^chat template, line (\d+)/;
-
 /** @param {Workbench} bench */
 export function mountTemplate(bench) {
   const { view, box } = codeBox("template", "Chat template");
@@ -35,19 +33,32 @@ export function mountTemplate(bench) {
   let usual = null;
   /** @type {unknown} */
   let ownOf = null;
+  /** One that was picked from the list, and whose it is. @type {{template: string, hash?: string} | null} */
+  let picked = null;
+
+  const usualText = () => own.get(usual ?? "") ?? "";
 
   function draw() {
     const { template } = bench.inputs;
-    box.text = template ?? own.get(usual ?? "") ?? "";
+    box.text = template ?? usualText();
     const name = template === null ? usual : [...own].find(([, each]) => each === template)?.[0];
-    if (name) origin.textContent = "The tokenizer’s own";
-    else if (template !== null) origin.textContent = "Yours";
-    else if (ownOf !== bench.loaded) origin.textContent = "";
-    else
-      origin.textContent =
-        own.size > 0 ? "Choose one" : "This tokenizer has none: write or drop one";
+    origin.textContent = whose(name);
     named.value = name ?? "";
     back.hidden = template === null || usual === null;
+  }
+
+  /**
+   * Only a template that goes when the tokenizer does is called the tokenizer's own.
+   * @param {string | null | undefined} name That of the tokenizer's template which reads the same.
+   */
+  function whose(name) {
+    const { template } = bench.inputs;
+    if (template !== null && template !== picked?.template) {
+      return name ? "Your copy of the tokenizer’s" : "Yours";
+    }
+    if (ownOf !== bench.loaded) return "";
+    if (name) return "The tokenizer’s own";
+    return own.size > 0 ? "Choose one" : "This tokenizer has none: write or drop one";
   }
 
   /** Neither request runs a template, so one that fails or loops can still be read and mended. */
@@ -69,23 +80,32 @@ export function mountTemplate(bench) {
   }
 
   function lightFault() {
-    const number = Number(FAULTY_LINE.exec(bench.refusal)?.[1] ?? 0);
+    const { kind, details } = bench.refusal ?? {};
+    const number = kind === "TemplateError" ? Number(details?.line ?? 0) : 0;
     const line = [...box.text.matchAll(/[^\r\n]*(?:\r\n?|\n|$)/g)][number - 1];
     const typing = view.contains(document.activeElement);
     box.light(line ? [line.index, line.index + line[0].trimEnd().length] : null, !typing);
   }
 
-  box.onEdit = (template) => bench.edit({ template });
+  // An edit that has been undone leaves no template of the user's.
+  box.onEdit = (text) => bench.edit({ template: text === usualText() ? null : text });
   named.addEventListener("input", () => {
     const template = named.value === usual ? null : (own.get(named.value) ?? null);
+    picked = template === null ? null : { template, hash: bench.loaded?.source.hash };
     bench.replace({ template }, `“${named.value}”`);
+  });
+  bench.tokenizerChanged.on(({ source }) => {
+    if (!picked || source.hash === picked.hash) return;
+    const isInUse = bench.inputs.template === picked.template;
+    picked = null;
+    if (isInUse) bench.edit({ template: null });
   });
   bench.inputsChanged.on(() => {
     box.light(null, false);
     draw();
   });
   bench.forgetting.on(() => {
-    [own, usual, ownOf] = [new Map(), null, null];
+    [own, usual, ownOf, picked] = [new Map(), null, null, null];
     box.clearHistory();
   });
   const refresh = () => bench.track(fetchOwn().then(lightFault));

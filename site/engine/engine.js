@@ -7,8 +7,11 @@ import { Thread } from "./thread.js";
 
 export const MAIN = "main";
 
-// The watchdog's patience, in seconds: many times what a slow phone needs.
-const PATIENCE = { base: 10, perTextMegabyte: 40, perFileMegabyte: 1 };
+// The watchdog's patience, in seconds. A tokenizer builds its tables on first use, so the time that
+// loading took on this device counts too.
+const PATIENCE = { base: 10, perTextMegabyte: 40, perFileMegabyte: 1, perSecondOfLoading: 4 };
+// Loading reports no progress, next to never hangs, and is many times slower on an old phone.
+const LOADING_FACTOR = 20;
 const LARGEST_FILE_READ = 256e6;
 
 /**
@@ -260,9 +263,12 @@ export class Engine {
     const patience =
       PATIENCE.base +
       extraSeconds +
+      PATIENCE.perSecondOfLoading * thread.longestLoad +
       (PATIENCE.perTextMegabyte * characters) / 1e6 +
       (PATIENCE.perFileMegabyte * Math.min(bytes, LARGEST_FILE_READ)) / 1e6;
-    const reply = await thread.call(call, patience);
+    const isLoading = ["load", "pickles.load"].includes(call.request.name);
+    const reply = await thread.call(call, isLoading ? LOADING_FACTOR * patience : patience);
+    if (isLoading) thread.longestLoad = Math.max(thread.longestLoad, thread.silence);
     if (reply.error) throw new RequestError(reply.error);
     return reply;
   }

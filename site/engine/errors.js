@@ -1,10 +1,11 @@
 /** Python refused a request. The message is written for the user. */
 export class RequestError extends Error {
-  /** @param {{kind: string, message: string, remedy?: string | null}} error */
-  constructor({ kind, message, remedy = null }) {
+  /** @param {{kind: string, message: string, remedy?: string | null, details?: Record<string, string>}} error */
+  constructor({ kind, message, remedy = null, details = {} }) {
     super(message);
     this.kind = kind;
     this.remedy = remedy;
+    this.details = details;
   }
 }
 

@@ -31,6 +31,10 @@ export class Thread {
   holds = { slots: new Map(), inputs: {} };
   started = false;
   heap = 0;
+  /** The whole seconds for which the last call has been silent, or was before its reply. */
+  silence = 0;
+  /** In seconds. It tells how slow this device is. */
+  longestLoad = 0;
   /** @type {(label: string, fraction: number | null) => void} */
   onProgress = () => {};
   #worker = startWorker(new URL("worker.js", import.meta.url));
@@ -98,11 +102,11 @@ export class Thread {
 
   #wind() {
     const message = `Python gave no answer in ${Math.round(this.#patience)} seconds and was restarted.`;
-    let seconds = 0;
+    this.silence = 0;
     clearInterval(this.#watchdog);
     // Counting ticks leaves out the time that a laptop sleeps or a tab is frozen.
     this.#watchdog = setInterval(() => {
-      if (++seconds >= this.#patience) this.end(new Halt("stuck", message));
+      if (++this.silence >= this.#patience) this.end(new Halt("stuck", message));
     }, 1000);
   }
 

@@ -10,6 +10,8 @@ const CELL = 64;
 const LABELS = 84;
 const HEAD = 24;
 const ROW = 96;
+const TOUCH_ROW = 112;
+const FOR_TOUCH = matchMedia("(pointer: coarse), (max-width: 520px)");
 const LABELS_ROW = 22;
 const IGNORED_LABEL = "-100";
 const MOST_ROWS = 3;
@@ -26,6 +28,7 @@ export function mountGrid(bench, pointer) {
   const table = byId("grid-table");
   let size = { lines: 0, columns: 0 };
   let batch = false;
+  let hasLabels = false;
   let width = 0;
   let asked = "";
   let chosen = 0;
@@ -95,14 +98,20 @@ export function mountGrid(bench, pointer) {
     view.scrollLeft = fraction * (view.scrollWidth - view.clientWidth);
   }
 
+  function setHeights() {
+    const height = (FOR_TOUCH.matches ? TOUCH_ROW : ROW) + (hasLabels ? LABELS_ROW : 0);
+    track.style.height = `${Math.min(LARGEST, HEAD + size.lines * height)}px`;
+    byId("grid-frame").style.height = `${HEAD + Math.min(MOST_ROWS, size.lines) * height}px`;
+  }
+
+  FOR_TOUCH.addEventListener("change", setHeights);
   bench.painted.on(async (overview) => {
     const shape = await bench.view("grid_shape", { row: bench.row });
     if (!shape) return;
     [size, batch, asked] = [shape, overview.rows > 1, ""];
     track.style.width = `${Math.min(LARGEST, LABELS + shape.columns * CELL)}px`;
-    const height = overview.trained === null ? ROW : ROW + LABELS_ROW;
-    track.style.height = `${Math.min(LARGEST, HEAD + shape.lines * height)}px`;
-    byId("grid-frame").style.height = `${HEAD + Math.min(MOST_ROWS, shape.lines) * height}px`;
+    hasLabels = overview.trained !== null;
+    setHeights();
     byId("grid-shape").textContent = `${grouped(overview.rows)} × ${grouped(shape.columns)}`;
     drawLosses(shape, bench.inputs.mode === "text" && bench.inputs.pair !== null);
     if (overview.tokens - overview.padding > (bench.inputs.settings.max_length ?? Infinity)) {

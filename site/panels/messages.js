@@ -1,4 +1,4 @@
-// The one error, and any number of notices.
+// The one error, and any number of notices. They are in the header, which stays on screen.
 import { button, byId, element } from "../widgets/dom.js";
 
 const alert = byId("error");
@@ -11,6 +11,14 @@ let shown = null;
  * edit, one about the "inputs" once they are encoded, and a "lasting" one stays.
  * @typedef {"action" | "inputs" | "lasting"} Topic
  */
+
+/** Messages make the header taller, and what is scrolled to must not end up under it. */
+export function mountMessages() {
+  const header = notices.parentElement ?? notices;
+  new ResizeObserver(() => {
+    document.documentElement.style.setProperty("--header-height", `${header.offsetHeight}px`);
+  }).observe(header);
+}
 
 /** @param {() => void} onClick */
 function closeButton(onClick) {
@@ -85,6 +93,8 @@ export function showNotice(
       closeButton(() => clearNotice(key)),
     ),
   );
+  // Several notices share a box that scrolls, and the new one is the last.
+  notices.scrollTop = notices.scrollHeight;
 }
 
 /** @param {string} key */

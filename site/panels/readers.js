@@ -36,7 +36,7 @@ export function mountReaders(bench) {
   switcher.append(...choices);
   const notice = element("div", { id: "readers", class: "message wide", hidden: "" });
   notice.append(said, element("div", { class: "row" }, switcher, onText, tryIt));
-  byId("notices").before(notice);
+  byId("tokenizer-card").after(notice);
 
   /** @param {Reader} reader */
   function choose(reader) {

@@ -1,6 +1,6 @@
 /** @import { Settings, Summary, TokenizerInfo } from "../types.js" */
 /** @import { Workbench } from "../state/workbench.js" */
-import { DEFAULT_SETTINGS } from "../state/settings.js";
+import { DEFAULT_SETTINGS, wantsPadding } from "../state/settings.js";
 import { grouped } from "../widgets/counts.js";
 import { button, byId, element } from "../widgets/dom.js";
 
@@ -78,23 +78,27 @@ function storedNote({ stores_padding, stores_truncation, settings: { pad_to, max
  * @param {Summary} summary
  */
 function drawPadNote(bench, { pad_id }) {
-  const { pad_token, pad_to, pad_longest, pad_multiple } = bench.inputs.settings;
   const note = byId("pad-note");
   byId("pad-id").textContent = pad_id === null ? "" : `· id ${pad_id}`;
   note.hidden = pad_id !== null;
   if (pad_id !== null) return;
-  const wanted = pad_to !== null || pad_longest || pad_multiple !== null;
-  const cause = pad_token
-    ? `“${pad_token}” is not in the vocabulary`
-    : "This tokenizer has no pad token";
+  const wanted = wantsPadding(bench.inputs.settings);
   const choices = (bench.loaded?.info.pad_candidates ?? [])
     .slice(0, SUGGESTIONS)
     .map((token) => button(`Pad with ${token}`, () => padWith(bench, token)));
   note.classList.toggle("warn", wanted);
   note.replaceChildren(
-    `${cause}${wanted ? ", so nothing is padded" : ""}. Pick one, or type it above.`,
+    `${whyNoPadId(bench)}${wanted ? ", so nothing is padded" : ""}. Pick one, or type it above.`,
     ...choices,
   );
+}
+
+/** @param {Workbench} bench */
+function whyNoPadId({ inputs: { settings }, loaded }) {
+  if (settings.pad_token) return `“${settings.pad_token}” is not in the vocabulary`;
+  // The field may have been emptied, and transformers has pad tokens that no file names.
+  const hasNone = !loaded?.info.settings.pad_token && settings.reader === "file";
+  return hasNone ? "This tokenizer’s files name no pad token" : "No pad token is chosen";
 }
 
 /**

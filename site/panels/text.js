@@ -5,6 +5,7 @@ import { counted } from "../widgets/counts.js";
 import { byId } from "../widgets/dom.js";
 import { onPick } from "../widgets/file-input.js";
 import { TextBox } from "../widgets/text-box.js";
+import { markedEncoding, mountMarkNotice, sayMarkLeftOut } from "./byte-order-mark.js";
 import { clearNotice, showNotice } from "./messages.js";
 
 /** The file last chosen for each box. @type {Map<string, File>} */
@@ -17,9 +18,10 @@ const chosen = new Map();
  */
 export async function openText(bench, file, box) {
   chosen.set(box, file);
-  const text = await readText(file);
+  const [text, encoding] = await Promise.all([readText(file), markedEncoding(file)]);
   if (chosen.get(box) !== file) return;
   bench.replace({ [box]: text }, file.name);
+  sayMarkLeftOut(bench, box, file.name, encoding);
   const message = `${file.name} holds U+FFFD (�) or NUL, so it may be in another encoding. Save it as UTF-8.`;
   if (isSuspect(text)) showNotice("encoding", message, { warn: true });
   else clearNotice("encoding");
@@ -31,9 +33,12 @@ export async function openText(bench, file, box) {
  * @param {"conversation" | "template"} field
  */
 export async function openForChat(bench, file, field) {
+  const [text, encoding] = await Promise.all([readText(file), markedEncoding(file)]);
   // Data mode uses the template too.
   const mode = field === "template" && bench.inputs.mode === "data" ? "data" : "chat";
-  bench.replace({ mode, [field]: await readText(file) }, file.name);
+  bench.replace({ mode, [field]: text }, file.name);
+  // A mark before JSON is outside every message, so it could not change an id.
+  if (field === "template") sayMarkLeftOut(bench, field, file.name, encoding);
 }
 
 /**
@@ -65,18 +70,17 @@ export function mountText(bench, pointer) {
     });
   }
   paired.addEventListener("change", () =>
-    bench.edit({ pair: paired.checked ? second.text : null }),
+    bench.edit({ pair: paired.checked ? bench.inputs.held_pair : null }),
   );
 
-  bench.inputsChanged.on(({ text, pair }) => {
+  bench.inputsChanged.on(({ text, pair, held_pair }) => {
     first.text = text;
-    if (pair !== null) second.text = pair;
+    second.text = pair ?? held_pair;
     paired.checked = pair !== null;
     byId("pair-field").hidden = pair === null;
     if (!isSuspect(text) && !isSuspect(pair ?? "")) clearNotice("encoding");
   });
   bench.forgetting.on(() => {
-    second.text = "";
     first.clearHistory();
     second.clearHistory();
   });
@@ -88,6 +92,7 @@ export function mountText(bench, pointer) {
     byId("text-counts").textContent = counts.join(" · ");
   });
 
+  mountMarkNotice(bench);
   if (first.text) bench.edit({ text: first.text });
   onPick(byId("text-file", HTMLInputElement), ([file]) => {
     bench.track(openText(bench, file, "text"));

@@ -24,24 +24,27 @@ export function bodyOf(response, onBytes) {
 
 /**
  * @param {string} url
- * @param {AbortSignal} [signal]
+ * @param {string} name What the user knows it as. The path matters only if the host is at fault.
+ * @param {{signal?: AbortSignal, onBytes?: (received: number) => void}} [options]
  */
-export async function fetchOwn(url, signal) {
-  const response = await fetch(url, { signal }).catch((error) => {
-    if (signal?.aborted) throw error;
-    throw new Error(`${url} could not be fetched. Are you offline?`);
-  });
+export async function fetchOwn(url, name, { signal, onBytes = () => {} } = {}) {
+  const failure = `${name} could not be downloaded`;
+  /** @type {(error: unknown) => never} */
+  const brokeOff = (error) => {
+    throw signal?.aborted ? error : new Error(`${failure}. Are you offline?`);
+  };
+  const response = await fetch(url, { signal }).catch(brokeOff);
   if (response.status === 404) {
-    throw new Error(`${url} is missing from this site (HTTP 404). It was not published whole.`);
+    throw new Error(`${failure}: this site was published without ${url} (HTTP 404).`);
   }
-  if (!response.ok) throw new Error(`${url} could not be fetched (HTTP ${response.status}).`);
-  return response;
+  if (!response.ok) throw new Error(`${failure} (HTTP ${response.status}).`);
+  return bodyOf(response, onBytes).catch(brokeOff);
 }
 
 /** @returns {Promise<Source>} */
 export async function exampleSource() {
   const files = EXAMPLE_FILES.map(async (name) => {
-    return { name, blob: await (await fetchOwn(`example/${name}`)).blob() };
+    return { name, blob: await fetchOwn(`example/${name}`, "The example") };
   });
   return { ...EXAMPLE, files: await Promise.all(files) };
 }
@@ -59,9 +62,8 @@ export async function presetSource(preset, { signal, onProgress }) {
   for (const file of preset.files) {
     const parts = [];
     for (const url of "parts" in file ? file.parts : [file.url]) {
-      const part = await bodyOf(await fetchOwn(url, signal), (got) =>
-        onProgress((done + got) / total),
-      );
+      const onBytes = (/** @type {number} */ got) => onProgress((done + got) / total);
+      const part = await fetchOwn(url, preset.name, { signal, onBytes });
       parts.push(part);
       done += part.size;
     }

@@ -1,11 +1,12 @@
 // The address says which workspace a browser tab shows:
 //
 //   no fragment    the user's own
-//   #v=2&text=…    a share link, as it was sent
+//   #v=3&text=…    a share link, as it was sent
 //   #copy=ID       a share link that the user has changed, stored beside their own workspace
 
 /** @import { Workbench } from "./workbench.js" */
 /** @import { Workspace } from "./workspace.js" */
+import { clearNotice, showNotice } from "../panels/messages.js";
 import { readFragment, writeFragment } from "./share-link.js";
 import { workspaceOn } from "./workspace.js";
 
@@ -14,10 +15,7 @@ function fragment() {
   return history.state?.standsFor ?? location.hash;
 }
 
-/**
- * Throws if it is a link that cannot be read.
- * @returns {{link: Workspace | null, copy: string | null}}
- */
+/** Throws if it is a link that cannot be read. */
 export function readAddress() {
   const copy = new URLSearchParams(fragment().slice(1)).get("copy");
   return { link: readFragment(fragment()), copy };
@@ -39,9 +37,23 @@ export function pushPlainAddress() {
  * @param {Workbench} bench
  */
 export function shareLink(bench) {
-  const link = writeFragment(workspaceOn(bench));
-  history.replaceState({ standsFor: fragment() }, "", link);
+  const workspace = workspaceOn(bench);
+  history.replaceState({ standsFor: fragment() }, "", writeFragment(workspace));
+  const sentences = whatStaysBehind(workspace);
+  if (sentences.length > 0) showNotice("shared", sentences.join(" "));
+  else clearNotice("shared");
   return location.href;
+}
+
+/** @param {Workspace} workspace */
+function whatStaysBehind({ tokenizer, slots }) {
+  const sentences = [];
+  if (tokenizer.kind === "files") {
+    const advice = "Send the files with it, or it opens with the example in their place.";
+    sentences.push(`The link does not carry your files (${tokenizer.name}). ${advice}`);
+  }
+  if (slots.length > 0) sentences.push("The tokenizers in Compare stay behind.");
+  return sentences;
 }
 
 function plainAddress() {

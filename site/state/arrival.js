@@ -16,6 +16,7 @@ import { FIRST_WORKSPACE } from "./workspace.js";
  * @property {Workspace} workspace
  * @property {Place} place Where changes to it go.
  * @property {boolean} [linked] It is a link's, changed or not.
+ * @property {boolean} [isCutShort] Its link has lost its end.
  * @property {number} [copiedAt] It was copied from another tab's, which last changed at this time.
  * @property {boolean} [unfinished] The last visit ended in the middle of encoding it.
  * @property {Source} [source] Its tokenizer, if that is not in storage.
@@ -24,6 +25,7 @@ import { FIRST_WORKSPACE } from "./workspace.js";
 /**
  * @typedef {object} Stored
  * @property {TextEntry[]} texts
+ * @property {TextEntry | undefined} own This tab's own workspace.
  * @property {TextEntry | undefined} latest The user's own workspace that was changed last.
  * @property {Omit<Arrival, "place"> | null} unmigrated Version 1's, if there was no room to move it.
  */
@@ -33,7 +35,16 @@ export async function readStorage() {
   const unmigrated = await migrate();
   const { texts, tokenizers } = await catalogue();
   reserveNames(tokenizers.map((entry) => entry.description));
-  return { texts, latest: texts.find(({ kind }) => kind === "workspace"), unmigrated };
+  const own = texts.find(({ id }) => id === tab.ownId());
+  return { texts, own, latest: texts.find(({ kind }) => kind === "workspace"), unmigrated };
+}
+
+/**
+ * The stored work that a link is opened beside: this tab's, or else the latest that has a text.
+ * @param {Stored} stored
+ */
+export function workBesideLink({ texts, own, latest }) {
+  return own ?? texts.find(({ kind, length }) => kind === "workspace" && length > 0) ?? latest;
 }
 
 /**
@@ -47,7 +58,7 @@ export async function linkArrival({ texts, latest, unmigrated }, hasOwnWork) {
   if (link) {
     // For someone with no work of their own, a link that they change becomes it.
     const beside = tab.FRAMED || latest || unmigrated || hasOwnWork;
-    return { workspace: link, place: await newPlace(beside ? "copy" : "workspace"), linked: true };
+    return { ...link, place: await newPlace(beside ? "copy" : "workspace"), linked: true };
   }
   if (!copy) return null;
   const entry = texts.find(({ id }) => id === copy);
@@ -60,16 +71,16 @@ export async function linkArrival({ texts, latest, unmigrated }, hasOwnWork) {
 /**
  * This tab's own workspace. A new tab gets a copy of the latest.
  * @param {Stored} stored
+ * @param {boolean} fromLink The tab is on its way back from a link.
  * @returns {Promise<Arrival>}
  */
-export async function ownArrival({ texts, latest, unmigrated }) {
-  const ownId = tab.ownId();
-  const own = texts.find(({ id }) => id === ownId);
+export async function ownArrival(stored, fromLink) {
+  const { own, unmigrated } = stored;
   if (own) return resume(own, "workspace");
   if (unmigrated) return { ...unmigrated, place: await newPlace("workspace") };
   // A tab that has an id but no record was never changed, and stays that way.
-  if (latest && ownId === null) return copyOf(latest, "workspace");
-  return firstArrival();
+  const original = fromLink ? workBesideLink(stored) : tab.ownId() === null && stored.latest;
+  return original ? copyOf(original, "workspace") : firstArrival();
 }
 
 /** @returns {Promise<Arrival>} */
@@ -100,7 +111,7 @@ async function copyOf({ id, at }, kind) {
 /** @param {string} id */
 async function read(id) {
   const workspace = (await storedWorkspace(id)) ?? FIRST_WORKSPACE;
-  return { workspace, unfinished: tab.wasUnfinished(id) };
+  return { workspace, unfinished: await tab.wasAbandoned(id) };
 }
 
 /**

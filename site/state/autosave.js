@@ -4,7 +4,7 @@
 /** @import { Item } from "./storage/shelf.js" */
 /** @import { Workbench } from "./workbench.js" */
 import { clearNotice, showNotice } from "../panels/messages.js";
-import { ownText } from "./inputs.js";
+import { ownText, secondText } from "./inputs.js";
 import * as shelf from "./storage/shelf.js";
 import { workspaceOn } from "./workspace.js";
 
@@ -28,9 +28,9 @@ export class Autosave {
   constructor(bench) {
     this.#bench = bench;
     bench.edited.on(({ inputsBefore }) => {
-      if (inputsBefore && isMostlyGone(inputsBefore, bench.inputs)) this.#keepText(inputsBefore);
+      if (inputsBefore && isMostlyGone(inputsBefore, bench.inputs)) this.keepText(inputsBefore);
     });
-    bench.replaced.on(({ before }) => this.#keepText(before));
+    bench.replaced.on(({ before }) => this.keepText(before));
   }
 
   /**
@@ -76,8 +76,8 @@ export class Autosave {
     return wasWriting;
   }
 
-  /** @param {Inputs} inputs */
-  #keepText(inputs) {
+  /** @param {Inputs} inputs They go to Recent. */
+  keepText(inputs) {
     if (ownText(inputs)) this.#add(shelf.textItem(inputs));
   }
 
@@ -151,8 +151,10 @@ function reasonFor(error) {
  * @param {Inputs} after
  */
 function isMostlyGone(before, after) {
-  return Object.entries(before).some(([name, old]) => {
-    const now = Reflect.get(after, name) ?? "";
+  /** Turning Pair on or off only moves the second text. @param {Inputs} inputs */
+  const texts = (inputs) => ({ ...inputs, pair: secondText(inputs), held_pair: "" });
+  return Object.entries(texts(before)).some(([name, old]) => {
+    const now = Reflect.get(texts(after), name) ?? "";
     if (typeof old !== "string" || old.length < WORTH_KEEPING || old === now) return false;
     // Any smaller edit leaves the first or the last quarter of the text as it was.
     const quarter = Math.floor(old.length / 4);

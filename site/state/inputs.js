@@ -22,6 +22,7 @@ const SAMPLE_CONVERSATION = JSON.stringify(
  * @property {(value: unknown) => boolean} accepts
  * @property {Inputs["mode"]} [mode] The mode that shows it. A link leaves out what is not shown.
  * @property {string} [noun] What it is called, if it holds the user's words.
+ * @property {boolean} [held] It is kept aside and not used, so no link carries it.
  * @property {boolean} [json] A link carries it as JSON, and not as plain text.
  */
 
@@ -33,10 +34,11 @@ const SAMPLE_CONVERSATION = JSON.stringify(
 export const CONTENT_FIELDS = {
   mode: { blank: "text", accepts: (value) => value === "chat" || value === "data" },
   pair: { blank: null, accepts: isString, mode: "text", noun: "text" },
+  held_pair: { blank: "", accepts: isString, mode: "text", noun: "text", held: true },
   text: { blank: "", accepts: isString, mode: "text", noun: "text" },
   generation_prompt: { blank: false, accepts: (value) => value === true, mode: "chat", json: true },
   template: { blank: null, accepts: isString, mode: "chat", noun: "template" },
-  held_template: { blank: null, accepts: isString, mode: "chat" },
+  held_template: { blank: null, accepts: isString, mode: "chat", held: true },
   conversation: {
     blank: SAMPLE_CONVERSATION,
     accepts: isString,
@@ -75,6 +77,25 @@ export function contentOf({ settings: _, ...content }) {
 }
 
 /**
+ * The second text, whether Pair is on or off.
+ * @param {Partial<Inputs>} inputs
+ */
+export function secondText({ pair, held_pair }) {
+  return pair ?? held_pair;
+}
+
+/**
+ * Turning Pair off, by whatever means, puts the second text aside.
+ * @param {Inputs} before
+ * @param {Partial<Inputs>} changes
+ * @returns {Partial<Inputs>}
+ */
+export function withPairHeld(before, changes) {
+  if (changes.pair === undefined) return changes;
+  return { held_pair: changes.pair === null ? secondText(before) : "", ...changes };
+}
+
+/**
  * The fields of the content that are neither blank nor the sample's.
  * @param {Inputs} inputs
  * @returns {Partial<Inputs>}
@@ -91,9 +112,9 @@ export function ownContent(inputs) {
  * @param {Inputs} inputs
  */
 export function ownText(inputs) {
-  const { text, pair, conversation, template } = ownContent(inputs);
+  const { text, conversation, template, ...others } = ownContent(inputs);
   const [plain, chat] = [
-    [text, pair],
+    [text, secondText(others)],
     [conversation, template],
   ];
   const parts = inputs.mode === "chat" ? [...chat, ...plain] : [...plain, ...chat];

@@ -49,6 +49,8 @@ export class MainTokenizer {
   #opened = Promise.resolve(null);
   #workspaces = 0;
   #lastChosenAt = 0;
+  /** The workspace takes its pad token from its tokenizer, which has not come yet. */
+  #awaitsPadToken = false;
 
   /** @param {Workbench} bench */
   constructor(bench) {
@@ -68,8 +70,10 @@ export class MainTokenizer {
   /**
    * Another workspace begins. Tokenizers that the last one asked for are no longer wanted.
    * @param {Description} description
+   * @param {boolean} awaitsPadToken
    */
-  restore(description) {
+  restore(description, awaitsPadToken) {
+    this.#awaitsPadToken = awaitsPadToken;
     if (this.awaited || this.loaded) this.#workspaces++;
     this.awaited = description;
     this.#earlier = [];
@@ -148,7 +152,13 @@ export class MainTokenizer {
     const stored = this.isExpected(loaded.source) ? {} : loaded.info.settings;
     const changes = settings?.(loaded) ?? stored;
     this.loaded = loaded;
-    bench.takeSettings(changes);
+    if (this.#awaitsPadToken && as !== "stand-in") {
+      this.#awaitsPadToken = false;
+      const { pad_token = "" } = loaded.info.settings;
+      bench.takeSettings({ pad_token, ...changes });
+    } else {
+      bench.takeSettings(changes);
+    }
     bench.tokenizerChanged.emit(loaded);
     if (as === "chosen" || as === "undone") bench.edited.emit({});
   }

@@ -25,6 +25,11 @@ const CHOICES = {
   reader: ["file", "transformers"],
 };
 
+/** @param {Settings} settings */
+export function wantsPadding({ pad_to, pad_longest, pad_multiple }) {
+  return pad_to !== null || pad_longest || pad_multiple !== null;
+}
+
 /**
  * Settings from a link or from storage. What is missing or malformed takes its default.
  * @param {Record<string, unknown>} values

@@ -1,19 +1,25 @@
-// A link's fragment, which browsers never send to a server: #v=2&tokenizer=preset:gpt2&text=…
-// Version 1 is version 2 without the fields of `SOURCE_FIELDS`, so one reader serves both.
+// A link's fragment, which browsers never send to a server: #v=3&tokenizer=preset:gpt2&text=…&end=1
+// Version 2 has no `end`, and version 1 also lacks `SOURCE_FIELDS`, so one reader serves all.
 
 /** @import { Description } from "../sources/source.js" */
 /** @import { Workspace } from "./workspace.js" */
 import { EXAMPLE, linkedHash } from "../sources/source.js";
 import { CONTENT_FIELDS } from "./inputs.js";
-import { DEFAULT_SETTINGS } from "./settings.js";
+import { DEFAULT_SETTINGS, wantsPadding } from "./settings.js";
 import { workspaceFrom } from "./workspace.js";
 
-const VERSION = "2";
-const READABLE = ["1", VERSION];
+const VERSION = "3";
+const READABLE = ["1", "2", VERSION];
+/**
+ * The last field. Programs that make a link clickable leave out its closing punctuation, which must
+ * not be the text's; and a link that lacks this field has been cut short.
+ */
+const END = "end";
 const LONGEST = 200_000;
 /** The strings of a tokenizer's description that a link carries beside its kind and name. */
 const SOURCE_FIELDS = /** @type {const} */ (["hash", "split"]);
 const KINDS = /** @type {const} */ (["preset", "hub", "files"]);
+const SHARED_FIELDS = Object.entries(CONTENT_FIELDS).filter(([, { held }]) => !held);
 
 /** @param {Workspace} workspace */
 export function writeFragment({ inputs, tokenizer }) {
@@ -28,14 +34,11 @@ export function writeFragment({ inputs, tokenizer }) {
   }
   for (const [name, fallback] of Object.entries(DEFAULT_SETTINGS)) {
     const value = Reflect.get(inputs.settings, name);
-    if (value !== fallback) fields.set(name, String(value));
+    // An empty pad token is written too, since a link with none gets the tokenizer's own.
+    if (value !== fallback || name === "pad_token") fields.set(name, String(value));
   }
-  const content = {
-    ...inputs,
-    template: inputs.template ?? inputs.held_template,
-    held_template: null,
-  };
-  for (const [name, { blank, json, mode = inputs.mode }] of Object.entries(CONTENT_FIELDS)) {
+  const content = { ...inputs, template: inputs.template ?? inputs.held_template };
+  for (const [name, { blank, json, mode = inputs.mode }] of SHARED_FIELDS) {
     const value = Reflect.get(content, name);
     // The sample conversation is written out, so that the link outlives a change of it.
     if (mode !== inputs.mode || (value === blank && name !== "conversation")) continue;
@@ -43,6 +46,7 @@ export function writeFragment({ inputs, tokenizer }) {
     if (written.length > LONGEST) throw tooLong;
     fields.set(name, written);
   }
+  fields.set(END, "1");
   const fragment = `#${fields}`;
   if (fragment.length > LONGEST) throw tooLong;
   return fragment;
@@ -51,7 +55,7 @@ export function writeFragment({ inputs, tokenizer }) {
 /**
  * Null if the fragment is not a share link.
  * @param {string} fragment
- * @returns {Workspace | null}
+ * @returns {{workspace: Workspace, isCutShort: boolean} | null}
  */
 export function readFragment(fragment) {
   const fields = new URLSearchParams(fragment.slice(1));
@@ -66,7 +70,7 @@ export function readFragment(fragment) {
     if (typeof fallback === "boolean") return [name, written === "true"];
     return [name, fallback === null ? Number.parseFloat(written) : written];
   });
-  const content = Object.entries(CONTENT_FIELDS).map(([name, { json }]) => {
+  const content = SHARED_FIELDS.map(([name, { json }]) => {
     const written = fields.get(name);
     return [name, json && written !== null ? parsed(name, written) : written];
   });
@@ -77,7 +81,13 @@ export function readFragment(fragment) {
     held_template: fields.get("template"),
     settings: Object.fromEntries(settings),
   };
-  return workspaceFrom({ inputs, tokenizer: readTokenizer(fields) });
+  const workspace = workspaceFrom({ inputs, tokenizer: readTokenizer(fields) });
+  // Earlier versions left out a pad token that was empty. Filling it in must not change their ids.
+  const mayFillIn = version === VERSION || !wantsPadding(workspace.inputs.settings);
+  return {
+    workspace: { ...workspace, padsAsTokenizer: mayFillIn && !fields.has("pad_token") },
+    isCutShort: version === VERSION && !fields.has(END),
+  };
 }
 
 /**

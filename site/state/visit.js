@@ -1,19 +1,22 @@
 // Puts a workspace on the page when the address changes, and has its changes saved in its place.
 
-/** @import { Site } from "../types.js" */
-/** @import { Arrival } from "./arrival.js" */
+/** @import { Inputs, Site } from "../types.js" */
+/** @import { Arrival, Stored } from "./arrival.js" */
 /** @import { Autosave, Place } from "./autosave.js" */
 /** @import { Workbench } from "./workbench.js" */
 import { clearNotice, clearNotices, showNotice } from "../panels/messages.js";
 import { reserveNames } from "../sources/source.js";
 import { pushPlainAddress, showAddress } from "./address.js";
-import { firstArrival, linkArrival, ownArrival, readStorage } from "./arrival.js";
-import { ownContent, SAMPLE } from "./inputs.js";
+import { firstArrival, linkArrival, ownArrival, readStorage, workBesideLink } from "./arrival.js";
+import { lostContent, ownContent, ownText, SAMPLE } from "./inputs.js";
 import { StandIn } from "./stand-in.js";
 import * as tab from "./storage/browser-tab.js";
 import * as shelf from "./storage/shelf.js";
 import { markSlowWork } from "./unfinished.js";
 import { workspaceOn } from "./workspace.js";
+
+const CUT_SHORT =
+  "This link has lost its end, so its text or settings may be incomplete. Ask for it again.";
 
 export class Visit {
   #bench;
@@ -25,6 +28,8 @@ export class Visit {
   #own = false;
   /** That workspace while a link is shown, since storage may be blocked or full. @type {Arrival | null} */
   #left = null;
+  /** The page shows a link, changed or not. */
+  #linked = false;
   #turn = 0;
 
   /**
@@ -52,8 +57,13 @@ export class Visit {
   async arrive() {
     const turn = ++this.#turn;
     await this.#autosave.whenWritten();
-    const arrival = await this.#find();
-    if (arrival && turn === this.#turn) await this.#enter(arrival);
+    const stored = await readStorage();
+    const arrival = await this.#find(stored);
+    if (!arrival || turn !== this.#turn) return;
+    const entered = this.#enter(arrival);
+    if (arrival.isCutShort) showNotice("address", CUT_SHORT, { warn: true });
+    if (arrival.place.kind === "copy" && !tab.FRAMED) this.#offerWayBack(stored);
+    await entered;
   }
 
   /** Remove all that is stored, and empty every open tab. */
@@ -81,19 +91,21 @@ export class Visit {
 
   /**
    * Null if the page should stay as it is.
+   * @param {Stored} stored
    * @returns {Promise<Arrival | null>}
    */
-  async #find() {
-    const stored = await readStorage();
+  async #find(stored) {
     clearNotice("address");
     try {
       const link = await linkArrival(stored, this.#own || this.#left !== null);
+      // A tab that has no work of its own would come back to the sample, and not to the user's.
+      if (link && !stored.own) tab.setOwnId(null);
       if (link) return link;
     } catch (error) {
       showNotice("address", /** @type {Error} */ (error).message, { warn: true });
       if (this.#place) return null;
     }
-    return this.#own ? null : (this.#left ?? ownArrival(stored));
+    return this.#own ? null : (this.#left ?? ownArrival(stored, this.#linked));
   }
 
   /** @param {Arrival} arrival */
@@ -112,13 +124,14 @@ export class Visit {
     }
 
     this.#moveTo(place);
+    this.#linked = linked;
     if (!linked) tab.setOwnId(place.id);
     if (unfinished) tab.markUnfinished(place.id, true);
     bench.restore({ ...workspace, inputs });
-    this.#offerWayBack(place.kind === "copy" && !tab.FRAMED);
+    for (const key of ["beside", "typed-over", "shared"]) clearNotice(key);
     if (changed) {
       this.#save();
-      bench.replaced.emit({ before: workspace.inputs, by: "What you typed" });
+      this.#offerTypedOver(workspace.inputs, Object.keys(typed));
     } else if (copiedAt !== undefined) {
       // The copy is stored at once, or a reload would bring what the other tab has done since.
       this.#save(copiedAt);
@@ -141,15 +154,34 @@ export class Visit {
     this.#place = place;
   }
 
-  /** @param {boolean} offered */
-  #offerWayBack(offered) {
-    if (!offered) return clearNotice("beside");
+  /**
+   * The user is probably still typing, so this offer outlasts their next keys, unlike other Undos.
+   * @param {Inputs} saved
+   * @param {string[]} typed The names of the inputs that were typed over it.
+   */
+  #offerTypedOver(saved, typed) {
+    const bench = this.#bench;
+    const lost = lostContent(saved, saved, bench.inputs);
+    if (!lost) return;
+    this.#autosave.keepText(saved);
+    const whose = this.#linked ? "the link’s" : "your saved";
+    const earlier = Object.fromEntries(typed.map((name) => [name, Reflect.get(saved, name)]));
+    const undo = () => bench.replace(earlier, `The earlier ${lost}`);
+    const message = `What you entered while the page started has replaced ${whose} ${lost}.`;
+    showNotice("typed-over", message, { actions: { Undo: undo } });
+  }
+
+  /** @param {Stored} stored */
+  #offerWayBack(stored) {
+    const inMemory = (this.#left ?? stored.unmigrated)?.workspace;
+    const length = inMemory ? ownText(inMemory.inputs).length : workBesideLink(stored)?.length;
+    if (length === undefined) return;
     const back = () => {
       pushPlainAddress();
       this.#bench.track(this.arrive());
     };
     showNotice("beside", "You opened a link. Your own work is kept beside it.", {
-      actions: { "Back to my own text": back },
+      actions: { [`Back to my own ${length > 0 ? "text" : "settings"}`]: back },
     });
   }
 
@@ -157,7 +189,7 @@ export class Visit {
   #save(at) {
     const place = this.#place;
     if (!place) return;
-    clearNotice("forgotten");
+    for (const key of ["forgotten", "shared"]) clearNotice(key);
     this.#own = place.kind === "workspace";
     if (this.#own) tab.setOwnId(place.id);
     showAddress(place.kind === "copy" ? place.id : null);

@@ -2,8 +2,9 @@
 /** @import { Args, RequestName, Result } from "../requests.js" */
 /** @import { Engine } from "../engine/engine.js" */
 /** @import { Workspace } from "./workspace.js" */
+import { RequestError } from "../engine/errors.js";
 import { clearError, showError } from "../panels/messages.js";
-import { inputsFrom } from "./inputs.js";
+import { inputsFrom, withPairHeld } from "./inputs.js";
 import { MainTokenizer } from "./main-tokenizer.js";
 import { Signal } from "./signal.js";
 import { Slots } from "./slots.js";
@@ -40,8 +41,8 @@ export class Workbench {
   failed = false;
   /** Python has encoded the current inputs, so the panels may ask for parts of the result. */
   hasResult = false;
-  /** Why Python would not encode the current inputs; empty if it has not said so. */
-  refusal = "";
+  /** Why Python would not encode the current inputs, if it has said so. @type {RequestError | null} */
+  refusal = null;
   /** How much of the screen shows the current inputs. @type {"nothing" | "tokens" | "all"} */
   upToDate = "nothing";
 
@@ -132,8 +133,8 @@ export class Workbench {
    * Put a workspace on the page. Opening its tokenizer is left to the caller.
    * @param {Workspace} workspace
    */
-  restore({ inputs, tokenizer, slots, tabs }) {
-    this.tokenizer.restore(tokenizer);
+  restore({ inputs, tokenizer, slots, tabs, padsAsTokenizer = false }) {
+    this.tokenizer.restore(tokenizer, padsAsTokenizer);
     this.slots.restore(slots);
     this.invalidate();
     this.row = 0;
@@ -144,7 +145,7 @@ export class Workbench {
   /** @param {Partial<Inputs>} changes */
   edit(changes) {
     const inputsBefore = this.inputs;
-    this.#setInputs(changes);
+    this.#setInputs(withPairHeld(inputsBefore, changes));
     this.failed = !this.engine.alive;
     clearError("action");
     this.edited.emit({ inputsBefore });
@@ -204,7 +205,7 @@ export class Workbench {
         await nextPaint();
         if (turn === this.#turn && this.hasResult) await this.painted.emit(summary);
       } catch (error) {
-        this.refusal = error instanceof Error ? error.message : "";
+        this.refusal = error instanceof RequestError ? error : null;
         this.fail(error, { topic: "inputs" });
       }
       if (turn !== this.#turn) return;
@@ -283,7 +284,7 @@ export class Workbench {
   #setInputs(changes) {
     this.inputs = { ...this.inputs, ...wellFormed(changes) };
     this.hasResult = false;
-    this.refusal = "";
+    this.refusal = null;
     this.upToDate = "nothing";
     this.engine.setInputs(this.inputs);
     this.inputsChanged.emit(this.inputs);

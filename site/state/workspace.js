@@ -12,6 +12,7 @@ import { inputsFrom, SAMPLE } from "./inputs.js";
  * @property {Description} tokenizer
  * @property {[string, Description][]} slots The extra tokenizers, by slot, in the order added.
  * @property {Record<string, unknown>} tabs What each inspection tab keeps for itself.
+ * @property {boolean} [padsAsTokenizer] Its link named no pad token, so the tokenizer's own applies.
  */
 
 /** @type {Readonly<Workspace>} */

@@ -207,9 +207,13 @@ class Page:
         urls = (request.url.removeprefix("blob:") for request in self.requests)
         return [url for url in urls if not url.startswith(origin)]
 
+    def forget(self):
+        self.button("Forget them").click()
+        self.click("Forget everything")
+
     def reset(self):
         """Back to a first visit's page, which is much quicker than starting Python again."""
-        self.browser_page.evaluate("() => document.getElementById('forget').click()")
+        self.browser_page.evaluate("() => document.getElementById('forget-confirm').click()")
         self.settle()
         self.browser_page.evaluate(
             """() => {

@@ -157,7 +157,7 @@ def test_the_main_job_and_copying(page, url):
     assert json.loads(page.clipboard()) == ids
     page.click("Share link")
     link = page.clipboard()
-    assert link.startswith(url + "#v=2&")
+    assert link.startswith(url + "#v=3&")
 
     def assert_the_work_is_back():
         if private:

@@ -96,7 +96,7 @@ def test_editing_messages_shows_what_is_read_and_what_is_trained(page):
 
 
 def test_pasted_and_dropped_json_keeps_all_that_it_has(page, tmp_path):
-    messages = tool_use({"town": "Oslo", "days": 1.0})
+    messages = tool_use({"town": "Oslo", "days": 1.0, "2024": '"7": 1', "7": {" 1": 0, "0": 1}})
     request = {"model": "m", "tools": TOOLS, "messages": messages, "add_generation_prompt": True}
     path = tmp_path / "request.json"
     path.write_text(json.dumps(request), encoding="utf-16")
@@ -159,6 +159,39 @@ def test_a_template_is_edited_dropped_compared_and_given_back(page, tmp_path):
     page.click("Text")
     page.drop(path)
     assert page.find("#template-origin").text_content() == "Yours"
+
+
+def test_only_a_template_that_goes_with_its_tokenizer_is_called_its_own(page, tmp_path):
+    red, blue, gold = (f"{word} {CHATML}" for word in ("red", "blue", "gold"))
+
+    def open_with(seed, **templates):
+        path = small_tokenizer(tmp_path, seed)[0]
+        listed = [{"name": name, "template": text} for name, text in templates.items()]
+        config = path.with_name("tokenizer_config.json")
+        config.write_text(json.dumps({"chat_template": listed}))
+        page.open(path, config)
+
+    def shown():
+        return page.find("#template-origin").text_content(), text_of(page.hook("template"))
+
+    page.click("Chat")
+    for key in ("x", "Control+z"):
+        page.hook("template").press(key)
+        page.settle()
+    open_with(1, default=red, other=blue)
+    assert shown() == ("The tokenizer’s own", red)
+
+    page.control("The tokenizer’s templates").select_option("other")
+    page.settle()
+    assert shown() == ("The tokenizer’s own", blue)
+    open_with(2, default=gold)
+    assert shown() == ("The tokenizer’s own", gold)
+
+    (tmp_path / "same.jinja").write_text(gold, encoding="utf-8-sig")
+    page.hook("template-file").set_input_files(tmp_path / "same.jinja")
+    page.settle()
+    assert shown() == ("Your copy of the tokenizer’s", gold)
+    expect(page.notice("byte-order-mark")).to_contain_text("same.jinja")
 
 
 def test_undo_takes_back_only_what_its_notice_names(page, tmp_path):

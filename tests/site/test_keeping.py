@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from urllib.parse import parse_qs
 
 from playwright.sync_api import expect
 from tokenizers import Tokenizer
@@ -13,9 +14,12 @@ from tests.support.editor import expect_text, text_of
 
 BERT = "bert-base-uncased"
 
-# What the first release put in IndexedDB and in its share link, with each Blob as its text. Users
-# hold storage and links in this form. Add samples; never change one.
-VERSION_1 = json.loads((Path(__file__).parent / "released" / "version_1.json").read_bytes())
+# What each release put in IndexedDB and in its share links, with each Blob as its text. Users hold
+# storage and links in these forms. Add samples; never change one.
+VERSION_1, VERSION_2 = (
+    json.loads((Path(__file__).parent / "released" / f"version_{number}.json").read_bytes())
+    for number in (1, 2)
+)
 PUT_RECORDS = """async (records) => {
     const opening = indexedDB.open("tokweb:/some/sub/path/", 1);
     opening.onupgradeneeded = () => opening.result.createObjectStore("state");
@@ -88,10 +92,13 @@ def test_a_link_s_preset_and_one_s_own_work_come_back_offline_until_forgotten(pr
         bert = reference(BERT)
         bert.enable_padding(length=50)
         assert page.ids() == bert.encode(MIXED).ids
-        # They are the catalogue, the workspace, the preset, the user's file and the second text.
-        assert len(page.browser_page.evaluate(STORED_KEYS)) == 5
+        # They are the catalogue, the workspace, the preset and the user's file.
+        assert len(page.browser_page.evaluate(STORED_KEYS)) == 4
 
-        page.click("Forget them")
+        page.click("gpt2", state="error")
+        expect(page.hook("error")).to_have_text("gpt2 could not be downloaded. Are you offline?")
+
+        page.forget()
         assert page.browser_page.evaluate(STORED_KEYS) == []
         assert page.text().startswith("Tokenizers turn text into numbers")
         assert page.ids() == reference().encode(page.text()).ids
@@ -116,6 +123,39 @@ def test_storage_and_links_of_version_1_still_open(fresh_page):
     assert page.ids() == ids
 
 
+def test_storage_and_links_of_version_2_still_open(fresh_page):
+    page, records = fresh_page, VERSION_2["records"]
+    mine = records["record:" + parse_qs(VERSION_2["link"])["hash"][0]]
+    ids = ids_of_the_samples(Tokenizer.from_str(mine["files"][0]["blob"]))
+    page.browser_page.goto(page.url + "site.json")
+    page.browser_page.evaluate(PUT_RECORDS, records)
+    page.visit()
+    assert (page.name(), page.ids()) == ("mine.json", ids)
+    page.find("#tab-compare").click()
+    expect(page.button("Remove other.json")).to_be_visible()
+    page.find("#tab-check").click()
+    expect(page.find("#check-ids")).to_have_value("3, 4")
+    page.take_recent("texts", "an earlier text, which was typed over")
+    assert page.text() == "an earlier text, which was typed over"
+
+    page.follow(VERSION_2["link"])
+    assert (page.name(), page.ids()) == ("mine.json", ids)
+    page.follow(VERSION_2["copy_address"])
+    expect(page.hook("rendered")).to_have_text("Is it kept?")
+    page.follow(VERSION_2["chat_link"])
+    page.click("Run the template")
+    expect(page.hook("rendered")).to_have_text("Is it kept?")
+
+    hello = reference(BERT).encode("Hello world.").ids
+    page.follow(VERSION_2["preset_link"])
+    assert page.ids() == [*hello, 0, 0, 0]
+    # Its maker had emptied the pad token.
+    page.follow(VERSION_2["unpadded_link"])
+    assert page.ids() == hello
+    expect(page.find("#pad-note")).to_contain_text("No pad token is chosen, so nothing is padded")
+    assert page.notice("address").count() == 0
+
+
 def test_typing_before_any_script_has_run_loses_neither_text(page):
     page.type("stored words")
     script = page.hold("**/main.js")
@@ -126,8 +166,13 @@ def test_typing_before_any_script_has_run_loses_neither_text(page):
     page.browser_page.keyboard.type(" bird")
     page.settle()
     assert page.ids() == reference().encode("early bird").ids
-    page.take_recent("texts", "stored words")
+    expect(page.notice("typed-over")).to_contain_text("has replaced your saved text")
+    assert page.recent("texts") == ["stored words"]
+    page.browser_page.keyboard.press("Escape")
+    page.click("Undo")
     assert page.text() == "stored words"
+    page.click("Undo")
+    assert page.text() == "early bird"
 
 
 def test_forgetting_also_empties_the_boxes_that_are_not_stored(page):
@@ -139,6 +184,6 @@ def test_forgetting_also_empties_the_boxes_that_are_not_stored(page):
     page.find("#check-ids").fill("3, 4")
     page.settle()
     page.find("#inspect").get_by_role("button", name="Close").click()
-    page.click("Forget them")
+    page.forget()
     assert text_of(page.hook("pair")) == ""
     assert [page.find(box).input_value() for box in ("#pasted-ids", "#check-ids")] == ["", ""]

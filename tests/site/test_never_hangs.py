@@ -9,6 +9,22 @@ from tests.site.references import EXAMPLE, reference
 from tests.support.editor import expect_text
 
 ENDLESS = "a" * 60 + "!"
+# Lets the watchdog count so many seconds for the next request of each name.
+BE_SLOW = """(delays) => {
+    const [post, repeat] = [Worker.prototype.postMessage, setInterval];
+    let tick;
+    window.delays = delays;
+    window.setInterval = (callback, delay) => repeat((tick = callback), delay);
+    Worker.prototype.postMessage = function (call) {
+        for (let second = 0; second < delays[call.request.name]; second++) tick();
+        delete delays[call.request.name];
+        if (Object.keys(delays).length === 0)
+            [Worker.prototype.postMessage, setInterval] = [post, repeat];
+        post.call(this, call);
+    };
+}"""
+# Work that lasts, takes no core from the other tab, and never meets the watchdog.
+NEVER_SEND = "() => { Worker.prototype.postMessage = window.setInterval = () => {}; }"
 
 
 @pytest.fixture
@@ -53,8 +69,24 @@ def test_the_watchdog_sets_the_file_aside_for_good(page, backtracking):
     assert (page.name(), page.ids()) == ("gpt2", expected)
 
 
-def test_a_reload_in_the_middle_does_not_start_it_again(page, backtracking):
+def test_a_slow_device_gets_time_to_load_and_then_to_encode(page):
+    page.browser_page.evaluate(BE_SLOW, {"load": 120, "encode": 60})
+    page.click("gpt2")
+    assert page.browser_page.evaluate("() => Object.keys(delays)") == []
+    assert page.ids() == reference("gpt2").encode(page.text()).ids
+
+
+def test_work_is_unfinished_after_a_reload_but_not_while_its_tab_is_at_it(page, backtracking):
     page.open(backtracking)
+    page.browser_page.evaluate(NEVER_SEND)
+    page.hook("text").fill("still going")
+    page.browser_page.wait_for_function("() => localStorage.length > 0")
+    with page.other_tab() as tab:
+        assert (tab.name(), tab.notice("unfinished").count()) == ("endless.json", 0)
+        assert tab.ids() == reference().encode("still going").ids
+    page.reload()
+    page.click("Load it again")
+
     page.hook("text").fill(ENDLESS)
     expect(page.button("Stop")).to_be_visible()
     page.reload()

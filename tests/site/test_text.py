@@ -32,6 +32,11 @@ def test_a_dropped_file_keeps_its_line_ends(page, tmp_path, mark, encoding):
     page.drop(tmp_path / "notes")
     assert page.ids() == reference().encode(WINDOWS_TEXT).ids
     assert page.decoded() == WINDOWS_TEXT
+    assert page.notice("byte-order-mark").count() == len(mark)
+    if mark:
+        expect(page.notice("byte-order-mark")).to_contain_text(encoding[:6].upper())
+        page.click("Keep the mark")
+        assert page.ids() == reference().encode(mark + WINDOWS_TEXT).ids
 
 
 def test_editing_keeps_the_other_line_ends(page, tmp_path):

@@ -5,7 +5,8 @@ import json
 from playwright.sync_api import expect
 
 from tests.site.driver import Page
-from tests.site.references import small_tokenizer
+from tests.site.references import reference, small_tokenizer
+from tests.support.editor import text_of
 
 # Storage refuses whatever `refuses` picks, as it does when the disk is full.
 FILL_STORAGE = """(refuses) => {
@@ -32,11 +33,35 @@ def test_each_tab_comes_back_with_its_own_until_one_forgets(page, tmp_path):
         page.reload()
         assert (page.name(), page.text()) == ("2.json", "green")
 
-        page.click("Forget them")
+        page.button("Forget them").click()
+        expect(page.button("Keep them")).to_be_focused()
+        page.click("Keep them")
+        assert (page.text(), tab.text(), tab.recent("texts")) == ("green", "blue", ["green"])
+
+        page.forget()
         expect(tab.notice("forgotten")).to_be_visible()
         tab.settle()
         assert (tab.name(), tab.text()) == ("Example", page.text())
         assert tab.recent("texts") == tab.recent("tokenizers") == []
+
+
+def test_a_hidden_second_text_is_kept_and_stays_in_its_workspace(page):
+    page.type("first")
+    page.find("#paired").check()
+    page.hook("pair").fill("private")
+    page.find("#paired").uncheck()
+    page.settle()
+    assert page.ids() == reference().encode("first").ids
+    assert "private" not in page.share()
+
+    page.follow("#v=2&text=theirs")
+    page.find("#paired").check()
+    assert text_of(page.hook("pair")) == ""
+    page.click("Back to my own text")
+    page.reload()
+    page.find("#paired").check()
+    page.settle()
+    assert page.ids() == reference().encode("first", "private").ids
 
 
 def test_a_duplicated_tab_does_not_write_over_its_original(page):

@@ -21,7 +21,7 @@ class TemplateError(ChatError):
     def __init__(self, cause: str, line: int | None = None) -> None:
         # In the sandbox's subclass, `super()` can lead to Jinja's error, which takes one argument.
         Exception.__init__(self, cause, line)
-        self.details = {}
+        self.details = {"line": str(line)} if line else {}
         self.cause = cause
         self.line = line
 

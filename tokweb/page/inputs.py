@@ -13,6 +13,8 @@ class Inputs:
     text: str = ""
     pair: str | None = None
     """The second text; None while Pair is off."""
+    held_pair: str = ""
+    """The second text while Pair is off. It is kept, and never encoded."""
     settings: Settings = field(default_factory=Settings)
     mode: Literal["text", "chat", "data"] = "text"
     """Whether the two texts are encoded, or the conversation. Data mode shows neither."""

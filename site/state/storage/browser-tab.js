@@ -32,9 +32,11 @@ export function ownId() {
   return unlessBlocked(() => sessionStorage.getItem(OWN_ID));
 }
 
-/** @param {string} id */
+/** @param {string | null} id Null makes this a new tab again. */
 export function setOwnId(id) {
-  unlessBlocked(() => sessionStorage.setItem(OWN_ID, id));
+  unlessBlocked(() =>
+    id ? sessionStorage.setItem(OWN_ID, id) : sessionStorage.removeItem(OWN_ID),
+  );
 }
 
 /**
@@ -76,6 +78,17 @@ export function markUnfinished(id, unfinished) {
 /** @param {string | null} id */
 export function wasUnfinished(id) {
   return unlessBlocked(() => localStorage.getItem(unfinishedKey(id))) !== null;
+}
+
+/**
+ * Whether the workspace's work was cut off. While another tab has it open, it is only under way.
+ * @param {string} id
+ */
+export async function wasAbandoned(id) {
+  if (!wasUnfinished(id)) return false;
+  // Where the browser cannot tell, a reload is what the mark is for, and a new tab is no reload.
+  if (!navigator.locks) return ownId() !== null || location.hash !== "";
+  return claimed.has(id) || !(await claimedIds()).includes(id);
 }
 
 export function forgetUnfinished() {

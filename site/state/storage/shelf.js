@@ -1,9 +1,13 @@
-// What the browser keeps, version 2. All tabs share it.
+// What the browser keeps. All tabs share it.
 //
 //   catalogue    {version, entries}: one entry for each record below, newest first
 //   record:ID    {version, inputs, tokenizer, slots, tabs}: a workspace; a text has only `inputs`
 //   record:HASH  {version, files}: a tokenizer's files, once however many workspaces use them
 //   quick-copy   {identity, info, blob}: one large tokenizer, as one build of the site loaded it
+//
+// Workspaces and texts are at version 3, of which version 2 lacks only inputs that may be blank.
+// The rest is at version 2. A tab that is still open on an older release would take a catalogue of
+// another version for an empty one, and write over it.
 
 /** @import { Description, NamedFile, Source } from "../../sources/source.js" */
 /** @import { Inputs, QuickCopy, Settings } from "../../types.js" */
@@ -16,6 +20,8 @@ import { textFacts, withinBound } from "./catalogue.js";
 import { read, resultOf, write } from "./database.js";
 
 const VERSION = 2;
+const WORKSPACE_VERSION = 3;
+const READABLE_WORKSPACES = [2, WORKSPACE_VERSION];
 const CATALOGUE = "catalogue";
 const QUICK_COPY = "quick-copy";
 export const LARGEST_FILE = 300 * 2 ** 20;
@@ -48,7 +54,7 @@ export async function catalogue() {
  */
 export async function storedWorkspace(id) {
   const record = await read(recordKey(id));
-  return record?.version === VERSION ? workspaceFrom(record) : null;
+  return READABLE_WORKSPACES.includes(record?.version) ? workspaceFrom(record) : null;
 }
 
 /**
@@ -120,8 +126,8 @@ export async function store(items, obsolete = []) {
     for (const { entry, record } of items) {
       const known = entries.get(entry.id);
       // Files are stored under their hash, so those that are there need no second writing.
-      if (!known || "uses" in entry)
-        records.put({ version: VERSION, ...record }, recordKey(entry.id));
+      const version = "uses" in entry ? WORKSPACE_VERSION : VERSION;
+      if (!known || "uses" in entry) records.put({ version, ...record }, recordKey(entry.id));
       entries.set(entry.id, { ...known, ...entry });
     }
     const all = [...entries.values()].sort((one, other) => other.at - one.at);
