@@ -24,7 +24,7 @@ const POLL_MS = 100;
 
 /** Tabs that are pinned but do not exist yet. @type {Set<string>} */
 const opening = new Set();
-/** A pin never changes, and a page asks for a hundred files. @type {Map<string, Build>} */
+/** A pin never changes, and a page asks for many files. @type {Map<string, Build>} */
 const pins = new Map();
 
 worker.addEventListener("install", (event) => {

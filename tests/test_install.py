@@ -127,10 +127,10 @@ def test_site_holds_the_whole_page_and_the_whole_package(
     with site_extra(bare_install):
         run(bare_install / "tokweb", "site", "out", cwd=tmp_path)
     page, built = file_hashes(repository / "site"), file_hashes(tmp_path / "out")
-    bundled = {name for name in page if name.startswith("libraries/")}
     changed = {name for name in page if built.get(name) != page[name]}
-    assert changed == {"index.html", "sw.js", *bundled}
-    assert bundled - built.keys() == {"libraries/package.json"}
+    unbundled = {name for name in changed if not name.endswith(".js")}
+    assert unbundled == {"index.html", "libraries/package.json"}
+    assert {"main.js", "engine/worker.js", "libraries/codemirror.js", "sw.js"} <= built.keys()
     real, repacked = map(wheel.read_zip, (built_wheel, tmp_path / "out/wheels" / built_wheel.name))
     assert real.keys() == repacked.keys()
     assert {Path(name).name for name in real if real[name] != repacked[name]} == {"RECORD", "WHEEL"}

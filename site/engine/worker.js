@@ -3,9 +3,6 @@
 /** @import { NamedFile } from "../types.js" */
 /** @import { Call, Message, Reply } from "./messages.js" */
 import { Python } from "./python.js";
-// These are python.js's own. Naming them here fetches all three in one round trip.
-import "./site-files.js";
-import "./snapshot.js";
 
 const KEEP_WHOLE_UP_TO = 64 * 2 ** 20;
 const KEEP_AT_MOST = 300 * 2 ** 20;

@@ -56,7 +56,7 @@ def builds(tmp_path_factory):
             **{name: wheel.page_files()[name] for name in ("sw.js", "engine/offline.js")},
         }
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(site, "add_libraries", lambda build, note: None)
+            patch.setattr(site, "bundle_scripts", lambda build, note: None)
             patch.setattr(wheel, "page_files", lambda files=files: files)
             presets = [Preset("tiny", None, {"vocab.txt": f"[UNK]\n{name}".encode()})]
             build_site(scratch / "site", presets=presets, pyodide=runtime, note=print)

@@ -15,6 +15,7 @@ from tests.site.references import reference
 from tests.support import browser, real_files
 from tokweb.cli import main
 from tokweb.sitebuild import bytecode, downloads, lite
+from tokweb.sitebuild.bundles import bundle_scripts
 from tokweb.sitebuild.publish import file_hashes
 from tokweb.sitebuild.site import build_site
 from tokweb.sitebuild.tools import BuildError
@@ -45,6 +46,30 @@ def test_the_pages_wheel_is_compiled_and_lean(built_site):
     names = zipfile.ZipFile(built_site / settings(built_site)["wheel"]).namelist()
     assert "tokweb/page/handler.pyc" in names
     assert not [name for name in names if re.search(r"\.py$|static/|builder/|notebook/", name)]
+
+
+def test_the_first_screen_needs_only_the_scripts_that_index_html_names(built_site):
+    named = re.findall(r'"([^"]+\.js)"', (built_site / "index.html").read_text())
+    for name in (*named, "engine/worker.js"):
+        script = built_site / name
+        paths = re.findall(r'(?:from|import) ?"(\.[^"]+)"', script.read_text("utf-8"))
+        imported = {(script.parent / path).resolve() for path in paths}
+        assert imported <= {(built_site / each).resolve() for each in named}
+        assert imported or name != "main.js"
+    assert not (built_site / "panels").exists()
+
+
+def test_a_module_that_two_of_the_pages_bundles_would_hold_stops_the_bundling(tmp_path):
+    files = {"a.js": 'import "./shared.js"', "b.js": 'import "./shared.js"', "shared.js": "go()"}
+    files |= {"index.html": '<script src="a.js"></script><script src="b.js"></script>'}
+    files |= dict.fromkeys(["libraries/package.json", "widgets/text-area.js"], "")
+    for name, content in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(content)
+    notes = []
+    bundle_scripts(tmp_path, notes.append)
+    assert "shared.js is in two bundles" in notes[0]
+    assert (tmp_path / "shared.js").exists()
 
 
 def test_equal_inputs_give_the_same_build_and_others_another(built_site, tmp_path):

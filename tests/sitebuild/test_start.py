@@ -6,6 +6,7 @@ import os
 import shutil
 import threading
 from http.server import SimpleHTTPRequestHandler
+from urllib.parse import urlencode
 
 import pytest
 import tokenizers
@@ -16,24 +17,6 @@ from tests.support import real_files
 from tokweb.sitebuild.cache import cache_folder
 
 TEXT = "Héllo, 世界!"
-RENDER = """
-import tokweb
-tok = tokweb.builders.bpe(list("&ltgb;"), [])
-messages = [{"role": "user", "content": "<b>"}]
-tokweb.render_chat(tok, messages, template="{{ messages[0].content | e }}").text
-"""
-WITH_JINJA = """async ([root, code]) => {
-    const { Python } = await import(`${root}engine/python.js`);
-    const python = await Python.start(() => {});
-    await python.whenImportable();
-    try {
-        return `Jinja2 was there from the start: ${python.pyodide.runPython(code)}`;
-    } catch (error) {
-        if (error.type !== "MissingExtraError") throw error;
-        await python.installExtra("jinja2");
-        return python.pyodide.runPython(code);
-    }
-}"""
 
 NOTE_REQUESTS = """
 const post = Worker.prototype.postMessage;
@@ -43,11 +26,15 @@ Worker.prototype.postMessage = function (call) {
     post.call(this, call);
 };"""
 DAMAGE_COPY = """async () => {
-    const { read, write } = await import("./state/storage/database.js");
-    const copy = await read("quick-copy");
+    const resultOf = (request) => new Promise((done) => {
+        request.onsuccess = () => done(request.result);
+    });
+    const database = await resultOf(indexedDB.open("tokweb:/some/sub/path/"));
+    const records = () => database.transaction("state", "readwrite").objectStore("state");
+    const copy = await resultOf(records().get("quick-copy"));
     if (!copy) return false;
     const blob = new Blob([await copy.blob.slice(0, 9000).arrayBuffer()]);
-    await write((records) => records.put({ ...copy, blob }, "quick-copy"));
+    await resultOf(records().put({ ...copy, blob }, "quick-copy"));
     return true;
 }"""
 
@@ -135,7 +122,7 @@ def test_a_snapshot_that_cannot_be_restored_gives_way_to_micropip(profile, site)
         assert used_micropip(page)
 
 
-@pytest.mark.parametrize("pattern", ["wheels/page/tokweb-*", "pyodide/*.wasm", "panels/ids.js"])
+@pytest.mark.parametrize("pattern", ["wheels/page/tokweb-*", "pyodide/*.wasm", "main.js"])
 def test_a_missing_file_is_named(profile, site, pattern):
     (missing,) = site.glob(pattern)
     missing.unlink()
@@ -153,9 +140,14 @@ def test_the_snapshot_says_nothing_of_the_machine_that_made_it(built_site):
 
 def test_jinja_and_parquet_come_on_first_use_even_offline(profile, built_site):
     with offline_page(profile, built_site) as page:
+        page.requests.clear()
         page.reload()
         assert_encodes(page, built_site)
-        rendered = page.browser_page.workers[0].evaluate(WITH_JINJA, [page.url, RENDER])
-        assert rendered == "&lt;b&gt;"
+        assert not used_micropip(page)
+        conversation = json.dumps([{"role": "user", "content": "<b>"}])
+        chat = {"conversation": conversation, "template": "{{ messages[0].content | e }}"}
+        page.follow(f"#v=2&mode=chat&{urlencode(chat)}")
+        page.click("Run the template")
+        assert (page.hook("rendered").text_content(), used_micropip(page)) == ("&lt;b&gt;", True)
         names = "async () => Object.keys(await import('./libraries/parquet.js'))"
         assert "parquetReadObjects" in page.browser_page.evaluate(names)

@@ -14,8 +14,8 @@ from urllib.parse import quote
 
 from tokweb.formats.sources.hub import FORMS, LISTED
 from tokweb.sitebuild import downloads, git_ignore, lite, wheel
+from tokweb.sitebuild.bundles import bundle_scripts
 from tokweb.sitebuild.cache import drop_unused, sha256
-from tokweb.sitebuild.libraries import add_libraries
 from tokweb.sitebuild.presets import Preset
 from tokweb.sitebuild.publish import file_hashes, is_users_file, publish
 from tokweb.sitebuild.python import STDLIB, add_python
@@ -49,7 +49,7 @@ def build_site(
     with _scratch_folder() as scratch:
         build = scratch / "site"
         _add_page(build, hub)
-        add_libraries(build, note)
+        bundle_scripts(build, note)
         settings = {
             **add_python(build, runtime, scratch, note),
             "presets": _add_presets(build, presets),
