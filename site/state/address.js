@@ -46,12 +46,13 @@ export function shareLink(bench) {
 }
 
 /** @param {Workspace} workspace */
-function whatStaysBehind({ tokenizer, slots }) {
+function whatStaysBehind({ inputs, tokenizer, slots }) {
   const sentences = [];
   if (tokenizer.kind === "files") {
     const advice = "Send the files with it, or it opens with the example in their place.";
     sentences.push(`The link does not carry your files (${tokenizer.name}). ${advice}`);
   }
+  if (inputs.mode === "data") sentences.push("Your data files and their options stay behind.");
   if (slots.length > 0) sentences.push("The tokenizers in Compare stay behind.");
   return sentences;
 }

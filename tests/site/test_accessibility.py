@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.site.references import MIXED, ROOT
+from tests.site.test_data import CHATS, audit, lines, saved
 
 PHONE = {"width": 360, "height": 740}
 MODES = re.findall(r'<button id="(\w+)-mode"', (ROOT / "site/index.html").read_text("utf-8"))
@@ -16,13 +17,15 @@ SMALL_TARGETS = """(all) => all
     .filter((each) => each.checkVisibility() && Math.min(each.offsetWidth, each.offsetHeight) < 44)
     .map((each) => `${each.offsetWidth}x${each.offsetHeight} ${each.outerHTML.slice(0, 120)}`)"""
 # A control that is not drawn itself, such as a file input or an editor, has its ring around it.
+# The histogram's is on the knob of its line.
 WITHOUT_RING = """(all) => all.filter((control) => {
     control.focus({ preventScroll: true });
     if (!control.matches(":focus")) return false;
     const host = control.getRootNode().host ?? control;
-    return ![control, host.closest(".button, .text-box, .plot")].some((each) => {
-        const style = each && getComputedStyle(each);
-        const isDrawn = each?.offsetWidth > 1 && style.opacity !== "0";
+    const line = host.closest(".plot")?.querySelector(".cut-off");
+    return ![control, host.closest(".button, .text-box"), line].some((each) => {
+        const style = each && getComputedStyle(each, each === line ? "::after" : null);
+        const isDrawn = each && (each === line || each.offsetWidth > 1) && style.opacity !== "0";
         return isDrawn && style.outlineStyle !== "none" && parseFloat(style.outlineWidth) >= 2;
     });
 }).map((each) => each.outerHTML.slice(0, 120))"""
@@ -42,7 +45,13 @@ def fill_chat_mode(page, folder):
     page.set(pad_token="<pad>", pad_to=64)
 
 
-FILLERS = {"text": fill_text_mode, "chat": fill_chat_mode}
+def fill_data_mode(page, folder):
+    audit(page, saved(folder, "chats.jsonl", lines({"messages": chat} for chat in CHATS)))
+    page.share()
+    expect(page.notice("shared")).to_contain_text("data files")
+
+
+FILLERS = {"text": fill_text_mode, "chat": fill_chat_mode, "data": fill_data_mode}
 
 
 @pytest.fixture
