@@ -82,6 +82,8 @@
  *   "file.entries": {args: {query: string, type: string, start: number, end: number}, result: VocabularyEntry[]},
  *   "file.convert": {args: {format: "json" | "gguf", lossy?: boolean}, result: Conversion},
  *   "file.converted": {args: {format: "json" | "gguf", lossy?: boolean}, result: Blob},
+ *   "check_port.vectors": {args: {format: "jsonl" | "inp" | "out"}, result: Blob},
+ *   "check_port.answers": {args: Record<string, never>, result: PortVerdict},
  * }} Requests
  */
 
@@ -472,6 +474,32 @@
  * @property {number} end
  * @property {Piece} piece
  * @property {TextSpan | null} source
+ */
+
+/**
+ * @typedef {object} PortFailure
+ * @property {string} title
+ * @property {string} detail
+ * @property {string | null} text
+ * @property {PortSide | null} expected
+ * @property {PortSide | null} got
+ */
+
+/**
+ * @typedef {object} PortSide
+ * @property {Piece[]} pieces
+ * @property {string | null} text
+ * @property {boolean} is_cut_before
+ * @property {boolean} is_cut_after
+ */
+
+/**
+ * @typedef {object} PortVerdict
+ * @property {boolean} ok
+ * @property {string} headline
+ * @property {PortFailure[]} failures
+ * @property {string[]} notes
+ * @property {boolean} lowercase
  */
 
 /**

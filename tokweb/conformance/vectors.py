@@ -15,6 +15,7 @@ from tokweb.tokenizer import AnyTokenizer
 MOST_CASES = 2_000
 MOST_BYTES = 500_000
 """Of text in UTF-8. Both limits count the framed cases too."""
+_KEPT_PER_CASE = 100
 
 
 def vectors(
@@ -33,14 +34,17 @@ def vectors(
     material = Material(oracle.tok)
     framed = _framed_cases(oracle, material)
     room = MOST_BYTES - sum(len((case.text + (case.pair or "")).encode()) for case in framed)
-    chosen = probes.within(MOST_CASES - len(framed), probes.every_probe(material))
+    report = on_progress or (lambda fraction: None)
+    every_probe = probes.every_probe(material, lambda fraction: report(fraction / 2))
+    chosen = probes.within(MOST_CASES - len(framed), every_probe)
     cases: dict[str, Case] = {}
     for done, probe in enumerate(chosen):
-        if on_progress:
-            on_progress(done / len(chosen))
+        report((1 + done / len(chosen)) / 2)
+        # Long added tokens or patterns must not leave the later probes without room.
+        kept = _KEPT_PER_CASE * sum(later.cases for later in chosen[done + 1 :])
         for case in _cases_of(probe, oracle):
             size = len(case.text.encode())
-            if case.text not in cases and size <= room and len(cases) + len(framed) < MOST_CASES:
+            if case.text not in cases and size <= room - kept:
                 cases[case.text] = case
                 room -= size
     if not any(case.ids for case in cases.values()):

@@ -6,6 +6,7 @@ import { counted, grouped } from "../../widgets/counts.js";
 import { element } from "../../widgets/dom.js";
 import { findingList } from "../../widgets/findings.js";
 import { asker, capitalized, muted, well } from "../parts.js";
+import { portCheck } from "./port.js";
 
 const BADGES = {
   same: ["good", "The same"],
@@ -70,7 +71,7 @@ export function makeTab(context) {
     id: "check",
     title: "Check my ids",
     hint: "Where another runtime’s ids part from these, and why.",
-    panel: element("div", { class: "panel" }, field, problem, result),
+    panel: element("div", { class: "panel" }, field, problem, result, portCheck(context)),
     refresh,
   };
 }

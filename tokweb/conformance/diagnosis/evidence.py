@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
-from itertools import accumulate, chain
+from itertools import accumulate, chain, groupby
 from math import fsum
 
 from tokweb import spec
@@ -29,7 +29,7 @@ _NEAR_TIE = 1e-4
 # could be called truncation.
 _STAGES: dict[str, Stage] = {
     **dict.fromkeys(("special tokens as text", "special tokens matched"), "added tokens"),
-    **dict.fromkeys(("added tokens ignored",), "added tokens"),
+    "added tokens ignored": "added tokens",
     **dict.fromkeys(("prefix space added", "prefix space missing"), "pre-tokenizer"),
     **dict.fromkeys(("lowercased", "not lowercased", "whitespace changed"), "normalizer"),
     **dict.fromkeys(("unicode normalized", "not unicode normalized"), "normalizer"),
@@ -44,6 +44,9 @@ class Evidence:
     def __init__(self, tok: Tokenizer) -> None:
         # Without its configs, `diff_ids` does not build transformers' pipeline for each text.
         self._tok = twin(tok, provenance=spec.Provenance())
+        self._unnormalized = twin(tok, normalizers=(), lowercase=False)
+        at_spaces = spec.Metaspace | spec.WhitespaceSplit
+        self._cuts_by_class = not all(isinstance(s, at_spaces) for s in tok.spec.pre_tokenizers)
         self._read = spelling_reader(tok.spec)
         self._unknown = unknown_id(tok.spec.model)
         model = twin(tok, added_tokens=(), normalizers=(), pre_tokenizers=(), lowercase=False)
@@ -63,6 +66,7 @@ class Evidence:
         lost, came = expected[head : len(expected) - tail], got[head : len(got) - tail]
         clues = [self._of_ids(expected, got, lost, came), self._of_cuts(text, got, lost, came)]
         if thorough and len(text) <= _SHORT_TEXT:
+            clues.insert(1, self._of_spaces(text, got))
             clues.append(self._of_characters(text, got, fitting))
         with suppress(EncodeError):
             for verdict in chain.from_iterable(clues):
@@ -73,12 +77,22 @@ class Evidence:
         self, expected: list[int], got: list[int], lost: list[int], came: list[int]
     ) -> Iterator[Verdict]:
         pipeline = self._tok.pipeline
+        if len(expected) == len(got):
+            moves = {theirs - ours for ours, theirs in zip(lost, came, strict=True)} - {0}
+            if all(move % 2**16 == 0 for move in moves):
+                yield Verdict("model", "ids overflow", "The port keeps ids in 16 bits.")
         for id in came:
             if pipeline.id_to_token(id) is None:
                 yield Verdict("model", "no such id", f"The vocabulary has no id {id}.")
         if len(expected) > len(got) >= _SHORTEST_TRUNCATION and expected[: len(got)] == got:
             detail = f"The port stops after {counted(len(got), 'id')}."
             yield Verdict("post-processor", "truncation", detail)
+        is_by_word = isinstance(self._tok.spec.model, spec.WordPiece | spec.WordLevel)
+        if not is_by_word and self._fused(expected) == self._fused(got):
+            detail = "Unknown characters in a row should " + (
+                "make one token." if len(got) > len(expected) else "not be fused here."
+            )
+            yield Verdict("model", "unknown characters", detail)
         ours, theirs = (
             [id for id in side if id in pipeline.added.tokens and id != self._unknown]
             for side in (lost, came)
@@ -90,6 +104,9 @@ class Evidence:
             if extra or len(theirs) > len(ours):
                 yield Verdict("added tokens", "wrongly matched", f"{name} does not belong. {rule}")
             yield Verdict("added tokens", "not matched", f"The port misses {name}. {rule}")
+
+    def _fused(self, ids: list[int]) -> list[int]:
+        return [each for id, run in groupby(ids) for each in ([id] if id == self._unknown else run)]
 
     def _of_cuts(
         self, text: str, got: list[int], lost: list[int], came: list[int]
@@ -113,6 +130,11 @@ class Evidence:
         for recut in self._recuts(words):
             if self._ids(recut) == rest:
                 yield self._cut_otherwise(words, recut)
+        if isinstance(model, spec.WordPiece) and self._unknown in lost + came:
+            limit = model.max_input_chars_per_word
+            if limit and any(isinstance(word, str) and 4 * len(word) > limit for word in words):
+                detail = f"A word is unknown from {limit + 1} characters on, after normalizing."
+                yield Verdict("model", "length limit", detail + " Count code points, not bytes.")
         if not same_text:
             return
         ends = set(accumulate(len(spelling(self._tok, [id]) or b"") for id in rest))
@@ -152,6 +174,8 @@ class Evidence:
                 for cut in range(1, len(joined)):
                     if self._could_be_cut(joined[:cut], joined[cut:], is_new=count == 1):
                         yield [*before, joined[:cut], joined[cut:], *after]
+                        if cut + 1 < len(joined):
+                            yield [*before, joined[:cut], joined[cut], joined[cut + 1 :], *after]
 
     def _could_be_cut(self, left: str, right: str, *, is_new: bool) -> bool:
         """Some added cut mimics nearly any mistake of a model. Split rules cut between classes."""
@@ -159,8 +183,13 @@ class Evidence:
             before, after = self._read(left).decode()[-1:], self._read(right).decode()[:1]
         except UnicodeDecodeError:
             return False
-        if not is_new or (before.isdigit() and after.isdigit() and before != after):
+        # WordPiece marks the tokens inside a word, so there a cut always shows.
+        if not is_new or getattr(self._tok.spec.model, "continuing_subword_prefix", ""):
             return True
+        if before.isdigit() and after.isdigit() and before != after:
+            return True
+        if not self._cuts_by_class:
+            return before.isspace() != after.isspace() and before != " "
         if before == " " and after.isalpha():
             return False
         return _class_of(before) != _class_of(after) and not (before.isupper() and after.islower())
@@ -176,33 +205,47 @@ class Evidence:
         detail = f"The words should be {listed(words)}. {theirs}: look at the rule and its classes."
         return Verdict("pre-tokenizer", "cut otherwise", detail)
 
+    def _of_spaces(self, text: str, got: list[int]) -> Iterator[Verdict]:
+        """A character that is taken for a space makes a cut, but the cut is not the mistake."""
+        words = self._tok.pipeline.words
+        for char in sorted(set(text) - {" "}):
+            is_deleted = words(f"a{char}b", False) == words("ab", False)
+            if is_deleted and self._gives(text.replace(char, " "), got):
+                detail = f"The port takes U+{ord(char):04X} for a space. It should be deleted."
+                yield Verdict("normalizer", "character as a space", detail)
+
     def _of_characters(
         self, text: str, got: list[int], fitting: Sequence[Verdict]
     ) -> Iterator[Verdict]:
         """Mistakes that concern only some characters, so that other cases pass."""
-        causes = diff_ids(self._tok, text, got, add_special_tokens=False).causes
-        lowercases = self._tok.pipeline.normalizer.normalize("A").endswith("a")
-        if lowercases and [cause.name for cause in causes] == ["lowercased"]:
-            detail = "Lowercasing should go one character at a time, whatever its neighbours."
-            yield Verdict("normalizer", "lowercased otherwise", detail)
-        if len(causes) == 1 and (stage := _STAGES.get(causes[0].name)):
-            yield Verdict(
-                stage,
-                causes[0].name,
-                f"{causes[0].detail} That fits this text, though perhaps not all.",
-            )
-        stage = "normalizer" if self._tok.spec.normalizers else "pre-tokenizer"
-        if any(isinstance(word, int) for word in model_input(self._tok, text)):
-            stage = "added tokens"
-        for char in sorted(set(text), key=lambda char: (char == " ", char.isalnum(), char)):
-            if own_encoding(self._tok, text.replace(char, "")).ids == got:
+        normalize = self._tok.pipeline.normalizer.normalize
+        has_added = any(isinstance(word, int) for word in model_input(self._tok, text))
+        if not has_added and own_encoding(self._unnormalized, text).ids == got:
+            detail = f"The normalizer should make {normalize(text)!a} of this. The port leaves it."
+            yield Verdict("normalizer", "text not normalized", detail)
+        stage: Stage = "normalizer" if self._tok.spec.normalizers else "pre-tokenizer"
+        stage = "added tokens" if has_added else stage
+        for char in sorted(set(text) - {" "}, key=lambda char: (char.isalnum(), char)):
+            if self._gives(text.replace(char, ""), got):
                 yield Verdict(stage, "character dropped", f"The port drops U+{ord(char):04X} here.")
-            if own_encoding(self._tok, text.replace(char, " ")).ids == got:
+            if self._gives(text.replace(char, " "), got):
                 detail = f"The port takes U+{ord(char):04X} for a space."
                 yield Verdict(stage, "character as a space", detail)
+        causes = diff_ids(self._tok, text, got, add_special_tokens=False).causes
+        if len(causes) == 1 and (cause := causes[0]).name in _STAGES:
+            if cause.name == "lowercased" and normalize("A").endswith("a"):
+                detail = "Lowercasing should go one character at a time, whatever its neighbours."
+                yield Verdict("normalizer", "lowercased otherwise", detail)
+            stages = (each.stage for each in fitting if each.cause == cause.name)
+            detail = f"{cause.detail} That fits this text, though perhaps not all."
+            yield Verdict(next(stages, _STAGES[cause.name]), cause.name, detail)
         for suspect in fitting:
-            detail = f"{suspect.detail} That fits this text, though not all."
-            yield Verdict(suspect.stage, "differs on some characters", detail)
+            if suspect.stage != "post-processor":
+                detail = f"{suspect.detail} That fits this text, though not all."
+                yield Verdict(suspect.stage, "differs on some characters", detail)
+
+    def _gives(self, text: str, ids: list[int]) -> bool:
+        return own_encoding(self._tok, text).ids == ids
 
     def _of_spelling(self, lost: list[int], came: list[int]) -> Verdict:
         ours, theirs = (any(map(self._stands_for_unknown, side)) for side in (lost, came))

@@ -15,7 +15,7 @@ from tokweb.conformance.probes.probe import spread
 from tokweb.conformance.verification import Stage
 from tokweb.errors import EncodeError, LoadError
 from tokweb.results.words import quoted, written
-from tokweb.spec.components import name_of
+from tokweb.spec.components import name_of, space_marker
 from tokweb.tokenizer import Tokenizer, backend
 from tokweb.unicode import patterns
 
@@ -64,21 +64,29 @@ def suspects(tok: Tokenizer) -> Iterator[Verdict]:
     """Of two that fit equally well, the earlier is the likelier."""
     yield from _framing(tok)
     yield from _added_tokens(tok)
+    if tok.spec.lowercase:
+        detail = "The port leaves out the lowercasing."
+        yield _rewired(tok, "normalizer", "not lowercased", detail, lowercase=False)
     yield from _steps(tok, "normalizer", "normalizers")
     yield from _steps(tok, "pre-tokenizer", "pre_tokenizers")
     for cause, detail, retype in _RETYPINGS:
         yield Verdict("normalizer", cause, detail, partial(_retyped, tok, retype))
     for form in get_args(spec.Form):
-        steps = (spec.UnicodeForm(form), *tok.spec.normalizers)
+        forms = (spec.UnicodeForm(form), *tok.spec.normalizers)
         detail = f"The port normalizes the text to {form}."
-        yield _rewired(tok, "normalizer", "unicode normalized", detail, normalizers=steps)
+        yield _rewired(tok, "normalizer", "unicode normalized", detail, normalizers=forms)
     if spec.Prepend("▁") in tok.spec.normalizers:
         rest = tuple(step for step in tok.spec.normalizers if step != spec.Prepend("▁"))
         for prepend in ("first", "always"):
-            marker = (spec.Metaspace(prepend=prepend, split=False), *tok.spec.pre_tokenizers)
+            marked = (spec.Metaspace(prepend=prepend, split=False), *tok.spec.pre_tokenizers)
             detail = f'The port uses Metaspace with prepend = "{prepend}" in place of Prepend.'
-            changes = {"normalizers": rest, "pre_tokenizers": marker}
+            changes = {"normalizers": rest, "pre_tokenizers": marked}
             yield _rewired(tok, "normalizer", "prefix space missing", detail, **changes)
+    if (marker := space_marker(tok.spec)) != " ":
+        cut = spec.Split(spec.Pattern(marker, "literal"), "MergedWithNext")
+        detail = f"The port cuts before each {marker}, so that no token can hold several."
+        steps = (*tok.spec.pre_tokenizers, cut)
+        yield _rewired(tok, "pre-tokenizer", "cut otherwise", detail, pre_tokenizers=steps)
     yield from _model(tok)
     yield from _transformers(tok)
 

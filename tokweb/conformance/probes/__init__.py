@@ -4,6 +4,7 @@ They must be the same under every Python. So nothing here iterates over a set of
 `str` or `unicodedata` about a character's class or case: `characters` has tokweb's own tables.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from tokweb.conformance.probes import added_tokens, everyday, models, normalizers, splits
@@ -11,20 +12,28 @@ from tokweb.conformance.probes.material import Material
 from tokweb.conformance.probes.probe import Probe
 
 
-def every_probe(material: Material) -> list[Probe]:
+def every_probe(material: Material, on_progress: Callable[[float], object]) -> list[Probe]:
     """The probes that have any text for this tokenizer, the plainest first."""
     stages = (everyday, added_tokens, normalizers, splits, models)
-    found = [probe for stage in stages for probe in stage.probes(material)]
+    found = []
+    for done, stage in enumerate(stages):
+        for probe in stage.probes(material):
+            on_progress(done / len(stages))
+            found.append(probe)
     return [probe for probe in (*found, *everyday.mixtures(material)) if probe.texts]
 
 
 def within(most_cases: int, probes: list[Probe]) -> list[Probe]:
-    """`probes`, each with fewer cases if together they would have too many."""
-    wanted = [min(probe.cases, len(probe.texts)) for probe in probes]
-    if sum(wanted) <= most_cases:
-        return probes
-    share = (most_cases - len(probes)) / sum(wanted)
-    return [
-        replace(probe, cases=1 + int(count * share))
-        for probe, count in zip(probes, wanted, strict=True)
-    ]
+    """`probes`, with the same texts in fewer and wider cases if they would have too many."""
+
+    def count(probe: Probe) -> int:
+        return min(probe.cases, len(set(probe.texts)))
+
+    room = most_cases - sum(count(probe) if probe.alone else 1 for probe in probes)
+    wanted = sum(count(probe) for probe in probes if not probe.alone)
+
+    def narrowed(probe: Probe) -> Probe:
+        cases = 1 + count(probe) * room // wanted
+        return replace(probe, cases=cases, width=probe.width * probe.cases // cases)
+
+    return [probe if probe.alone or wanted <= room else narrowed(probe) for probe in probes]

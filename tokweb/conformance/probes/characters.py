@@ -14,6 +14,7 @@ from tokweb.unicode.regex.tables import folds
 _CATEGORIES = "cc cf cn co ll lm lo lt lu mc me mn nd nl no pc pd pe pf pi po ps sc sk sm so z"
 _SURROGATES: CharSet = (0xD800, 0xE000)
 _SMALL_KIND = 36
+_ROW = 64
 
 NEAR_SPACES = "\x00\x1c\x1d\x1e\x1f\xad\u180e\u200b\u200c\u200d\u2060\u2800\u3164\ufeff\ufffd"
 """Not whitespace, though some languages and regex engines trim them or count them as such."""
@@ -111,6 +112,16 @@ class Kinds:
 
     def of(self, char: str) -> int:
         return self._kinds[bisect_right(self._starts, ord(char)) - 1]
+
+    def one_for_each_row(self) -> list[str]:
+        """The first of each kind in each row of 64, leaving out the middle of long ranges."""
+        found: dict[tuple[int, int], int] = {}
+        unused = charset.union(category("cn"), _SURROGATES)
+        for kind, start, stop in zip(self._kinds, self._starts, self._starts[1:], strict=False):
+            if not charset.contains(unused, start):
+                for point in spread(range(start, stop, _ROW), 8):
+                    found.setdefault((kind, point // _ROW), point)
+        return list(map(chr, found.values()))
 
     def samples(self) -> list[str]:
         """A few of each kind. A small kind of early characters is where hand-made lists err."""

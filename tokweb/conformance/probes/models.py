@@ -51,8 +51,8 @@ def probes(material: Material) -> Iterator[Probe]:
             )
         case spec.Unigram():
             yield Probe("near ties", _near_ties(material, [*repeats, *glued]), 60)
-        case spec.WordPiece(max_input_chars_per_word=limit):
-            long_words = list(_around_the_limit(material, limit))
+        case spec.WordPiece():
+            long_words = list(_around_the_limit(material, model))
             yield Probe("words near the length limit", long_words, 30, alone=True)
 
 
@@ -166,12 +166,10 @@ def _lead_of_best_path(model: Unigram, word: str) -> float:
     return inf if second == -inf else best - second
 
 
-def _around_the_limit(material: Material, limit: int | None) -> Iterator[str]:
+def _around_the_limit(material: Material, model: spec.WordPiece) -> Iterator[str]:
     """The limit counts characters after normalizing, and not bytes or UTF-16 units."""
-    vocab, prefix = (
-        material.tok.pipeline.model.vocab,
-        getattr(material.spec.model, "continuing_subword_prefix", ""),
-    )
+    vocab, prefix = model.vocab, model.continuing_subword_prefix
+    limit = model.max_input_chars_per_word
     inner = [char for char in material.known_characters if char in vocab and prefix + char in vocab]
     # An ideograph or a sign would be cut off as a word of its own.
     inner = [char for char in inner if len(material.tok.pipeline.words(char * 2, False)) == 1]

@@ -7,8 +7,6 @@ from typing import TypeVar
 
 Item = TypeVar("Item")
 
-_BYTES_PER_CASE = 240
-
 
 @dataclass(frozen=True, slots=True)
 class Probe:
@@ -19,6 +17,8 @@ class Probe:
     cases: int
     alone: bool = False
     """Whether the ends of a text matter, so that it cannot share a case with others."""
+    width: int = 240
+    """The bytes of text that a shared case holds on average, at most."""
 
     def packs(self) -> list[Sequence[str]]:
         """The texts of each case. If there are too many to fit, an even sample of them."""
@@ -26,7 +26,7 @@ class Probe:
         if self.alone:
             return [[text] for text in spread(texts, self.cases)]
         size = sum(len(text.encode()) + 1 for text in texts)
-        texts = spread(texts, max(len(texts) * self.cases * _BYTES_PER_CASE // size, self.cases))
+        texts = spread(texts, max(len(texts) * self.cases * self.width // size, self.cases))
         count = min(self.cases, len(texts))
         return [
             texts[len(texts) * at // count : len(texts) * (at + 1) // count] for at in range(count)

@@ -27,6 +27,9 @@ def probes(material: Material) -> Iterator[Probe]:
     kinds = [char for char in material.kinds.samples() if char > "\xff"]
     yield Probe("each class of character", in_each(telling, kinds), 190)
     yield Probe("characters of recent Unicode versions", in_each(telling, characters.RECENT), 30)
+    # A table that was copied by hand, or from an old Unicode, is wrong for whole blocks.
+    rows = in_each(["a{}b{}'s"], material.kinds.one_for_each_row())
+    yield Probe("each row of the code charts", rows, 80, width=640)
     listed = [characters.reference_class("cjk"), *material.pattern_classes]
     edges = [
         c for chars in listed if len(chars) <= 2 * _FEW_RANGES for c in characters.edges(chars)

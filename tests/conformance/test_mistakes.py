@@ -1,0 +1,62 @@
+"""Planted mistakes are caught, shrunk and named. `scripts/check-mistakes` runs the whole set."""
+
+import pytest
+
+from tests.support.ports.mistakes import MISTAKES
+from tests.support.ports.port import BERT, GPT2, LLAMA2, T5, Port, ours
+from tokweb.conformance.shrink import shrink
+
+BY_NAME = {mistake.name: mistake for mistake in MISTAKES}
+SMALL = (GPT2, LLAMA2, T5, BERT)
+
+
+@pytest.mark.parametrize("name", SMALL)
+def test_the_port_is_right_until_a_mistake_is_planted(name):
+    port = Port(name)
+    assert [case.text for case in ours(name)[1] if port.encode(case.text) != case.ids] == []
+
+
+@pytest.mark.slow
+def test_every_mistake_in_the_small_tokenizers_is_caught():
+    assert [m.name for m in MISTAKES if m.tokenizer in SMALL and not m.is_caught()] == []
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("adds_bos-llama2", "special tokens added"),
+        ("ends_at_nul-gpt2", "ends at NUL"),
+        ("strips_after_every_token-llama2", "flag not followed"),
+        ("keeps_accents-bert-base-uncased", "accents kept"),
+        ("writes_a_final_sigma-bert-base-uncased", "lowercased otherwise"),
+        ("has_no_lookahead-gpt2", "cut otherwise"),
+        ("does_not_fuse_unknowns-t5-small", "unknown characters"),
+        ("lets_the_later_path_win_a_tie-t5-small", "tie broken otherwise"),
+        ("tidies_spaces_before_punctuation-gpt2", "spaces removed"),
+    ],
+)
+def test_a_mistake_is_shrunk_and_named(name, cause):
+    mistake = BY_NAME[name]
+    result, port, right = mistake.verify(), mistake.port(), Port(mistake.tokenizer)
+    (failure,) = result.failures
+    assert (result.ok, failure.stage, failure.cause) == (False, mistake.stage, cause)
+    assert failure.shrunk
+    assert 0 < len(failure.text) <= 12
+    assert failure.count == result.cases - result.passed
+    ids = right.encode(failure.text)
+    if mistake.stage == "decoder":
+        assert (failure.expected, failure.got) == (right.decode(ids), port.decode(ids))
+    else:
+        assert (failure.expected, failure.got) == (ids, port.encode(failure.text))
+
+
+def test_two_mistakes_are_two_failures():
+    planted = BY_NAME["ends_at_nul-gpt2"], BY_NAME["lacks_a_contraction-gpt2"]
+    both = planted[0]._replace(plant=lambda port: [each.plant(port) for each in planted])
+    assert {failure.text for failure in both.verify().failures} == {"\0", "'ve"}
+
+
+def test_shrinking_leaves_no_character_that_can_go():
+    assert shrink("the quick brown fox", lambda text: "q" in text and "x" in text) == "qx"
+    assert shrink("a" * 21, lambda text: len(text) % 2 == 1 and len(text) > 2) == "aaa"
+    assert len(shrink("anything", lambda text: True)) == 1

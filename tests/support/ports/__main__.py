@@ -1,0 +1,39 @@
+"""Run `verify` on every planted mistake, and on the right ports that they were planted in."""
+
+import argparse
+from importlib import import_module
+
+import tokweb
+from tests.support.ports.port import Port, ours
+
+SHORT = 12
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("module", nargs="?", default="mistakes", help="in tests/support/ports/")
+parser.add_argument("-k", default="", metavar="TEXT", help="only the mistakes named with this")
+args = parser.parse_args()
+chosen = [m for m in import_module(f"{__package__}.{args.module}").MISTAKES if args.k in m.name]
+
+accused = []
+for name in dict.fromkeys(mistake.tokenizer for mistake in chosen):
+    (tok, vectors), port = ours(name), Port(name)
+    if not tokweb.verify(tok, port.encode, decode=port.decode, vectors=vectors).ok:
+        accused.append(name)
+
+caught = short = placed = 0
+print("| Mistake | Failures | Smallest text | Stage | Cause |\n|---|---|---|---|---|")
+for mistake in chosen:
+    if not (failures := mistake.verify().failures):
+        print(f"| {mistake.name} | MISSED | | | |", flush=True)
+        continue
+    first, smallest = failures[0], min((failure.text for failure in failures), key=len)
+    caught += 1
+    short += len(smallest) <= SHORT
+    placed += first.stage == mistake.stage
+    stage = first.stage + ("" if first.stage == mistake.stage else f", not {mistake.stage}")
+    shown = ascii(smallest) if len(smallest) <= 2 * SHORT else f"{len(smallest)} characters"
+    print(f"| {mistake.name} | {len(failures)} | {shown} | {stage} | {first.cause} |", flush=True)
+
+print(f"\nCaught {caught} of {len(chosen)}. Of those, {short} shrank to {SHORT} characters or")
+print(f"fewer, and {placed} were put in the right stage. Right ports accused: {accused or 'none'}.")
+raise SystemExit(bool(accused) or caught < 0.9 * len(chosen) or short < 0.8 * caught)
