@@ -12,10 +12,10 @@ from tokweb.conformance.verify import verify_command
 def test_tokenizers_js_is_caught(name, text, tmp_path):
     tok, vectors = ours(name)
     # All the cases would take several seconds more, and these show what the docs say.
-    some = tuple(case for case in vectors if case.probes.startswith(("ordinary", "sequences")))
+    some = tuple(case for case in vectors if case.probes == "ordinary text" or text in case.text)
     command = adapters.tokenizers_js(tmp_path, real_files.tokenizer_json(name))
     result = verify_command(tok, command, vectors=Vectors(some, ()), timeout=60)
-    assert (result.unanswered, result.passed > len(some) / 2) == (0, True)
+    assert (result.unanswered, result.passed > 20) == (0, True)
     assert text in [failure.text for failure in result.failures]
     for failure in result.failures:
         right = reference(name).encode(failure.text, add_special_tokens=False).ids

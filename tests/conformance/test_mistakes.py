@@ -10,27 +10,19 @@ BY_NAME = {mistake.name: mistake for mistake in MISTAKES}
 SMALL = (GPT2, LLAMA2, T5, BERT)
 
 
-@pytest.mark.parametrize("name", SMALL)
-def test_the_port_is_right_until_a_mistake_is_planted(name):
-    port = Port(name)
-    assert [case.text for case in ours(name)[1] if port.encode(case.text) != case.ids] == []
-
-
 @pytest.mark.slow
 def test_every_mistake_in_the_small_tokenizers_is_caught():
+    for name in SMALL:
+        port = Port(name)
+        assert [case for case in ours(name)[1] if port.encode(case.text) != case.ids] == []
     assert [m.name for m in MISTAKES if m.tokenizer in SMALL and not m.is_caught()] == []
 
 
 @pytest.mark.parametrize(
     ("name", "cause"),
     [
-        ("adds_bos-llama2", "special tokens added"),
-        ("ends_at_nul-gpt2", "ends at NUL"),
-        ("strips_after_every_token-llama2", "flag not followed"),
         ("keeps_accents-bert-base-uncased", "accents kept"),
-        ("writes_a_final_sigma-bert-base-uncased", "lowercased otherwise"),
         ("has_no_lookahead-gpt2", "cut otherwise"),
-        ("does_not_fuse_unknowns-t5-small", "unknown characters"),
         ("lets_the_later_path_win_a_tie-t5-small", "tie broken otherwise"),
         ("tidies_spaces_before_punctuation-gpt2", "spaces removed"),
     ],

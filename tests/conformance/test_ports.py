@@ -1,10 +1,11 @@
 """Ports that misbehave: functions, commands and files of answers."""
 
+import fcntl
 import json
 import shlex
 import sys
+import time
 from functools import cache
-from pathlib import Path
 
 import numpy
 import pytest
@@ -19,7 +20,7 @@ from tokweb.errors import LoadError, SettingError
 TOK = tokweb.load(EXAMPLE)
 RIGHT = tokenizers.Tokenizer.from_file(str(EXAMPLE))
 PORT = """
-import json, os, sys, time, tokenizers
+import fcntl, json, sys, time, tokenizers
 tok = tokenizers.Tokenizer.from_file({path!r})
 {start}
 for line in sys.stdin:
@@ -39,10 +40,13 @@ def encode(text):
 
 
 @cache
+def every_case():
+    return tokweb.vectors(TOK)
+
+
 def vectors():
     """The first cases are enough for these tests. One text has `$` in it, and none before it."""
-    whole = tokweb.vectors(TOK)
-    return Vectors(whole.cases[:60], whole.framed)
+    return Vectors(every_case().cases[:60], every_case().framed)
 
 
 def causes(result):
@@ -89,9 +93,12 @@ def test_a_port_that_keeps_state_is_unsteady():
 
 
 def test_a_decoder_may_skip_special_tokens_but_then_always():
-    result = tokweb.verify(TOK, encode, decode=RIGHT.decode)
+    cases = Vectors(tuple(case for case in every_case() if "added" in case.probes), ())
+    result = tokweb.verify(TOK, encode, decode=RIGHT.decode, vectors=cases)
     assert (result.ok, result.checked, len(result.notes)) == (True, ("ids", "decoding"), 1)
-    sometimes = tokweb.verify(TOK, encode, decode=lambda ids: RIGHT.decode(ids, len(ids) % 2 == 0))
+    sometimes = tokweb.verify(
+        TOK, encode, decode=lambda ids: RIGHT.decode(ids, len(ids) % 2 == 0), vectors=cases
+    )
     assert {failure.stage for failure in sometimes.failures} == {"decoder"}
 
 
@@ -135,11 +142,23 @@ def test_a_command_that_crashes_is_started_again(command):
 
 
 def test_a_command_that_hangs_is_stopped(command, tmp_path):
-    note_pid = f"open({str(tmp_path / 'pid')!r}, 'w').write(str(os.getpid()))"
-    result = command(f"if text == '': {note_pid}; time.sleep(600)", timeout=3)
+    start = f"lock = open({str(tmp_path / 'lock')!r}, 'w'); fcntl.flock(lock, fcntl.LOCK_SH)"
+    result = command("if text == '': time.sleep(600)", start, timeout=3)
     assert (causes(result), result.failures[0].text, result.passed) == (["hang"], "", 59)
-    state = Path("/proc", (tmp_path / "pid").read_text(), "stat")
-    assert not state.exists() or state.read_text().split()[2] == "Z"
+    # The lock goes when its process has died, which is a moment after the signal.
+    with (tmp_path / "lock").open() as lock:
+        deadline = time.monotonic() + 60
+        while not can_lock(lock):
+            assert time.monotonic() < deadline, "the port is still running"
+            time.sleep(0.02)
+
+
+def can_lock(file):
+    try:
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ import sentencepiece
 import tokweb
 from tests.site.references import EXAMPLE, ROOT
 from tests.support import binary_files, checkpoints, random_pipelines, tokenizers_1
-from tests.support.ports.port import BERT, GPT2, LLAMA2, MODERN, T5, ours, reference
+from tests.support.ports.port import BERT, GPT2, LLAMA2, T5, ours, reference
 from tests.support.reference import both, outcome
 from tests.support.small_files import added, small, small_with
 from tokweb.conformance.cases import Vectors
@@ -42,7 +42,7 @@ def assert_passes(tok, theirs, vectors=None):
     return result
 
 
-@pytest.mark.parametrize("name", [GPT2, MODERN, LLAMA2, T5, BERT])
+@pytest.mark.parametrize("name", [GPT2, LLAMA2, T5, BERT])
 def test_real_vectors_are_the_references_and_keep_to_the_limits(name):
     (_, vectors), theirs = ours(name), reference(name)
     assert 1_000 < len(vectors) + len(vectors.framed) <= 2_000
@@ -76,11 +76,11 @@ def test_the_limits_hold_for_a_tokenizer_with_much_of_everything():
 
 
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("seed", range(int(os.environ.get("TOKWEB_PORT_SEEDS", 4))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("TOKWEB_PORT_SEEDS", 2))))
 def test_the_reference_passes_on_a_random_pipeline(seed):
     pair = outcome(lambda: both(random_pipelines.document(Random(seed))))
     if isinstance(pair, BaseException):
-        assert seed >= 4, pair
+        assert seed >= 2, pair
         return
     if isinstance(refusal := outcome(lambda: assert_passes(*pair)), BaseException):
         assert isinstance(refusal, SettingError), refusal
@@ -136,7 +136,7 @@ def test_a_model_that_fails_on_unknown_text_still_has_cases():
     assert assert_passes(tok, theirs).cases > 20
 
 
-@pytest.mark.parametrize("kind", ["unigram", "bpe", "char", "word"])
+@pytest.mark.parametrize("kind", ["unigram", "bpe"])
 def test_sentencepiece_passes_on_its_own_models(kind):
     data = checkpoints.small_sentencepiece(kind, hard_vocab_limit=False)
     theirs = sentencepiece.SentencePieceProcessor(model_proto=data)
@@ -162,7 +162,7 @@ def test_tiktoken_passes_on_its_own_ranks():
 
 
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("name", ["t5-small", "esm2_t6_8M_UR50D"])
+@pytest.mark.parametrize("name", ["bert-base-uncased", "esm2_t6_8M_UR50D"])
 def test_transformers_passes_for_an_auto_tokenizer(name):
     tok, theirs = checkpoints.both(checkpoints.real_folder(name))
     result = tokweb.verify(

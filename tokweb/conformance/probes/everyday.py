@@ -49,7 +49,7 @@ def probes(material: Material) -> Iterator[Probe]:
     at_ends = in_each(("{}", "{}a", "a{}"), ["  ", "   ", "\n\n", " \n", "\n ", "\r\n", " ▁", "▁▁"])
     yield Probe("whitespace at the ends", at_ends, len(at_ends), alone=True)
     runs += [space * size for space in _SPACES for size in (4, 5, 8, 9, 16, 17, 33)]
-    runs += [f"{a}{b}" for space in WHITESPACE for a, b in ((" ", space), (space, space + " "))]
+    runs += in_each((" {}", "{}{} ", "  {} ", "{}\n"), WHITESPACE + characters.NEAR_SPACES)
     yield Probe("runs of whitespace", in_each(("a{}b", ".{}1", "1{}."), runs), 40)
     yield Probe("long texts", _long_texts(material), 8, alone=True)
 

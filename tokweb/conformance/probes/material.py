@@ -31,15 +31,24 @@ class Material:
     @cached_property
     def words(self) -> list[str]:
         """The text of each token that holds whole characters and is not an added token."""
+        return self._whole_and_partial[0] or ["a"]
+
+    @property
+    def partial_tokens(self) -> list[str]:
+        """The tokens that start or end inside a character."""
+        return self._whole_and_partial[1]
+
+    @cached_property
+    def _whole_and_partial(self) -> tuple[list[str], list[str]]:
         read, added = spelling_reader(self.spec), self.tok.pipeline.added.ids
-        words = []
+        words, partial = [], []
         for token in self.tokens:
             if token not in added and 0 < len(token) <= _LONGEST_TOKEN:
                 try:
                     words.append(read(token).decode())
                 except UnicodeDecodeError:
-                    continue
-        return words or ["a"]
+                    partial.append(token)
+        return words, partial
 
     @cached_property
     def known_characters(self) -> list[str]:

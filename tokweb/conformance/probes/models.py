@@ -87,6 +87,8 @@ def _unknown(material: Material) -> Iterator[Probe]:
     yield Probe("unknown characters at the ends", at_the_ends, 9, alone=True)
     inside = [word for word in material.words if not known.issuperset(word.strip(" "))]
     yield Probe("tokens with a character that is no token", inside, 10)
+    parts = [material.text_of(token) for token in spread(material.partial_tokens, 800)]
+    yield Probe("tokens that hold part of a character", parts, 15, width=400)
     # Every byte that UTF-8 has: each continuation byte, and each first byte.
     points = [*range(0x80, 0xC0), *range(0xC0, 0x800, 0x40), 0x800, *range(0x1000, 0x10000, 0x1000)]
     points += [0x10000, *range(0x40000, 0x110000, 0x40000), 0xD7FF, 0xFFFF, 0x10FFFF]

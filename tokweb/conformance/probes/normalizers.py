@@ -1,6 +1,7 @@
 """What each normalizer changes and nearly changes, and what a port may change unasked."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from tokweb import spec
 from tokweb.conformance.probes import characters, patterns
@@ -71,6 +72,32 @@ def _changed_and_kept(material: Material) -> tuple[list[str], list[str]]:
     """Of the characters that some normalizer might change, one for each way of being treated."""
     normalize = material.tok.pipeline.normalizer.normalize
     known = set(material.known_characters)
+    changed: dict[object, str] = {}
+    kept: dict[object, str] = {}
+    try:
+        unchanged_around = normalize("a-b").split("-")
+    except EncodeError:
+        return [], []
+    before, after = unchanged_around[0], unchanged_around[-1]
+    for char, usual in _candidates():
+        try:
+            result = normalize(f"a{char}b").removeprefix(before).removesuffix(after)
+        except EncodeError:
+            continue
+        ways = tuple((other == char, other == result) for other in usual)
+        kind = material.kinds.of(char), ways, known.issuperset(result), min(len(result), 3)
+        if result != char:
+            # Characters that are deleted or become a space are usually listed one by one.
+            is_listed = result in ("", " ") and (char < "\u0100" or "\u2000" <= char < "\u2070")
+            changed.setdefault((kind, ord(char) if is_listed else ord(char) >> 7), char)
+        elif any(other != char for other in usual):
+            kept.setdefault((kind, ord(char) >> 8), char)
+    return list(changed.values()), list(kept.values())
+
+
+@cache
+def _candidates() -> list[tuple[str, tuple[str, ...]]]:
+    """Characters that a normalizer might change, each with what the usual ones make of it."""
     candidates = charset.union(
         (0, 0x600),
         (0x1E00, 0x3400),
@@ -85,25 +112,7 @@ def _changed_and_kept(material: Material) -> tuple[list[str], list[str]]:
         properties.named("BINARY", "cwcm"),
         charset.of(characters.RECENT),
     )
-    changed: dict[object, str] = {}
-    kept: dict[object, str] = {}
-    try:
-        unchanged_around = normalize("a-b").split("-")
-    except EncodeError:
-        return [], []
-    before, after = unchanged_around[0], unchanged_around[-1]
-    for char in characters.members(candidates):
-        try:
-            result = normalize(f"a{char}b").removeprefix(before).removesuffix(after)
-        except EncodeError:
-            continue
-        usual = (forms.normalize("NFD", char), forms.normalize("NFKC", char), case.lower(char))
-        ways = tuple((other == char, other == result) for other in usual)
-        kind = material.kinds.of(char), ways, known.issuperset(result), min(len(result), 3)
-        if result != char:
-            # Characters that are deleted or become a space are usually listed one by one.
-            is_listed = result in ("", " ") and (char < "\u0100" or "\u2000" <= char < "\u2070")
-            changed.setdefault((kind, ord(char) if is_listed else ord(char) >> 7), char)
-        elif any(other != char for other in usual):
-            kept.setdefault((kind, ord(char) >> 8), char)
-    return list(changed.values()), list(kept.values())
+    return [
+        (char, (forms.normalize("NFD", char), forms.normalize("NFKC", char), case.lower(char)))
+        for char in characters.members(candidates)
+    ]

@@ -90,7 +90,9 @@ def _tokens_across_classes(material: Material) -> Iterator[Probe]:
         if not seen.issuperset(pairwise(shape)):
             seen.update(pairwise(shape))
             chosen.append(by_shape[shape])
-    yield Probe("tokens that join two classes", in_each(("{}", "a{}1"), chosen), 70)
+    yield Probe(
+        "tokens that join two classes", in_each(("{}", "a{}1", "\n{}"), chosen), 70, width=400
+    )
 
     has_sign = re.compile(r"[\0-\x1f!-/:-@\[-`{-\x7f]").search
     signs = few_of_each(filter(has_sign, material.words), lambda word: (word[0], word[-1]), 1)
