@@ -81,6 +81,11 @@ def test_an_id_that_no_token_has(id):
     assert causes(tokweb.verify(TOK, on_dollar(lambda: [id]), vectors=vectors())) == ["no such id"]
 
 
+def test_ids_that_count_from_one():
+    result = tokweb.verify(TOK, lambda text: [id + 1 for id in encode(text)], vectors=vectors())
+    assert causes(result) == ["ids shifted"]
+
+
 def test_a_port_that_keeps_state_is_unsteady():
     seen = set()
 

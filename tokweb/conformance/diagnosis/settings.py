@@ -205,9 +205,17 @@ def _model(tok: Tokenizer) -> Iterator[Verdict]:
     model = tok.spec.model
     for cause, detail, changed in _variants(model, name_of(model)):
         yield _rewired(tok, "model", cause, detail, model=changed)
+    for shift, word in ((1, "higher"), (-1, "lower")):
+        detail = f"Every id is one {word} than it should be."
+        yield Verdict("model", "ids shifted", detail, partial(_shifted, tok, shift))
     if isinstance(model, spec.Bpe | spec.ScoredBpe | spec.Unigram):
         detail = f"The port takes the longest token at each place, which {name_of(model)} does not."
         yield Verdict("model", "longest match", detail, partial(_longest_matches, tok))
+
+
+def _shifted(tok: Tokenizer, shift: int, text: str) -> list[int] | None:
+    ids = _ids(tok, text)
+    return ids and [id + shift for id in ids]
 
 
 def _longest_matches(tok: Tokenizer, text: str) -> list[int] | None:

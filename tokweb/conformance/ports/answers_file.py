@@ -137,7 +137,8 @@ def _by_place(lines: list[_Line], vectors: Vectors) -> _Matched:
     if _are_unrelated(pairs, vectors):
         detail = (
             f"The file's {counted(len(lines), 'answer')} have little to do with these "
-            f"{counted(len(vectors), 'case')}. {_SAME_VECTORS}"
+            f"{counted(len(vectors), 'case')}, unless the port has other ids for its tokens. "
+            + _SAME_VECTORS
         )
         return unjudged, [(first_wrong, Trouble("other vectors", detail))]
     if len(lines) == len(vectors):

@@ -19,6 +19,7 @@ TIMEOUT = 10.0
 """Seconds for one answer. The other limits on time are multiples of it."""
 _TO_START = 2
 _LOST_TO_TROUBLE = 4
+_LOST_WITH_SHRINKING = 6
 _TRIES_WITHOUT_AN_ANSWER = 3
 _MOST_STRAY_LINES = 100_000
 _GRACE = 1.0
@@ -50,6 +51,8 @@ class Command(Port):
         put_off = []
         for at, request in enumerate(requests):
             on_progress(at / len(requests))
+            if self.gave_up:
+                break
             if self.waits_for_the_end:
                 replies[at:] = self._ask_at_once(requests[at:])
                 break
@@ -63,11 +66,14 @@ class Command(Port):
                 elif self._answers:
                     doubtful |= chars - harmless
         for at in sorted(put_off, key=lambda at: len(requests[at]["text"])):
-            replies[at] = self.ask(requests[at])
+            replies[at] = None if self.gave_up else self.ask(requests[at])
         return replies
 
     def ask(self, request: Request) -> Reply | None:
-        if self.gave_up:
+        # After the cases have been given up, there is a little more time to shrink what failed.
+        if self.gave_up and (
+            not self._answers or self._lost > _LOST_WITH_SHRINKING * self._timeout
+        ):
             return None
         started = time.monotonic()
         process = self._process = self._process or Process(self._command)
