@@ -74,6 +74,8 @@
  *   "explain.origin": {args: {index: number, row?: number, sequence?: number, part?: number}, result: TokenOrigin | null},
  *   "explain.facts": {args: {id: number}, result: TokenFacts},
  *   "check.verdict": {args: {ids: string}, result: Checked},
+ *   "check.vectors": {args: {format: "jsonl" | "inp" | "out"}, result: Blob},
+ *   "check.answers": {args: Record<string, never>, result: PortVerdict},
  *   "compare.verdicts": {args: {slots: string[], differing?: boolean}, result: ComparedTokenizers},
  *   "compare.groups": {args: {slots: string[], start: number, end: number, differing?: boolean}, result: ShownGroup[][]},
  *   "compare.divide": {args: {paths: string[]}, result: number[][]},
@@ -82,8 +84,6 @@
  *   "file.entries": {args: {query: string, type: string, start: number, end: number}, result: VocabularyEntry[]},
  *   "file.convert": {args: {format: "json" | "gguf", lossy?: boolean}, result: Conversion},
  *   "file.converted": {args: {format: "json" | "gguf", lossy?: boolean}, result: Blob},
- *   "check_port.vectors": {args: {format: "jsonl" | "inp" | "out"}, result: Blob},
- *   "check_port.answers": {args: Record<string, never>, result: PortVerdict},
  * }} Requests
  */
 

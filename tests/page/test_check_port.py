@@ -10,13 +10,13 @@ from tests.site.references import EXAMPLE
 
 def test_the_vectors_ignore_the_pages_settings_and_answers_are_judged_by_them():
     client = Client(text="typed", lowercase=True, max_length=4)
-    data = client.ask("check_port.vectors", format="jsonl")
+    data = client.ask("check.vectors", format="jsonl")
     assert data == tokweb.vectors(tokweb.load(EXAMPLE)).to_jsonl()
 
     def judge(content):
-        return client.reply("check_port.answers", files={"a": io.BytesIO(content)})
+        return client.reply("check.answers", files={"a": io.BytesIO(content)})
 
-    assert judge(client.ask("check_port.vectors", format="out"))["result"]["ok"]
+    assert judge(client.ask("check.vectors", format="out"))["result"]["ok"]
     assert judge(data)["error"]["kind"] == "LoadError"
     right = tokenizers.Tokenizer.from_file(str(EXAMPLE))
     texts = [json.loads(line)["text"].replace("\r\n", "\n") for line in data.splitlines()]

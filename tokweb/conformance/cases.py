@@ -112,10 +112,9 @@ class Vectors(Result, Sequence[Case]):
         Returns the paths that were written.
         """
         stem, ending = os.path.splitext(path)
-        if ending.lower() in (".inp", ".out"):
-            files = dict(zip((f"{stem}.inp", f"{stem}.out"), self.to_llama_cpp(), strict=True))
-        else:
-            files = {os.fspath(path): self.to_jsonl()}
-        for name, content in files.items():
-            atomic.write_bytes(name, content)
+        if ending.lower() not in (".inp", ".out"):
+            atomic.write_bytes(path, self.to_jsonl())
+            return [os.fspath(path)]
+        files = dict(zip((f"{stem}.inp", f"{stem}.out"), self.to_llama_cpp(), strict=True))
+        atomic.write_together(files)
         return list(files)

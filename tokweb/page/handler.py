@@ -25,7 +25,7 @@ _MODULES = ("file_kinds", "round_trip", "readers", "export", "pickles", "data")
 _CHAT_MODULES = ("chat", "plain_form", "templates")
 _ON_DEMAND = {
     **{name: f"tokweb.page.{name}" for name in (*_MODULES, *_CHAT_MODULES)},
-    **{name: f"tokweb.page.tabs.{name}" for name in (*TABS, "check_port")},
+    **{name: f"tokweb.page.tabs.{name}" for name in TABS},
 }
 
 

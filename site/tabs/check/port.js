@@ -19,7 +19,8 @@ export function portCheck(context) {
   // The cases depend on these two alone, so typing a text leaves a verdict standing.
   const subject = () => ({ loaded: context.tokenizer(), reader: context.inputs().settings.reader });
   /** @param {ReturnType<typeof subject>} earlier */
-  const isStill = ({ loaded, reader }) => loaded === subject().loaded && reader === subject().reader;
+  const isStill = ({ loaded, reader }) =>
+    loaded === subject().loaded && reader === subject().reader;
   let shownFor = subject();
   function clear() {
     shownFor = subject();
@@ -32,7 +33,7 @@ export function portCheck(context) {
   async function save(format) {
     const asked = subject();
     const options = { keep: true, key: `vectors.${format}`, label: "Making vectors" };
-    const content = await ask("check_port.vectors", { format }, options);
+    const content = await ask("check.vectors", { format }, options);
     if (content && isStill(asked)) context.download(`vectors.${format}`, content);
   }
 
@@ -43,7 +44,7 @@ export function portCheck(context) {
     const asked = subject();
     const files = [{ name: file.name, blob: file }];
     const options = { keep: true, label: "Checking the answers", files };
-    const answer = await ask("check_port.answers", {}, options);
+    const answer = await ask("check.answers", {}, options);
     if (answer && isStill(asked)) show(answer, file.name);
   }
 

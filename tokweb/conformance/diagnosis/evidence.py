@@ -184,7 +184,7 @@ class Evidence:
         except UnicodeDecodeError:
             return False
         # WordPiece marks the tokens inside a word, so there a cut always shows.
-        if not is_new or getattr(self._tok.spec.model, "continuing_subword_prefix", ""):
+        if not is_new or isinstance(self._tok.spec.model, spec.WordPiece):
             return True
         if before.isdigit() and after.isdigit() and before != after:
             return True

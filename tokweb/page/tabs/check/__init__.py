@@ -11,6 +11,7 @@ from tokweb.encoding import IGNORED_LABEL
 from tokweb.errors import DecodeError
 from tokweb.page.batch import batch_of, every_line
 from tokweb.page.session import Session
+from tokweb.page.tabs.check import port
 from tokweb.page.tabs.check.columns import check_columns
 from tokweb.page.tabs.check.difference import IdDifference
 from tokweb.page.tabs.check.lines import look_into
@@ -89,4 +90,4 @@ def _are_labels(session: Session, paste: Paste, rows: list[list[int]]) -> bool:
     )
 
 
-REQUESTS = (verdict,)
+REQUESTS = (verdict, *port.REQUESTS)

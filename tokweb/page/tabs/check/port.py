@@ -1,4 +1,4 @@
-"""In the Check my ids tab: the vectors for a port, and the port's answers to them."""
+"""The vectors for a port, and the port's answers to them."""
 
 from typing import Literal, TypedDict
 
