@@ -64,6 +64,8 @@
  * What the panels below the first screen get from the page.
  * @typedef {object} Context
  * @property {() => Inputs} inputs
+ * @property {(changes: InputChanges, by: string) => void} replaceInputs Show something
+ *   else on the first screen. The user is offered their own text back.
  * @property {(name: string) => import("./state/tab-states.js").TabState} stateOf What the tab of
  *   this name keeps in the workspace.
  * @property {() => Promise<Map<string, Loaded>>} slots The extra tokenizers, in the order added.

@@ -25,6 +25,10 @@ export async function mountInspect(bench, pointer, site) {
   /** @type {Context} */
   const context = {
     inputs: () => bench.inputs,
+    replaceInputs: (changes, by) => {
+      bench.replace(changes, by);
+      scrollTo(0, 0);
+    },
     chooseReader: (reader) => readerChosen.emit(reader),
     tokenizer: () => bench.loaded,
     presets: site.presets,
