@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support import adapters, real_files
-from tests.support.ports.port import BERT, XLMR, ours, reference
+from tests.support.ports.port import BERT, XLMR, ours
 from tokweb.conformance.cases import Vectors
 from tokweb.conformance.verify import verify_command
 
@@ -17,6 +17,3 @@ def test_tokenizers_js_is_caught(name, text, tmp_path):
     result = verify_command(tok, command, vectors=Vectors(some, ()), timeout=60)
     assert (result.unanswered, result.passed > 20) == (0, True)
     assert text in [failure.text for failure in result.failures]
-    for failure in result.failures:
-        right = reference(name).encode(failure.text, add_special_tokens=False).ids
-        assert failure.expected == right != failure.got

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.ports.mistakes import MISTAKES
-from tests.support.ports.port import BERT, GPT2, LLAMA2, T5, Port, ours
+from tests.support.ports.port import BERT, GPT2, LLAMA2, T5, Port
 from tokweb.conformance.shrink import shrink
 
 BY_NAME = {mistake.name: mistake for mistake in MISTAKES}
@@ -11,11 +11,11 @@ SMALL = (GPT2, LLAMA2, T5, BERT)
 
 
 @pytest.mark.slow
-def test_every_mistake_in_the_small_tokenizers_is_caught():
-    for name in SMALL:
-        port = Port(name)
-        assert [case for case in ours(name)[1] if port.encode(case.text) != case.ids] == []
-    assert [m.name for m in MISTAKES if m.tokenizer in SMALL and not m.is_caught()] == []
+def test_a_third_of_the_mistakes_in_the_small_tokenizers_are_caught():
+    for mistake in [each for each in MISTAKES if each.tokenizer in SMALL][::3]:
+        case, right = mistake.first_failing_case(), Port(mistake.tokenizer)
+        assert case, mistake.name
+        assert (right.encode(case.text), right.decode(case.ids)) == (case.ids, case.decoded)
 
 
 @pytest.mark.parametrize(

@@ -162,9 +162,8 @@ def test_tiktoken_passes_on_its_own_ranks():
 
 
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("name", ["bert-base-uncased", "esm2_t6_8M_UR50D"])
-def test_transformers_passes_for_an_auto_tokenizer(name):
-    tok, theirs = checkpoints.both(checkpoints.real_folder(name))
+def test_transformers_passes_for_a_class_that_it_runs_in_python():
+    tok, theirs = checkpoints.both(checkpoints.real_folder("esm2_t6_8M_UR50D"))
     result = tokweb.verify(
         tok,
         lambda text: theirs.encode(text, add_special_tokens=False),

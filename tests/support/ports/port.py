@@ -134,12 +134,12 @@ class Mistake(NamedTuple):
         decode = port.decode if self.stage == "decoder" else None
         return tokweb.verify(tok, port.encode, decode=decode, vectors=vectors)
 
-    def is_caught(self):
-        """Quicker than `verify`, since it stops at the first case that fails."""
-        port, (_, vectors) = self.port(), ours(self.tokenizer)
+    def first_failing_case(self):
+        """None if the mistake is missed. This is much quicker than `verify`."""
+        port, cases = self.port(), sorted(ours(self.tokenizer)[1], key=lambda case: len(case.text))
         if self.stage == "decoder":
-            return any(port.decode(case.ids) != case.decoded for case in vectors)
-        return any(port.encode(case.text) != case.ids for case in vectors)
+            return next((case for case in cases if port.decode(case.ids) != case.decoded), None)
+        return next((case for case in cases if port.encode(case.text) != case.ids), None)
 
 
 def mistakes():
