@@ -258,3 +258,43 @@ def test_unigram_scores_are_read_as_python_reads_them():
     assert in_file.spec.model.scores != expected
     assert ours.backend_tokenizer.spec.model.scores == expected
     assert as_transformers(in_file).backend_tokenizer.spec.model.scores == expected
+
+
+def as_object(content, **flags):
+    return {"content": content, "lstrip": False, "rstrip": False, "normalized": True} | flags
+
+
+SENTINELS = [f"<extra_id_{number}>" for number in range(125)]
+
+
+@pytest.mark.parametrize(
+    ("name", "model_type", "config", "older"),
+    [
+        (name, model_type, {"additional_special_tokens": None, "src_lang": None}, [code, "<x>"])
+        for name, model_type, code in [
+            ("NllbTokenizer", "m2m_100", "eng_Latn"),
+            ("MBart50Tokenizer", "mbart", "ar_AR"),
+        ]
+    ]
+    + [
+        ("M2M100Tokenizer", "m2m_100", {"tgt_lang": "fr"}, ["__af__", "__am__"]),
+        (
+            "ByT5Tokenizer",
+            "t5",
+            {"extra_ids": 125, "additional_special_tokens": SENTINELS},
+            SENTINELS,
+        ),
+        ("PegasusTokenizer", "pegasus", {"mask_token_sent": "<mask_1>"}, ["<mask_1>", "<unk_2>"]),
+        ("CodeGenTokenizer", "phi", {}, []),
+    ],
+)
+def test_the_layout_of_folders_saved_by_transformers_4(name, model_type, config, older, tmp_path):
+    roles = {"eos_token": as_object("</s>"), "mask_token": as_object("<mask_2>", lstrip=True)}
+    files = other_files(random.Random(0), name) | {
+        "config.json": {"model_type": model_type},
+        "tokenizer_config.json": {**config, "tokenizer_class": name, "tokenizer_file": None},
+        "special_tokens_map.json": {**roles, "additional_special_tokens": older},
+    }
+    ours, theirs = both(write(tmp_path, files))
+    assert type(ours).__name__ == type(theirs).__name__ == name
+    assert_alike(ours, theirs, strings=15, calls=10)

@@ -81,6 +81,18 @@ def test_a_save_that_is_killed_never_leaves_a_mixture(old, new, monkeypatch):
     assert seen == [None] * (len(seen) - 1) + [(new.encode("The rules"), None)]
 
 
+def test_two_saves_at_once_both_succeed(old, new, monkeypatch):
+    def overtaken(source, target, real=os.replace):
+        monkeypatch.setattr(os, "replace", real)
+        new.save_pretrained(old)
+        real(source, target)
+
+    monkeypatch.setattr(os, "replace", overtaken)
+    new.save_pretrained(old)
+    assert load(old).get_vocab() == new.get_vocab()
+    assert not list(old.rglob("*.tmp"))
+
+
 def test_nothing_of_the_old_tokenizer_is_read_and_other_files_stay(old, new):
     new.save_pretrained(old)
     for tok in both(old):

@@ -56,10 +56,12 @@ def write_together(contents: Mapping[str, bytes], remove: Iterable[str] = ()) ->
                     stream.write(data)
                     stream.flush()
                     os.fsync(stream.fileno())
-                if os.path.isfile(path) and not os.path.islink(path):
-                    os.chmod(staged[path], stat.S_IMODE(os.stat(path).st_mode))
+                with suppress(FileNotFoundError):
+                    if stat.S_ISREG(mode := os.lstat(path).st_mode):
+                        os.chmod(staged[path], stat.S_IMODE(mode))
         for path in old:
-            with _explaining(path):
+            # Each process of a training run may be saving the same files, and may have moved it.
+            with _explaining(path), suppress(FileNotFoundError):
                 _move(path, aside[path], undo)
         for path in contents:
             with _explaining(path):
@@ -72,7 +74,6 @@ def write_together(contents: Mapping[str, bytes], remove: Iterable[str] = ()) ->
 def _make_folder(folder: str, undo: ExitStack) -> None:
     if folder and not os.path.isdir(folder):
         _make_folder(os.path.dirname(folder), undo)
-        # Another process of a training run may be saving to the same place.
         with suppress(FileExistsError):
             os.mkdir(folder)
             undo.callback(os.rmdir, folder)
@@ -80,7 +81,7 @@ def _make_folder(folder: str, undo: ExitStack) -> None:
 
 def _move(source: str, target: str, undo: ExitStack) -> None:
     def move_back() -> None:
-        if not os.path.lexists(source):
+        if os.path.lexists(target) and not os.path.lexists(source):
             os.rename(target, source)
 
     # This comes first, because Ctrl-C may arrive just after the move.
