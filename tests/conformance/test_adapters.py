@@ -1,19 +1,16 @@
-"""tokenizers.js, through the adapter of the docs."""
-
-import pytest
+"""tokenizers.js, through the adapter of the docs. `scripts/check-mistakes` adds XLM-R."""
 
 from tests.support import adapters, real_files
-from tests.support.ports.port import BERT, XLMR, ours
+from tests.support.ports.port import BERT, ours
 from tokweb.conformance.cases import Vectors
 from tokweb.conformance.verify import verify_command
 
 
-@pytest.mark.parametrize(("name", "text"), [(BERT, "ΟΣ"), (XLMR, "か\u3099")])
-def test_tokenizers_js_is_caught(name, text, tmp_path):
-    tok, vectors = ours(name)
+def test_tokenizers_js_is_caught_on_bert(tmp_path):
+    tok, vectors = ours(BERT)
     # All the cases would take several seconds more, and these show what the docs say.
-    some = tuple(case for case in vectors if case.probes == "ordinary text" or text in case.text)
-    command = adapters.tokenizers_js(tmp_path, real_files.tokenizer_json(name))
+    some = tuple(case for case in vectors if case.probes == "ordinary text" or "ΟΣ" in case.text)
+    command = adapters.tokenizers_js(tmp_path, real_files.tokenizer_json(BERT))
     result = verify_command(tok, command, vectors=Vectors(some, ()), timeout=60)
     assert (result.unanswered, result.passed > 20) == (0, True)
-    assert text in [failure.text for failure in result.failures]
+    assert "ΟΣ" in [failure.text for failure in result.failures]

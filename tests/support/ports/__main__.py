@@ -1,10 +1,14 @@
 """Run `verify` on every planted mistake, and on the right ports that they were planted in."""
 
 import argparse
+import tempfile
 from importlib import import_module
+from pathlib import Path
 
 import tokweb
-from tests.support.ports.port import Port, ours
+from tests.support import adapters, real_files
+from tests.support.ports.port import BERT, XLMR, Port, ours
+from tokweb.conformance.verify import verify_command
 
 SHORT = 12
 
@@ -36,4 +40,14 @@ for mistake in chosen:
 
 print(f"\nCaught {caught} of {len(chosen)}. Of those, {short} shrank to {SHORT} characters or")
 print(f"fewer, and {placed} were put in the right stage. Right ports accused: {accused or 'none'}.")
-raise SystemExit(bool(accused) or caught < 0.9 * len(chosen) or short < 0.8 * caught)
+
+excused = []
+for name in (BERT, XLMR) if args.k in "tokenizers.js" else ():
+    tok, vectors = ours(name)
+    with tempfile.TemporaryDirectory() as folder:
+        command = adapters.tokenizers_js(Path(folder), real_files.tokenizer_json(name))
+        result = verify_command(tok, command, vectors=vectors, timeout=60)
+    print(f"tokenizers.js on {name}: {result.headline}", [each.text for each in result.failures])
+    if result.ok or result.unanswered:
+        excused.append(name)
+raise SystemExit(bool(accused or excused) or caught < 0.9 * len(chosen) or short < 0.8 * caught)
