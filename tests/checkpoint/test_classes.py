@@ -60,6 +60,7 @@ SMALL = {
     "BlenderbotTokenizer": ("bytes", PREFIX),
     "DebertaTokenizer": ("bytes", PREFIX),
     "VideoPrismTokenizer": ("unigram", ()),
+    "LasrTokenizer": ("unigram", ()),
     "FNetTokenizer": ("unigram", ("do_lower_case",)),
     "RemBertTokenizer": ("unigram", (*PREFIX, "do_lower_case", "keep_accents")),
     "CamembertTokenizer": ("unigram", PREFIX),

@@ -233,6 +233,14 @@ CLASSES = {
         is_unigram=True,
         adjust=special_tokens.with_sentinels,
     ),
+    "LasrTokenizer": TokenizerClass(
+        marked_stages.lasr,
+        _SPIECE,
+        _T5_ROLES | {"extra_ids": 100},
+        _t5_template,
+        is_unigram=True,
+        adjust=special_tokens.with_sentinels,
+    ),
     "AlbertTokenizer": _ALBERT,
     "FNetTokenizer": TokenizerClass(
         stages.generic,

@@ -94,6 +94,10 @@ def t5(vocabulary: StoredVocabulary, config: Config) -> Spec:
     return _marked_words(model, vocabulary.charsmap())
 
 
+def lasr(vocabulary: StoredVocabulary, config: Config) -> Spec:
+    return _marked_words(vocabulary.unigram(unk_id=3), vocabulary.charsmap())
+
+
 def t5_sentinels(config: Config) -> list[str]:
     return [f"<extra_id_{number}>" for number in range(config.token_count("extra_ids"))]
 

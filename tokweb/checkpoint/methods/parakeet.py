@@ -1,4 +1,4 @@
-"""Parakeet, for speech: decoding undoes the repeats of CTC."""
+"""Parakeet and LASR, for speech: decoding undoes the repeats of CTC."""
 
 from itertools import groupby
 from typing import Any
@@ -7,7 +7,7 @@ from tokweb.checkpoint.auto_tokenizer import PreTrainedTokenizerFast
 from tokweb.interface import arguments
 
 
-class ParakeetTokenizer(PreTrainedTokenizerFast, stands_for="ParakeetTokenizer"):
+class ParakeetTokenizer(PreTrainedTokenizerFast, stands_for="ParakeetTokenizer LasrTokenizer"):
     """`decode` joins equal neighbours, unless `group_tokens` is off, and drops `pad_token`."""
 
     def _decode(
