@@ -326,7 +326,7 @@
 
 /**
  * @typedef {object} FileVerdict
- * @property {"same" | "same but" | "may differ" | "different"} kind
+ * @property {"same" | "same but" | "corners" | "may differ" | "different"} kind
  * @property {Witness | null} witness
  * @property {string[]} exceptions
  * @property {[string, string][]} differences

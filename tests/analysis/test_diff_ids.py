@@ -139,12 +139,30 @@ def test_a_runtime_that_ignores_what_the_file_stores():
         assert names(diff_ids(real(name), text, bare)) == ["special tokens missing"]
 
 
+@pytest.mark.parametrize(
+    ("name", "pair", "tokens", "expected"),
+    [
+        ("gpt2", None, "Say Ġhel lo", ["split otherwise"]),
+        ("gpt2", None, "S ay Ġhello <|endoftext|>", ["split otherwise", "special tokens added"]),
+        ("llama2", None, "<s> ▁Say ▁h <0x65> ll o", ["split otherwise"]),
+        (BERT, None, "[CLS] say hell ##o [SEP] [PAD] [PAD]", ["split otherwise", "padding"]),
+        (BERT, "hello", "[CLS] say hello [SEP] hell ##o [SEP]", ["split otherwise"]),
+        (BERT, None, "[CLS] say hell o [SEP]", []),
+        ("gpt2", None, "Say Ġhel lo lo", []),
+    ],
+)
+def test_ids_that_spell_the_text_with_other_tokens_are_split_otherwise(
+    name, pair, tokens, expected
+):
+    ids = list(map(reference(name).token_to_id, tokens.split()))
+    assert names(diff_ids(real(name), "Say hello", ids, pair=pair)) == expected
+
+
 def test_where_no_cause_fits_none_is_given():
     tok, theirs = real("gpt2"), reference("gpt2")
-    split_wrongly = [*theirs.encode("Say hel").ids, *theirs.encode("lo").ids]
-    diff = diff_ids(tok, "Say hello", split_wrongly)
+    diff = diff_ids(tok, "Say hello", theirs.encode("Say goodbye").ids)
     assert (diff.index, diff.span, diff.causes) == (1, (3, 9), ())
-    assert diff.same_text
+    assert not diff.same_text
     assert diff.complete
     assert "No known cause" in repr(diff)
     assert diff_ids(tok, "Say hello", []).causes == ()

@@ -2,9 +2,11 @@
 
 import json
 import random
+import unicodedata
 from copy import deepcopy
+from dataclasses import replace
 from functools import cache
-from itertools import pairwise
+from itertools import pairwise, product
 
 import pytest
 import tokenizers
@@ -12,6 +14,9 @@ import tokenizers
 import tokweb
 from tests.support.analysis_inputs import document, random_cases, real, reference
 from tokweb.analysis import diff_tokenizers
+from tokweb.analysis.diff_tokenizers import diffs_so_far
+from tokweb.formats import gguf
+from tokweb.pipeline.sentencepiece import BYTE_PIECES
 from tokweb.unicode.patterns import CL100K, GPT2
 
 BERT = "bert-base-uncased"
@@ -86,14 +91,73 @@ def test_one_edit_is_named_and_shown_by_a_short_text(name, edit, part):
     assert diff.ids == (first, second) and first != second
 
 
-def test_a_faithful_gguf_is_the_same_and_one_with_two_ids_swapped_is_caught(tmp_path):
+def test_a_faithful_gguf_has_only_its_corner_and_one_with_two_ids_swapped_is_caught(tmp_path):
     tok, path = real("gpt2"), tmp_path / "gpt2.gguf"
     tokweb.write_gguf(tok, path)
     diff = diff_tokenizers(tok, tokweb.load(path))
-    assert (diff.same, diff.differences, diff.witness) == (True, (), None)
+    assert (diff.same, diff.differences, diff.witness) == (False, (), None)
+    assert [corner.name for corner in diff.corners] == ["new characters"]
+    assert "same" not in repr(diff) and diff.corners[0].message in repr(diff)
+    assert diff_tokenizers(tokweb.load(path), tokweb.load(path)).same
     wrong = tokweb.Tokenizer.from_str(edited("gpt2", swap_ids("Ġguiding", "Ġtheaters")))
     tokweb.write_gguf(wrong, path)
     assert diff_tokenizers(tok, tokweb.load(path)).witness in (" guiding", " theaters")
+
+
+@pytest.mark.filterwarnings("ignore:the GGUF file")
+@pytest.mark.parametrize("name", [BERT, "SmolLM2-135M-Instruct"])
+def test_a_gguf_that_llama_cpp_runs_otherwise_gets_a_witness(name):
+    converted = tokweb.load(gguf.write(real(name).spec))
+    diff = diff_tokenizers(real(name), converted)
+    assert tuple(reference(name).encode(diff.witness).ids) == diff.ids[0] != diff.ids[1]
+    assert not unicodedata.combining(diff.witness[0])
+
+
+def like_gemma(tokens, merges):
+    vocab = {token: id for id, token in enumerate([*BYTE_PIECES, *tokens])}
+    model = tokenizers.models.BPE(vocab, merges, byte_fallback=True)
+    made = tokenizers.Tokenizer(model)
+    made.normalizer = tokenizers.normalizers.Replace(" ", "▁")
+    made.pre_tokenizer = tokenizers.pre_tokenizers.Split(" ", "merged_with_previous")
+    made.add_tokens([tokenizers.AddedToken("bb", normalized=False)])
+    return tokweb.Tokenizer.from_str(made.to_str())
+
+
+def test_merges_and_scores_are_called_alike_only_where_every_word_agrees():
+    rng = random.Random(5)
+    words = ["".join(word) for size in range(1, 7) for word in product("ab ", repeat=size)]
+    proven = 0
+    for _ in range(40):
+        tokens, merges = ["a", "b", "▁"], []
+        for _ in range(rng.randint(2, 6)):
+            merges.append(tuple(rng.choices(tokens, k=2)))
+            tokens = list(dict.fromkeys([*tokens, "".join(merges[-1])]))
+        ranked = like_gemma(tokens, merges)
+        scored = tokweb.load(gguf.write(ranked.spec, lossy=True))
+        if rng.random() < 0.5:
+            scores = {token: rng.randrange(4) for token in scored.spec.model.scores}
+            scored = tokweb.Tokenizer(
+                replace(scored.spec, model=replace(scored.spec.model, scores=scores))
+            )
+        _, diff = next(diffs_so_far(ranked, scored))
+        if not diff.parts_affecting_ids:
+            proven += 1
+            ids = ([each.ids for each in tok.encode_batch(words)] for tok in (ranked, scored))
+            assert next(ids) == next(ids), merges
+    assert 10 < proven < 40
+
+
+def test_a_swapped_pair_template_is_shown_by_a_pair():
+    def edit(file):
+        slots = file["post_processor"]["pair"]
+        slots[1]["Sequence"]["id"], slots[3]["Sequence"]["id"] = "B", "A"
+
+    file = edited(BERT, edit)
+    diff = diff_tokenizers(real(BERT), tokweb.Tokenizer.from_str(file))
+    theirs = reference(BERT), tokenizers.Tokenizer.from_str(file)
+    first, second = (tuple(tok.encode(*diff.pair_witness).ids) for tok in theirs)
+    assert diff.ids == (first, second) and first != second
+    assert diff.verdict == "The ids differ on the pair 'Hello' and 'world'."
 
 
 def test_two_ways_of_writing_a_stage_are_the_same():

@@ -14,9 +14,12 @@ import tokenizers
 import tokweb
 from tests.support import binary_files, real_files, texts
 from tests.support.binary_files import make_gguf
+from tokweb.errors import SaveError
 from tokweb.formats import gguf
 from tokweb.formats.gguf.pre_rules import RULES
 from tokweb.pipeline.byte_alphabet import ALPHABET, spell
+from tokweb.pipeline.models import build_model
+from tokweb.pipeline.pipeline import Pipeline
 
 VECTORS = Path(__file__).resolve().parents[3] / "shared" / "cases" / "gguf"
 BYTE_TOKENS = [f"<0x{byte:02X}>" for byte in range(256)]
@@ -105,16 +108,15 @@ def test_a_whole_vocabulary_gives_its_vectors(name, tmp_path):
 
 
 PROBE = "He's camelCase 12345,\n\n  (x=`b`)/\n海。e\u0301 'S\n "
-# What llama.cpp (build 9222) makes of PROBE. Unlike the models' own patterns, it cuts gpt-4o and
-# tekken before the accent as well, and does not cut camelCase under the last three rules.
+# What llama.cpp (build 9222) makes of PROBE.
 PIECES = {
     "gpt-2": "He|'s| camelCase| 12345|,|\n\n | (|x|=`|b|`)/|\n|海|。|e|\u0301| '|S|\n ",
     "llama-bpe": "He|'s| camelCase| |123|45|,\n\n| | (|x|=`|b|`)/\n|海|。e|\u0301| '|S|\n| ",
     "qwen2": "He|'s| camelCase| |1|2|3|4|5|,\n\n| | (|x|=`|b|`)/\n|海|。e|\u0301| '|S|\n| ",
     "qwen35": "He|'s| camelCase| |1|2|3|4|5|,\n\n| | (|x|=`|b|`)/\n|海|。e\u0301| '|S|\n| ",
     "smollm": "He|'s| camelCase| |1|2|3|4|5|,|\n\n | (|x|=`|b|`)/|\n|海|。|e|\u0301| '|S|\n ",
-    "gpt-4o": "He's| camel|Case| |123|45|,\n\n| | (|x|=`|b|`)/\n|海|。e\u0301| '|S|\n| ",
-    "tekken": "He|'s| camel|Case| |1|2|3|4|5|,\n\n| | (|x|=`|b|`)/\n|海|。e\u0301| '|S|\n| ",
+    "gpt-4o": "He's| camel|Case| |123|45|,\n\n| | (|x|=`|b|`)/\n|海|。e|\u0301| '|S|\n| ",
+    "tekken": "He|'s| camel|Case| |1|2|3|4|5|,\n\n| | (|x|=`|b|`)/\n|海|。e|\u0301| '|S|\n| ",
     "deepseek-v3": "He|'s| camelCase| |123|45|,\n\n| | (|x|=`|b|`)/\n|海|。|e\u0301| '|S|\n| ",
     "deepseek-llm": "He|'|s| camelCase| |12345|,|\n|\n| | (|x|=`|b|`)/|\n|海|。|e|\u0301| '|S|\n| ",
     "deepseek-coder": (
@@ -132,25 +134,58 @@ PIECES = {
         "He|'|s| camelCase| |1|2|3|4|5|,|\n|\n|  |(|x|=|`|b|`|)|/|\n|海|。|e|\u0301| |'|S|\n| "
     ),
     "afmoe": ("He|'s| camelCase| |12|345|,\n\n| | (|x|=`|b|`)/\n|海|。|e\u0301| '|S|\n| "),
-    "kimi-k2": ("He's| camel|Case| |123|45|,\n\n| | (|x|=`|b|`)/\n|海|。e\u0301| '|S|\n| "),
-    "tiny_aya": ("He's| camel|Case| |12|345|,\n\n| | (|x|=`|b|`)/\n|海|。e\u0301| '|S|\n| "),
-    "youtu": ("He's| camel|Case| |1|2|3|4|5|,\n\n| | (|x|=`|b|`)/\n|海|。|e\u0301| '|S|\n| "),
+    "kimi-k2": ("He's| camelCase| |123|45|,\n\n| | (|x|=`|b|`)/\n|海|。e|\u0301| '|S|\n| "),
+    "tiny_aya": ("He's| camelCase| |12|345|,\n\n| | (|x|=`|b|`)/\n|海|。e\u0301| '|S|\n| "),
+    "youtu": ("He's| camelCase| |1|2|3|4|5|,\n\n| | (|x|=`|b|`)/\n|海|。|e\u0301| '|S|\n| "),
 }
 
 
+# And where it does not cut as the model's own pattern does.
+APPROXIMATED = [
+    ("gpt-4o", "नमस|्त|े| aÉb"),
+    ("tekken", "น|้ำ| aÉb"),
+    ("kimi-k2", "नमस|्त|े| 々|中"),
+    ("youtu", "नमस्ते| aB"),
+    ("tiny_aya", "a| | |1|234"),
+    ("afmoe", "a| | |1| |~|/"),
+    ("deepseek-v3", "~|/a| |~|5| |\U0001fae9"),
+    ("deepseek-llm", "中|\u3000|。|\u3000|中"),
+    ("deepseek-coder", "中|\u3000\u3000|1"),
+    ("superbpe", "١٢٣٤| |1|234"),
+    ("pixtral", "aB| |123|4"),
+]
+
+
 @cache
-def whole_piece_vocabulary():
-    """Any short part of PROBE merges into one token, so the tokens are the split rule's pieces."""
-    text = spell(PROBE)
-    parts = sorted({text[at : at + n] for at in range(len(text) - 1) for n in range(2, 13)})
+def whole_piece_vocabulary(probe):
+    """Any short part of `probe` merges into one token, so the tokens are the rule's pieces."""
+    text = spell(probe)
+    parts = sorted({text[at : at + n] for at in range(len(text) - 1) for n in range(2, 19)})
     merges = [f"{part[:cut]} {part[cut:]}" for part in parts for cut in range(1, len(part))]
     return {"model": "gpt2", "tokens": [*ALPHABET, *parts], "merges": merges}
 
 
-@pytest.mark.parametrize("pre", PIECES)
-def test_pre_rules_cut_where_llama_cpp_does(load, pre):
-    ours = load(whole_piece_vocabulary(), pre=pre, add_bos_token=False)
-    assert "|".join(ours.decode([id]) for id in ours.encode(PROBE).ids) == PIECES[pre]
+@pytest.mark.parametrize(("pre", "pieces"), [*PIECES.items(), *APPROXIMATED], ids=lambda v: v[:12])
+def test_pre_rules_cut_where_llama_cpp_does(load, pre, pieces):
+    probe = pieces.replace("|", "")
+    ours = load(whole_piece_vocabulary(probe), pre=pre, add_bos_token=False)
+    ids = ours.encode(probe).ids
+    assert "|".join(ours.decode([id]) for id in ids) == pieces
+    assert tokenizers.Tokenizer.from_str(ours.to_str()).encode(probe).ids == ids
+
+
+def test_no_merge_crosses_a_byte_that_has_no_token(load):
+    ours = load(GPT2, tokens=[*ALPHABET[1:], ".."], merges=[". ."])
+    assert ours.encode("..\0.\0.").tokens == ["..", ".", "."]
+    assert tokenizers.Tokenizer.from_str(ours.to_str()).encode(".\0.").tokens == [".", "."]
+
+
+def test_kimi_k2_without_merges_gives_bytes_and_a_warning(load):
+    settings = {"model": "gpt2", "tokens": GPT2["tokens"]}
+    with pytest.warns(UserWarning, match="merges is missing"):
+        assert load(settings, pre="kimi-k2").encode("ab").ids == [97, 98]
+    with pytest.raises(tokweb.LoadError, match="merges is missing"):
+        load(settings, pre="gpt-2")
 
 
 @pytest.mark.slow
@@ -182,6 +217,13 @@ def test_gemma_4_merges_marked_text_and_always_adds_bos(load):
     assert ours.decode(encoding.ids[1:]) == "ab ab\n\né"
     assert ours.encode("</s>").tokens[1] == "<0x3C>"
     assert tokweb.Tokenizer.from_str(ours.to_str()).encode("ab ab\n\né").ids == encoding.ids
+
+
+def test_gemma_4_looks_a_run_of_line_breaks_up_whole(load):
+    settings = {"tokens": ["<bos>", "\n", "\n\n", "\n\n\n", "a"], "merges": ["\n \n"]}
+    ours = load(settings, model="gemma4", bos_token_id=0)
+    assert ours.encode("a\n\n\na").ids == [0, 4, 3, 4]
+    assert list(ours.spec.provenance.corners) == ["line breaks"]
 
 
 def test_mmbert_marks_the_start_of_every_line(load):
@@ -217,6 +259,21 @@ def test_an_end_of_text_marker_is_special_whatever_its_type(load):
     assert ours.decode([97, 258]) == "a"
 
 
+def test_harmonys_markers_are_kept_in_decoded_text(load):
+    markers = ["<|start|>", "<|message|>", "<|end|>", "<|return|>", "<|call|>"]
+    ours = load(GPT2, tokens=[*GPT2["tokens"], *markers], token_type=[1] * 258 + [3] * 5)
+    ids = ours.encode("<|start|>a<|message|>b<|end|><|call|><|return|>").ids
+    assert ours.decode(ids) == "<|start|>a<|message|>b<|end|>"
+    # Without Harmony's other ends, as in Phi-3, it ends the answer.
+    assert load(GPT2, tokens=[*GPT2["tokens"], "<|end|>"]).decode([97, 258]) == "a"
+
+
+def test_a_fill_in_marker_is_matched_whole_unless_a_key_names_another(load):
+    settings = GPT2 | {"tokens": [*GPT2["tokens"], "<PRE>"]}
+    assert load(settings).encode("<PRE>").ids == [258]
+    assert len(load(settings, fim_pre_token_id=0).encode("<PRE>").ids) == 5
+
+
 def test_user_defined_tokens_are_plain_text(load):
     ours = load(GPT2, tokens=[*GPT2["tokens"], "é é"], token_type=[1] * 258 + [4])
     assert ours.encode("aé é").ids == [97, 258]
@@ -238,12 +295,17 @@ def test_llama_merges_by_score_and_falls_back_to_bytes(load):
 def test_llama_follows_its_flags(load):
     ours = load(LLAMA, add_space_prefix=False, add_bos_token=False, add_eos_token=True)
     assert ours.encode("ab a").tokens == ["ab", "▁a", "</s>"]
-    first = load(LLAMA | {"metaspace.prepend_scheme": "first"})
-    assert first.encode(" a<x>a").tokens == ["<s>", "▁a", "<x>", "a"]
+    ignored = load(LLAMA | {"metaspace.prepend_scheme": "first"})
+    assert ignored.encode(" a<x>a").tokens == ["<s>", "▁", "▁a", "<x>", "▁a"]
 
 
 def test_phi_3_tokens_swallow_the_whitespace_after_them(load):
-    assert load(LLAMA, name="Phi-3 Mini").encode("<x>\n a").ids == [1, 8, 7]
+    ours = load(LLAMA, name="Phi-3 Mini")
+    assert ours.encode("<x>\n a").ids == [1, 8, 7]
+    assert ours.encode("<x>\u3000").tokens == ["<s>", "<x>", "▁", "<0xE3>", "<0x80>", "<0x80>"]
+    with pytest.raises(SaveError) as refusal:
+        ours.to_str()
+    assert refusal.value.remedy == "lossy"
 
 
 def test_bert_is_read_as_wordpiece(load):
@@ -251,6 +313,59 @@ def test_bert_is_read_as_wordpiece(load):
     assert ours.encode("Cafés! x").tokens == ["[CLS]", "cafe", "##s", "!", "[UNK]", "[SEP]"]
     assert ours.encode("!", "!").type_ids == [0, 0, 0, 1, 1]
     assert load(BERT | {"normalizer.lowercase": False}).encode("Café").ids == [1, 6, 2]
+
+
+def test_bert_keeps_the_first_part_of_each_character_as_llama_cpp_does(load):
+    tokens = ["[UNK]", "[CLS]", "[SEP]", "▁e", "\u0301", "▁ᄒ", "ᄀ", "▁a", "▁b", "▁\u2e4e", "b"]
+    ours = load(BERT, tokens=tokens, token_type=[3] * 3 + [1] * 8)
+    text = "É e\u0301 한국 a\x0bb a\u2e4eb a\u0890b"
+    encoding = ours.encode(text, add_special_tokens=False)
+    assert encoding.ids == [3, 3, 4, 5, 6, 7, 8, 7, 9, 8, 7, 10]
+    assert encoding.offsets[:5] == [(0, 1), (2, 3), (3, 4), (5, 6), (6, 7)]
+
+
+@pytest.mark.parametrize("lowercase", [True, False])
+def test_berts_stages_are_saved_exactly_and_have_exact_shortcuts(load, lowercase):
+    ours = load(BERT | {"normalizer.lowercase": lowercase, "normalizer.strip_accents": True})
+    saved = tokenizers.Tokenizer.from_str(ours.to_str())
+    plain = Pipeline(ours.spec, build_model(ours.spec.model))
+    samples = [text for text in texts.hard_strings(400, seed=3) if "[" not in text]
+    for text in [*samples, ", ".join(samples).replace("<", "")]:
+        words = saved.pre_tokenizer.pre_tokenize_str(saved.normalizer.normalize_str(text))
+        assert plain.words(text, False) == [word for word, _ in words], ascii(text)
+        assert ours.pipeline.offsets(text, False) == plain.offsets(text, False), ascii(text)
+        assert ours.encode(text).ids == saved.encode(text).ids, ascii(text)
+
+
+def with_added(*contents):
+    return GPT2 | {
+        "tokens": [*GPT2["tokens"], *contents],
+        "token_type": [1] * 258 + [4] * len(contents),
+    }
+
+
+@pytest.mark.parametrize(
+    ("settings", "names"),
+    [
+        (LLAMA, []),
+        (GPT2, ["new characters"]),
+        (GPT2 | {"pre": "qwen2"}, ["new characters", "long s"]),
+        (GPT2 | {"pre": "mellum2"}, ["newer than the reference", "new characters"]),
+        (with_added("xy", "yzz"), ["new characters", "overlapping tokens"]),
+        (with_added("xxy", "yz", "  ", "   "), ["new characters"]),
+        (with_added("  ") | {"name": "phi3"}, ["new characters", "stripped tokens"]),
+        (
+            GPT2 | {"tokens": [*GPT2["tokens"], "<PAD>", "[PAD]"]},
+            ["new characters", "fill-in markers"],
+        ),
+        (BERT, ["new characters", "typed marker"]),
+        (T5, ["only spaces"]),
+        (T5 | {"remove_extra_whitespaces": True}, ["typed marker"]),
+    ],
+    ids=lambda value: " ".join(value) if isinstance(value, list) else "",
+)
+def test_a_file_names_the_corners_that_it_has(load, settings, names):
+    assert list(load(settings).spec.provenance.corners) == names
 
 
 def test_t5_finds_the_best_path_and_fuses_unknowns(load):

@@ -9,7 +9,7 @@ import tokenizers
 
 import tokweb
 from tests.support import binary_files, random_pipelines, real_files, texts
-from tests.support.binary_files import gguf_settings, trained_model
+from tests.support.binary_files import gguf_settings, make_gguf, trained_model
 from tokweb import spec
 from tokweb.errors import SaveError
 from tokweb.formats import gguf, read_tokenizer_json
@@ -47,7 +47,6 @@ def through_gguf(tokenizer, **options):
     [
         ("gpt2", "gpt2", "gpt-2"),
         ("llama3_1", "gpt2", "llama-bpe"),
-        ("deepseek_v3", "gpt2", "deepseek-v3"),
         ("llama2", "llama", "default"),
     ],
 )
@@ -64,15 +63,36 @@ def test_real_tokenizers_keep_their_ids(name, kind, pre):
 
 
 @pytest.mark.parametrize(
-    ("name", "caveat"), [("bert-base-uncased", "Hangul"), ("t5-small", "charsmap")]
+    ("name", "caveat", "text", "ids"),
+    [
+        ("bert-base-uncased", "Hangul", "한국 नमस्ते", [101, 1469, 29991, 100, 102]),
+        ("t5-small", "charsmap", "ggggg", [3, 122, 4102, 4102, 1]),
+        (
+            "gptoss",
+            "gpt-4o.*combining marks",
+            "नमस्ते दुनिया",
+            [998, 1637, 1496, 4385, 628, 2630, 11225, 3800, 519],
+        ),
+        ("deepseek_v3", 'deepseek-v3.*"~"', "~/", [96, 17]),
+    ],
+    ids=["bert", "t5", "gpt-oss", "deepseek"],
 )
-def test_what_llama_cpp_treats_loosely_is_written_with_a_warning(name, caveat):
+def test_what_llama_cpp_treats_otherwise_is_warned_of_and_read_its_way(name, caveat, text, ids):
+    """The ids are llama.cpp's, from build 9222."""
     path = real_files.tokenizer_json(name)
     with pytest.warns(UserWarning, match=caveat):
         ours = through_gguf(tokweb.load(path))
     reference = tokenizers.Tokenizer.from_file(str(path))
-    for text in texts.multilingual().split("\n")[:30]:
-        assert ours.encode(text).ids == reference.encode(text).ids
+    assert ours.encode(text).ids == ids != reference.encode(text).ids
+    english = texts.english()[:3000]
+    assert ours.encode(english).ids == reference.encode(english).ids
+
+
+@pytest.mark.parametrize("pre", ["gpt-4o", "deepseek-v3", "kimi-k2", "smollm"])
+def test_what_was_read_from_gguf_is_written_again_with_no_warning(tmp_path, pre):
+    settings = {"model": "gpt2", "pre": pre, "tokens": [*ALPHABET[1:], "ab"], "merges": ["a b"]}
+    tokweb.write_gguf(tokweb.load(make_gguf(tmp_path / "a.gguf", **settings)), tmp_path / "b.gguf")
+    assert gguf_settings(tmp_path / "b.gguf").items() >= settings.items()
 
 
 def test_the_gguf_package_reads_every_field(tmp_path):
@@ -225,12 +245,14 @@ def test_what_gguf_cannot_say_is_refused_by_name_unless_lossy(tmp_path, part):
     assert through_gguf(tokenizer, lossy=True).get_vocab_size() == tokenizer.get_vocab_size()
 
 
-def test_a_marker_for_the_first_word_only_survives_a_lossy_write():
-    first = {"type": "Metaspace", "replacement": "▁", "prepend_scheme": "first", "split": False}
-    tokenizer = byte_fallback(["a", "▁", "▁a"], ["▁ a"], normalizer=None, pre_tokenizer=first)
-    with pytest.raises(SaveError, match="Metaspace with prepend_scheme first"):
-        through_gguf(tokenizer)
-    assert through_gguf(tokenizer, lossy=True).encode(" a<unk>a").tokens == ["▁a", "<unk>", "a"]
+@pytest.mark.parametrize("scheme", ["first", "always"])
+def test_metaspace_as_transformers_saves_llama_2_is_written_with_a_warning(scheme):
+    stage = {"type": "Metaspace", "replacement": "▁", "prepend_scheme": scheme, "split": False}
+    tokenizer = byte_fallback(["a", "▁", "▁a"], ["▁ a"], normalizer=None, pre_tokenizer=stage)
+    with pytest.warns(UserWarning, match="starts with a space"):
+        ours = through_gguf(tokenizer)
+    assert ours.encode("a  a").ids == tokenizer.encode("a  a").ids
+    assert ours.encode(" a<unk>a").tokens == ["▁", "▁a", "<unk>", "▁a"]
 
 
 def test_the_nearest_thing_to_flan_t5_differs_only_as_the_refusal_says():

@@ -20,6 +20,12 @@ def batch_of(lines, name=BERT, **settings):
     return Client(name, "\n".join(lines), batch=True, **settings)
 
 
+def test_lines_that_are_split_otherwise_share_one_cause():
+    lines = ["[CLS] h ##i [SEP]", "[CLS] hell ##o world [SEP]", "[CLS] cafe [SEP]"]
+    rows = [list(map(reference(BERT).token_to_id, line.split())) for line in lines]
+    assert [names for _, names in groups(checked(batch_of(LINES), rows))] == [["split otherwise"]]
+
+
 def test_each_line_gets_causes_that_the_other_lines_bear_out():
     theirs = tokenizers.Tokenizer.from_str(reference(BERT).to_str())
     theirs.normalizer = tokenizers.normalizers.BertNormalizer(strip_accents=False)

@@ -100,7 +100,9 @@ def test_a_template_that_differs_for_pairs_shows_with_pair_on(pair_template, kin
     assert second["on_text"]["kind"] == kind
     template = [piece if isinstance(piece, str) else piece["id"] for piece in first["template"]]
     assert template == [101, "first", 102, "second", 102]
-    assert second["on_any_text"]["kind"] != "same"
+    witness = second["on_any_text"]["witness"]
+    assert second["on_any_text"]["kind"] == ("same but" if kind == "type ids" else "different")
+    assert kind == "type ids" or witness["texts"] == ["Hello", "world"]
 
 
 def test_swapped_ids_are_caught_whatever_the_text(three):

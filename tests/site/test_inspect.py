@@ -177,7 +177,7 @@ def test_up_to_four_tokenizers_are_compared(page, tmp_path):
     panel = page.find("#panel-compare")
     tokweb.write_gguf(real("gpt2"), tmp_path / "gpt2.gguf")
     page.find("#compare-file").set_input_files(tmp_path / "gpt2.gguf")
-    expect(panel.locator(".badge")).to_have_text(["The same ids", "Always the same"])
+    expect(panel.locator(".badge")).to_have_text(["The same ids", "Agree but for rare corners"])
     panel.get_by_role("button", name=BERT, exact=True).click()
     page.settle()
     page.find("#compare-file").set_input_files(real_files.tokenizer_json("t5-small"))

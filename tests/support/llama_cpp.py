@@ -1,71 +1,111 @@
-"""tokweb against llama.cpp's own program. It takes 900 MB to install, so CI does not run this."""
+"""tokweb against llama.cpp itself. It takes 900 MB to install, so CI does not run this."""
 
 import json
-import subprocess
+import random
 import sys
 import tempfile
+import unicodedata
 import warnings
-from itertools import groupby
 from pathlib import Path
 
 import tokweb
-from tests.support import binary_files, real_files, texts
+from tests.support import binary_files, llama_library, real_files, texts
 from tests.support.binary_files import make_gguf
-from tokweb.formats.gguf.pre_rules import RULES
+from tokweb.formats.gguf import container
+from tokweb.formats.gguf.pre_rules import LATER_NAMES, RULES
+from tokweb.formats.gguf.settings import PREFIX
 from tokweb.pipeline.byte_alphabet import ALPHABET, spell
+from tokweb.pipeline.sentencepiece import BYTE_PIECES
+from tokweb.unicode.regex import compile_pattern
 
-# For each tokenizer, a special token. It parts the texts, so that one run does them all.
-SEPARATORS = {
-    "gpt2": "<|endoftext|>",
-    "llama2": "</s>",
-    "llama3_1": "<|eot_id|>",
-    "gemma3": "<eos>",
-    "deepseek_v3": "<｜end▁of▁sentence｜>",
-    "gptoss": "<|return|>",
-    "SmolLM2-135M-Instruct": "<|im_end|>",
-    "bert-base-uncased": "[MASK]",
-    "t5-small": "<pad>",
-}
-# llama.cpp ignores letter case in these rules, or runs another; docs/gguf.md lists them.
-APPROXIMATED = ("pixtral", "kimi-k2", "tiny_aya", "cohere2moe", "youtu", "flint")
+SOURCES = (
+    *("gpt2", "llama2", "llama3_1", "gemma3", "deepseek_v3", "gptoss"),
+    *("SmolLM2-135M-Instruct", "bert-base-uncased", "t5-small"),
+)
 RULE_PROBES = [
-    "He's camelCase 12345,\n\n  (x=`b`)/\n海。é 'S\n ",
+    "He's camelCase 12345,\n\n  (x=`b`)/\n海。e\u0301 'S\n ",
     "a  b\t\tc     d 1234567 x1 +-*/ I'LL go\r\n\r\nok",
     "한국어 かなカナ漢字abc мир ไทย！…“q” <sentinel:1> IMGIMGABZ",
+    "नमस्ते ~/x ~5 中\u3000\u3000文 aÉb ١٢٣٤ a  1 \U0001fae9",
 ]
+# One or two characters of each class that a rule, or llama.cpp's way of running it, tells apart.
+RULE_CHARACTERS = (
+    "aAsStlLdre'1234  \n\r\t.,/~$`_(|<-éÉǅʰ\u0301ि中々〇、。！ーかカ한ㄱㄅ\u3000\u2003\xa0\x85\x0b"
+    "\x1c٣²€“…—😀\u200d\u0378\ue000ไ\uf900\ua000\U00030000\U0002a6e0"
+)
+SMALLEST = {"model": "gpt2", "tokens": [*ALPHABET, "ab"], "merges": ["a b"]}
 
 
-def llama_ids(program, path, text):
-    """None if this build cannot load the file."""
-    command = [program, "-m", path, "--stdin", "--ids", "--no-escape", "--log-disable"]
-    done = subprocess.run(command, input=text.encode(), capture_output=True)
-    return None if done.returncode else json.loads(done.stdout)
+def is_new_character(char):
+    """tokweb's tables have it and this Python's lack it. Before Python 3.14, those are older."""
+    return unicodedata.category(char) == "Cn" and not compile_pattern(r"\p{Cn}").matches(char)
 
 
-def count_differences(ours, theirs, separator):
-    def parts(ids):
-        return [list(run) for cut, run in groupby(ids, separator.__eq__) if not cut]
+# For each corner that a file may name, whether a text is in it.
+IS_IN_CORNER = {
+    "new characters": lambda text: any(map(is_new_character, text)),
+    "long s": lambda text: "'ſ" in text,
+    "typed marker": lambda text: "▁" in text,
+    "only spaces": lambda text: not text.strip(" "),
+}
 
-    return sum(a != b for a, b in zip(parts(ours), parts(theirs), strict=True))
+
+def differing(texts, encode, other):
+    return [text for text in texts if encode(text) != other(text)]
+
+
+def check_file(program, path, label, source=None, warned=False):
+    """Print a row of the table. Returns whether all that differs is in a corner that is named."""
+    tok = tokweb.load(path)
+    corners = [IS_IN_CORNER[name] for name in tok.spec.provenance.corners if name in IS_IN_CORNER]
+    prose = [texts.english()[:20_000], texts.code()[-20_000:], *texts.multilingual().split("\n")]
+    with llama_library.opened(program, path) as theirs:
+        mixed = "\n".join([*RULE_PROBES, *prose[2::20]])
+        printed = llama_library.program_ids(program, path, mixed)
+        assert theirs.encode(mixed, theirs.adds_bos) == printed
+
+        def framed(text):
+            return theirs.encode(text, add_special_tokens=True)
+
+        def outside_corners(text):
+            is_excused = any(is_in(text) for is_in in corners)
+            return (
+                tok.encode(text, add_special_tokens=False).ids
+                if is_excused
+                else theirs.encode(text)
+            )
+
+        wrong = differing(prose, framed, lambda text: tok.encode(text).ids)
+        vectors = tokweb.vectors(tok)
+        missed = sum(theirs.encode(case.text) != list(case.ids) for case in vectors)
+        verified = tokweb.verify(tok, outside_corners, vectors=vectors)
+        sound, from_source = verified.ok and not wrong, ""
+        if source:
+            changed = differing(prose, framed, lambda text: source.encode(text).ids)
+            diff = tokweb.diff_tokenizers(source, tok)
+            from_source = f"{len(changed)}{', warned' * warned}"
+            sound &= warned or not (changed or diff.parts_affecting_ids)
+            if diff.witness is not None:
+                sound &= framed(diff.witness) != source.encode(diff.witness).ids
+    print(
+        f"| {label} | {len(wrong)} of {len(prose)} | {missed} of {len(vectors):,} | {from_source} |"
+    )
+    if not sound:
+        print(f"FAILED: {verified!r}", *(ascii(text[:200]) for text in wrong[:3]), sep="\n")
+    return sound
 
 
 def check_written_files(program, folder):
-    """Whether every file that was written with no warning gives its source's ids."""
-    prose = [texts.english()[:20_000], texts.code()[-20_000:]]
-    languages = [line[:300] for line in texts.multilingual().split("\n")[::3] if line.strip()]
+    """Files that tokweb writes from real tokenizers, of the kinds gpt2, llama, bert and t5."""
+    print("| File | Texts that differ | Vectors that differ | Texts unlike the source's |")
+    print("|---|---|---|---|")
     sound = True
-    print("| Written from | Warning | Texts | llama.cpp differs |\n|---|---|---|---|")
-    for name, separator in SEPARATORS.items():
+    for name in SOURCES:
         source, path = tokweb.load(real_files.tokenizer_json(name)), folder / "written.gguf"
         with warnings.catch_warnings(record=True) as warned:
             warnings.simplefilter("always")
             tokweb.write_gguf(source, path)
-        samples = [*prose, *languages]
-        text = separator.join(samples)
-        theirs = llama_ids(program, path, text)
-        wrong = count_differences(source.encode(text).ids, theirs, source.token_to_id(separator))
-        sound &= bool(warned) or not wrong
-        print(f"| {name} | {'yes' if warned else 'no'} | {len(samples)} | {wrong} |")
+        sound &= check_file(program, path, name, source, bool(warned))
     return sound
 
 
@@ -78,55 +118,69 @@ def whole_piece_settings(probes, spelling):
             text[at : at + size]
             for text in map(spelled, probes)
             for at in range(len(text) - 1)
-            for size in range(2, 25)
+            for size in range(2, 21)
         }
     )
     merges = [f"{part[:cut]} {part[cut:]}" for part in parts for cut in range(1, len(part))]
-    return {"model": "gpt2", "tokens": [*letters, *parts, "<eos>"], "merges": merges}
+    return {"model": "gpt2", "tokens": [*letters, *parts], "merges": merges}
 
 
 def check_rules(program, folder):
-    """Whether every rule that this build knows cuts the probes where tokweb's does."""
-    outcomes = {"the same": [], "approximated": [], "different": [], "unknown to this build": []}
+    """Whether each rule that the build should know cuts where tokweb's does, and no other loads."""
+    rng = random.Random(1)
+    short = ["".join(rng.choices(RULE_CHARACTERS, k=rng.randint(2, 5))) for _ in range(1000)]
+    probes = [*RULE_PROBES, *short]
+    settings = {each: whole_piece_settings(probes, each) for each in ("bytes", "markers")}
+    same, different = [], []
     for pre, rule in RULES.items():
-        settings = whole_piece_settings(RULE_PROBES, rule.spelling.replace("text", "markers"))
-        path = make_gguf(
-            folder / "rule.gguf", pre=pre, bos_token_id=0, unknown_token_id=1, **settings
-        )
-        text = "<eos>".join(RULE_PROBES)
-        theirs, ours = llama_ids(program, path, text), tokweb.load(path).encode(text).ids
-        excuse = "approximated" if pre in APPROXIMATED else "different"
-        outcome = "the same" if theirs == ours else excuse
-        outcomes[outcome if theirs else "unknown to this build"].append(pre)
-    for outcome, names in outcomes.items():
-        print(f"\nRules {outcome} ({len(names)}): {', '.join(names)}")
-    return not outcomes["different"]
+        own = SMALLEST if pre in LATER_NAMES else settings[rule.spelling]
+        keys = {"pre": pre, "bos_token_id": 0, **own}
+        metadata = {"general.architecture": "llama"} | {PREFIX + k: v for k, v in keys.items()}
+        (path := folder / "rule.gguf").write_bytes(container.pack(metadata))
+        with llama_library.opened(program, path) as theirs:
+            if theirs is None or pre in LATER_NAMES:
+                different += [pre] * ((theirs is None) != (pre in LATER_NAMES))
+                continue
+            ours = [encoding.ids for encoding in tokweb.load(path).encode_batch(probes)]
+            agree = ours == [theirs.encode(text, add_special_tokens=True) for text in probes]
+        (same if agree else different).append(pre)
+    print(f"\nOn {len(probes):,} texts, {len(same)} rules cut alike. {len(LATER_NAMES)} are newer.")
+    if different:
+        print(f"FAILED: {', '.join(different)}")
+    return not different
 
 
 def check_other_kinds(program, folder):
-    """Whether Gemma 3's vocabulary as `gemma4`, and GPT-2's as `rwkv`, give llama.cpp's ids."""
+    """Kinds and conventions that tokweb reads and does not write, on borrowed vocabularies."""
     gemma = json.loads(real_files.tokenizer_json("gemma3").read_bytes())["model"]
     byte_strings = binary_files.published_encoding("r50k_base").token_byte_values()
-    kinds = {
+    marked = ["<unk>", "<s>", "</s>", "<|endoftext|>", "<|user|>", "<PRE>", "▁", "a", "▁a"]
+    files = {
         "gemma4": {
+            "model": "gemma4",
             "tokens": sorted(gemma["vocab"], key=gemma["vocab"].get),
             "merges": [m if isinstance(m, str) else " ".join(m) for m in gemma["merges"]],
             "bos_token_id": 2,
         },
-        "rwkv": {"tokens": [repr(token)[2:-1] for token in byte_strings]},
+        "rwkv": {"model": "rwkv", "tokens": [repr(token)[2:-1] for token in byte_strings]},
+        "Phi-3's stripping": {
+            "name": "Phi-3",
+            "model": "llama",
+            "tokens": [*marked, *BYTE_PIECES],
+            "token_type": [2, 3, 3, 3, 4, 1, 1, 1, 1] + [6] * 256,
+        },
+        "kimi-k2 with no merges": {"model": "gpt2", "pre": "kimi-k2", "tokens": [*ALPHABET, "ab"]},
     }
-    text = "\n\n\n".join([texts.english()[:20_000], texts.code()[-20_000:], *RULE_PROBES, "𓀀"])
-    sound = True
-    for kind, settings in kinds.items():
-        path = make_gguf(folder / "kind.gguf", model=kind, **settings)
-        same = llama_ids(program, path, text) == tokweb.load(path).encode(text).ids
-        print(f"\nThe kind {kind}: {'the same' if same else 'different'}")
-        sound &= same
-    return sound
+    with warnings.catch_warnings(action="ignore"):
+        results = [
+            check_file(program, make_gguf(folder / "kind.gguf", **settings), label)
+            for label, settings in files.items()
+        ]
+    return all(results)
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        checks = (check_written_files, check_rules, check_other_kinds)
+        checks = (check_written_files, check_other_kinds, check_rules)
         results = [check(sys.argv[1], Path(scratch)) for check in checks]
     sys.exit(not all(results))

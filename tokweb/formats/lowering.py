@@ -9,6 +9,7 @@ from tokweb.formats import merge_order, merges
 from tokweb.formats.node import quote
 from tokweb.pipeline.models.unigram import UNKNOWN_PENALTY
 from tokweb.pipeline.sentencepiece import MARKER
+from tokweb.unicode.patterns import CONTROLS
 from tokweb.unicode.regex import escape
 
 _FLOAT32_PRECISION = 2.0**-23
@@ -33,9 +34,14 @@ def to_tokenizer_json(source: spec.Spec, *, lossy: bool) -> spec.Spec:
     lowered = replace(source, model=model, normalizers=normalizers, normalize_added_tokens=True)
     if not source.normalize_added_tokens:
         _check_normalized_tokens(source, differences)
+    if stripping := next((t for t in source.added_tokens if t.strips_only_ascii), None):
+        differences.append(
+            f"{quote(stripping.content)} would take any whitespace beside it, such as U+3000, "
+            "and not only ASCII's"
+        )
     hidden = _controls_to_hide(source, differences)
     added = tuple(
-        replace(token, matches_text=True)
+        replace(token, matches_text=True, strips_only_ascii=False)
         for token in source.added_tokens
         if token.content not in hidden
     )
@@ -145,6 +151,8 @@ def _leaves_alone(stage: spec.Normalizer, content: str) -> bool:
 
 
 def _normalizers(stage: spec.Normalizer, differences: list[str]) -> list[spec.Normalizer]:
+    if isinstance(stage, spec.BertNormalizer):
+        return _bert_normalizers(stage, differences)
     if not isinstance(stage, spec.SentencePieceNormalizer):
         return [stage]
     steps: list[spec.Normalizer] = []
@@ -171,6 +179,31 @@ def _normalizers(stage: spec.Normalizer, differences: list[str]) -> list[spec.No
         # The lookbehind keeps a long inner run from being scanned once for each of its markers.
         steps.append(spec.Replace(spec.Pattern(rf"(?<!{space}){space}+\z"), suffix))
     return steps
+
+
+def _bert_normalizers(stage: spec.BertNormalizer, differences: list[str]) -> list[spec.Normalizer]:
+    plain = replace(stage, keeps_first_part=False, cleans_by_category=False)
+    steps: list[spec.Normalizer] = []
+    if stage.clean_text and stage.cleans_by_category:
+        steps += [spec.Replace(spec.Pattern(CONTROLS), ""), spec.Replace(spec.Pattern(r"\s"), " ")]
+        plain = replace(plain, clean_text=False)
+    if not (stage.strips_accents and stage.keeps_first_part):
+        return [*steps, plain]
+    if not stage.clean_text:
+        differences.append(
+            "BertNormalizer would drop marks that stand alone, and keep Hangul whole"
+        )
+        return [*steps, plain]
+    # Cleaning has removed every NUL, so one can show where each character began before NFD.
+    return [
+        *steps,
+        replace(plain, strip_accents=False, lowercase=False),
+        spec.Replace(spec.Pattern(r"(?<=[^\x00])(?=[^\x00-\x7f])"), "\0"),
+        spec.UnicodeForm("NFD"),
+        spec.Replace(spec.Pattern(r"(?<=[^\x00])[^\x00-\x7f]+"), ""),
+        spec.Replace(spec.Pattern("\0", "literal"), ""),
+        *[spec.Lowercase()] * stage.lowercase,
+    ]
 
 
 def _decoders(stage: spec.Decoder, hidden: list[str], differences: list[str]) -> list[spec.Decoder]:

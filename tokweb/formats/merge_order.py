@@ -13,6 +13,7 @@ from math import inf
 from tokweb import speedups
 from tokweb.formats.node import quote
 from tokweb.pipeline.models.merging import NO_MERGE, MergeStep
+from tokweb.spec import Bpe
 
 Pair = tuple[str, str]
 RankOf = Callable[[str, str], int]
@@ -97,6 +98,13 @@ def merges_from_scores(
     return pairs, differences
 
 
+def ranked_pairs(model: Bpe) -> list[Pair]:
+    """The merges in order, with no repeats. One that is listed twice has its later rank."""
+    token_of = {id: token for token, id in model.vocab.items()}.__getitem__
+    lefts, rights = map(token_of, model.merges.lefts), map(token_of, model.merges.rights)
+    return list(dict.fromkeys(reversed(list(zip(lefts, rights, strict=True)))))[::-1]
+
+
 def scores_from_merges(pairs: Iterable[Pair]) -> dict[str, float]:
     """Minus the rank of the first merge that makes each token."""
     scores: dict[str, float] = {}
@@ -124,7 +132,7 @@ def score_differences(pairs: list[Pair], scores: Mapping[str, float]) -> list[st
                 ]
             acting.append((rank, token))
     for (_, earlier), (_, later) in pairwise(sorted(acting)):
-        if scores[earlier] < scores[later]:
+        if scores[earlier] <= scores[later]:
             return [
                 f"the merges for {quote(later)} are ranked both before and after the one for "
                 f"{quote(earlier)}, which one score for each token cannot say"

@@ -12,7 +12,9 @@ from tokweb.pipeline.models.base import Model
 from tokweb.spec import Added
 from tokweb.unicode import classes
 
-_WHITESPACE_RUN = re.compile(f"[{classes.WHITESPACE}]*")
+# By a token's `strips_only_ascii`.
+_STRIPPED = {False: classes.WHITESPACE, True: classes.ASCII_WHITESPACE}
+_STRIPPED_RUN = {flag: re.compile(f"[{spaces}]*") for flag, spaces in _STRIPPED.items()}
 
 Stretch = tuple[int | None, int, int]
 """An added token's id, or None for plain text; then a start and an end."""
@@ -152,7 +154,8 @@ class Matcher:
     def split(self, text: str, specials_as_text: bool) -> list[Stretch]:
         """`text` as tokens and the plain stretches between them, none empty."""
         stretches: list[Stretch] = []
-        done = resume = spaces_end = 0
+        done = resume = 0
+        spaces_end = dict.fromkeys(_STRIPPED, 0)
         for start, end in self.candidates(text):
             if start < resume:
                 continue
@@ -164,13 +167,14 @@ class Matcher:
                 continue
             if token.single_word and _touches_word(text, start, end):
                 continue
+            kind = token.strips_only_ascii
             if token.lstrip:
-                start = done + len(text[done:start].rstrip(classes.WHITESPACE))
+                start = done + len(text[done:start].rstrip(_STRIPPED[kind]))
             if token.rstrip:
                 # Many tokens may lie in one run of whitespace, so its end is looked for once.
-                if end > spaces_end and (spaces := _WHITESPACE_RUN.match(text, end)):
-                    spaces_end = spaces.end()
-                end = spaces_end
+                if end > spaces_end[kind] and (spaces := _STRIPPED_RUN[kind].match(text, end)):
+                    spaces_end[kind] = spaces.end()
+                end = spaces_end[kind]
                 if self._rstrip_consumes:
                     resume = end
             if start > end:

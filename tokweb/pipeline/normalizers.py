@@ -11,6 +11,7 @@ from tokweb.pipeline.alignment import Origins, follow, per_byte
 from tokweb.unicode import case, classes, forms
 from tokweb.unicode.alignment import replacement_script, walk
 from tokweb.unicode.charsmap import Charsmap
+from tokweb.unicode.patterns import CONTROLS
 from tokweb.unicode.translation import LazyTable, translate
 
 _NMT_DELETES = {*range(0x01, 0x09), 0x0B, *range(0x0E, 0x20), 0x7F, 0x8F, 0x9F}
@@ -131,8 +132,13 @@ def _without(set_name: str) -> Normalizer:
 
 @cache
 def _bert(options: spec.BertNormalizer) -> Normalizer:
+    def is_control(char: str) -> bool:
+        if options.cleans_by_category:
+            return bool(patterns.compiled(spec.Pattern(CONTROLS)).matches(char))
+        return classes.contains("control", char)
+
     def space(char: str) -> str:
-        if options.clean_text and classes.contains("control", char):
+        if options.clean_text and is_control(char):
             return ""
         if options.clean_text and char in classes.WHITESPACE:
             return " "
@@ -140,7 +146,9 @@ def _bert(options: spec.BertNormalizer) -> Normalizer:
         return f" {char} " if is_apart else char
 
     steps: list[Normalizer] = [CharacterMap(space)]
-    if options.strips_accents:
+    if options.strips_accents and options.keeps_first_part:
+        steps.append(CharacterMap(lambda char: forms.normalize("NFD", char)[0]))
+    elif options.strips_accents:
         steps += [_unicode_form("NFD"), _without("nonspacing_mark")]
     if options.lowercase:
         steps.append(_LOWERCASE)

@@ -75,6 +75,11 @@ class BertNormalizer:
     handle_chinese_chars: bool = True
     strip_accents: bool | None = None
     lowercase: bool = True
+    keeps_first_part: bool = False
+    """Strip accents by keeping the first character of each character's decomposition. A mark that
+    stands alone then stays, and a Hangul syllable loses all but its first letter."""
+    cleans_by_category: bool = False
+    """`clean_text` goes by Unicode 16, not 8, and makes a space of all whitespace, U+000B too."""
 
     @property
     def strips_accents(self) -> bool:
@@ -464,6 +469,8 @@ class Added:
     """False for control tokens that typed text never produces."""
     id: int | None = None
     """Where the count jumps to. Only `add_tokens` on a vocabulary with gaps sets it."""
+    strips_only_ascii: bool = False
+    """Whether `lstrip` and `rstrip` leave other whitespace, such as U+3000, in the text."""
 
 
 @frozen
@@ -500,6 +507,9 @@ class Provenance:
     """The settings files beside the tokenizer, unparsed, by their usual names."""
     stop_ids: tuple[int, ...] | None = None
     """The ids on which generation stops, if a generation_config.json names any."""
+    corners: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """The rare cases in which the format's reference may give other ids than this spec does: for
+    the name of each, a sentence."""
 
 
 @frozen

@@ -10,11 +10,13 @@ Setting = str | int | float | bool | None
 _NEVER_SHOWN = {"vocab", "merges", "pieces", "scores", "unmatched_ids", "form"}
 _SHOWN_WHEN_SET = {
     "added_tokens_as_written",
+    "cleans_by_category",
     "collapse_whitespace",
     "continuing_subword_prefix",
     "denormalizer",
     "dropout",
     "end_of_word_suffix",
+    "keeps_first_part",
     "protected",
     "single_precision",
     "start_from_graphemes",

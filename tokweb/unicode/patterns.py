@@ -19,6 +19,9 @@ O200K = (
     r"|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n/]*|\s*[\r\n]+|\s+(?!\S)|\s+"
 )
 
+CONTROLS = r"[\p{Cc}\p{Cf}\p{Co}\x{fffd}&&\S]"
+"""What BERT's cleaning deletes where it goes by category."""
+
 RULES: dict[str, tuple[spec.PreTokenizer, ...]] = {
     "whole": (),
     "gpt2": (spec.Split(spec.Pattern(GPT2)),),

@@ -75,6 +75,7 @@ function onAnyText({ kind, witness }, at) {
   }
   if (kind === "same")
     return said("good", "Always the same", "Nothing that decides the ids differs.");
+  if (kind === "corners") return said("", "Agree but for rare corners", "");
   return kind === "same but"
     ? said("warn", "The same, with exceptions", "")
     : said("warn", "May differ", "The files differ, but no text was found that shows it.");

@@ -20,6 +20,7 @@ CauseName = Literal[
     "accents stripped",
     "accents kept",
     "whitespace changed",
+    "split otherwise",
     "truncation",
     "truncation missing",
     "padding",

@@ -9,6 +9,7 @@ from itertools import combinations
 
 from tokweb.analysis.diff_ids.causes import Cause
 from tokweb.analysis.diff_ids.framing import FramingSearch
+from tokweb.analysis.diff_ids.splitting import SPLIT_OTHERWISE, other_splits
 from tokweb.analysis.diff_ids.suspects import Suspect, suspects_for
 from tokweb.analysis.model_input import model_input
 from tokweb.analysis.twins import own_encoding, twin
@@ -51,6 +52,9 @@ def find_causes(
         other.try_each(on_progress)
         search.found[:0] = [(cause, *causes) for causes in other.found]
     complete = search.try_combinations(potent, on_progress)
+    # A cause that was acted out says more, so this comes only where none fits.
+    if not search.found and SPLIT_OTHERWISE not in ruled_out:
+        search.try_other_splits()
     return _likeliest(search.found), complete
 
 
@@ -63,6 +67,8 @@ def act_out(
     """
     search = _Search(tok if templated else twin(tok, post_processors=None), texts, given)
     search.try_known(causes)
+    if not search.found and SPLIT_OTHERWISE in causes:
+        search.try_other_splits()
     return _likeliest(search.found)
 
 
@@ -91,7 +97,7 @@ class _Search:
         self, tok: Tokenizer, texts: list[str], given: list[int], ruled_out: Collection[Cause] = ()
     ) -> None:
         self.found: list[Causes] = []
-        self._tok, self._texts = tok, texts
+        self._tok, self._texts, self._given = tok, texts, given
         self._suspects = [each for each in suspects_for(tok, texts) if each.cause not in ruled_out]
         self._framing = FramingSearch(tok, given, pair=len(texts) > 1)
         self._own_ids = _own_ids_function(tok, texts)
@@ -128,6 +134,11 @@ class _Search:
             on_progress(done / len(queue))
             self._try(combination)
         return True
+
+    def try_other_splits(self) -> None:
+        own = [self._own_ids(self._tok, text) for text in self._texts]
+        for runs in other_splits(self._tok, own, self._given):
+            self.found += [(SPLIT_OTHERWISE, *more) for more in self._framing.explain(runs)]
 
     def _try(self, suspects: Combination) -> bool:
         """Note each way in which these suspects give the ids. Returns whether their own are new."""

@@ -33,8 +33,18 @@ class Difference:
     """False where `encode` cannot give other ids because of it, as with a decoder."""
 
 
+@dataclass(frozen=True, slots=True)
+class Corner:
+    """A rare case in which the program that runs a file may give other ids than tokweb does."""
+
+    name: str
+    message: str
+
+
 class Lead(NamedTuple):
     """A difference, with the texts on which it is likeliest to show. They are made on demand."""
 
     difference: Difference
     texts: Iterable[str] = ()
+    pairs: Iterable[tuple[str, str]] = ()
+    """For a difference that may show only on two texts."""

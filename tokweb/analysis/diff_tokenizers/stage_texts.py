@@ -5,10 +5,12 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import product
+from itertools import islice, permutations, product
 
 from tokweb import spec
 from tokweb.analysis.diff_tokenizers.token_texts import text_reader
+from tokweb.pipeline.byte_alphabet import ALPHABET
+from tokweb.spec.components import is_byte_level
 from tokweb.tokenizer import Tokenizer
 
 PLAIN = ("Hello world", "The year 2024 wasn't so bad, was it?")
@@ -28,6 +30,8 @@ _TRICKY = (
         "👍🏽 👨‍👩‍👧 🇫🇷",
     ),
     *("▁a ▁ b▁", "``a'' “b” ‘c’ — d", "𒀀𒀁 a𒀀b"),
+    # The tilde is a symbol to some engines only, and U+11DE0 a digit from Unicode 17 on.
+    *("~5 ~/a a ~ b =~ ~~", "a  \U00011de0"),
 )
 # One character of each class that split rules tell apart.
 _CLASSES = "aA1 \n\r\t.'/_-é\u0301中"
@@ -44,6 +48,7 @@ def for_stages(tok: Tokenizer, stages: Iterable[object]) -> Iterator[str]:
     # A stage may treat the text after an added token as it does the start of a text, or not.
     for token in list(tok.pipeline.added.tokens.values())[:3]:
         yield from (place.format(token.content) for place in ("a{}b", "a {} b", "{}", "a {}"))
+    yield from _around_missing_bytes(tok)
     yield from runs()
     for size in (2, 3):
         yield from map("".join, product(_CLASSES, repeat=size))
@@ -73,10 +78,26 @@ def for_lengths(a: Tokenizer, b: Tokenizer) -> Iterator[str]:
         yield "b" + " a" * words
 
 
+def pairs(tok: Tokenizer) -> Iterator[tuple[str, str]]:
+    """For a difference in the template of a pair: two texts that have other ids than each other."""
+    yield "Hello", "world"
+    read, vocab = text_reader(tok), tok.pipeline.model.vocab
+    yield from permutations([text for token in islice(vocab, 12) for text in read(token)[:1]], 2)
+
+
 def runs() -> Iterator[str]:
     """Runs of one character, where counted repeats and ties between equal scores show."""
     for length, character in product(_RUN_LENGTHS, string.printable):
         yield from (character * length, f"a {character * length}b")
+
+
+def _around_missing_bytes(tok: Tokenizer) -> Iterator[str]:
+    """A byte that has no token is dropped, and its neighbours may then merge or not."""
+    if is_byte_level(tok.spec):
+        read = text_reader(tok)
+        for letter in ALPHABET:
+            for text in read(letter)[:1] if letter not in tok.pipeline.model.vocab else ():
+                yield from (f".{text}.", f" {text}.")
 
 
 def _named_by(stage: object) -> Iterator[str]:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import fields, replace
-from itertools import chain
+from itertools import chain, product
 from typing import Any
 
 from tokweb import spec
 from tokweb.analysis.diff_tokenizers import stage_texts, token_texts
 from tokweb.analysis.diff_tokenizers.difference import Difference, Lead, Part
+from tokweb.analysis.diff_tokenizers.merging import ESCAPE_SPACES
 from tokweb.analysis.template import Template, template_of
 from tokweb.errors import EncodeError
 from tokweb.results.words import escaped, quoted, written
@@ -22,13 +23,14 @@ _NOT_SWITCHES = {
     *("decoders", "padding", "truncation", "roles", "chat_templates", "provenance"),
 }
 _LONGEST_SETTING = 400
+_AT_SPACES = spec.Split(spec.Pattern(" ", "literal"), "MergedWithPrevious")
 
 
 def leads(a: Tokenizer, b: Tokenizer) -> Iterator[Lead]:
     """The differences outside the tables, in the order of the pipeline."""
     before_model: tuple[tuple[Part, Sequence[Any], Sequence[Any]], ...] = (
         ("normalizer", a.pipeline.normalizer_specs, b.pipeline.normalizer_specs),
-        ("pre-tokenizer", a.spec.pre_tokenizers, b.spec.pre_tokenizers),
+        ("pre-tokenizer", _acting_pre_tokenizers(a), _acting_pre_tokenizers(b)),
     )
     for part, first, second in before_model:
         if _spelled_out(first) != _spelled_out(second):
@@ -40,6 +42,14 @@ def leads(a: Tokenizer, b: Tokenizer) -> Iterator[Lead]:
     yield from _switches(a, b)
     for part, message in _beside_the_ids(a, b):
         yield Lead(Difference(part, message, affects_ids=False))
+
+
+def _acting_pre_tokenizers(tok: Tokenizer) -> Sequence[spec.PreTokenizer]:
+    """Some files split at spaces after replacing every one of them."""
+    stages = tok.spec.pre_tokenizers
+    if tok.pipeline.normalizer_specs[-1:] == (ESCAPE_SPACES,) and stages[:1] == (_AT_SPACES,):
+        return stages[1:]
+    return stages
 
 
 def _spelled_out(stages: Sequence[Any]) -> list[Any]:
@@ -81,7 +91,8 @@ def _templates(a: Tokenizer, b: Tokenizer) -> Iterator[Lead]:
                 f"{_written_template(b, other)} in the second."
             )
             types_only = one and other and (one.gaps, one.texts) == (other.gaps, other.texts)
-            yield Lead(Difference("template", message, affects_ids=not types_only))
+            difference = Difference("template", message, affects_ids=not types_only)
+            yield Lead(difference, pairs=stage_texts.pairs(a) if pair else ())
 
 
 def _template(tok: Tokenizer, pair: bool) -> Template | None:
@@ -110,7 +121,8 @@ def _lengths(a: Tokenizer, b: Tokenizer) -> Iterator[Lead]:
     for part, one, other in settings:
         if one != other:
             message = _contrast([one] if one else [], [other] if other else [])
-            yield Lead(Difference(part, message), stage_texts.for_lengths(a, b))
+            pairs = product(stage_texts.for_lengths(a, b), stage_texts.for_lengths(a, b))
+            yield Lead(Difference(part, message), stage_texts.for_lengths(a, b), pairs)
 
 
 def _switches(a: Tokenizer, b: Tokenizer) -> Iterator[Lead]:

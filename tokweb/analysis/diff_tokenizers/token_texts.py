@@ -23,6 +23,7 @@ _PLACES = (
     "a  {}  b",
     "\n{}\n",
     ".{}.",
+    "a\u3000{}\u3000b",
 )
 # Bytes that can complete a character which a token cuts in two.
 _FIRST_BYTES = (

@@ -1,7 +1,9 @@
 """The search for a short text on which two tokenizers' ids differ."""
 
+import unicodedata
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import islice
 
 from tokweb.analysis.diff_tokenizers import stage_texts
@@ -22,13 +24,7 @@ def search(a: Tokenizer, b: Tokenizer, leads: Sequence[Lead]) -> Iterator[str | 
 
     A text on which the ids differ is made as short as it can be and yielded last.
     """
-
-    def differ(text: str) -> bool:
-        try:
-            return a.encode(text).ids != b.encode(text).ids
-        except EncodeError:
-            return False
-
+    differ = partial(_differ, a, b)
     sources = [lead.texts for lead in leads if lead.difference.affects_ids]
     if not sources:
         return
@@ -43,6 +39,19 @@ def search(a: Tokenizer, b: Tokenizer, leads: Sequence[Lead]) -> Iterator[str | 
             found = next(filter(differ, batch), None)
     if found:
         yield _shortened(found, differ)
+
+
+def search_pairs(a: Tokenizer, b: Tokenizer, leads: Sequence[Lead]) -> tuple[str, str] | None:
+    """The first of the leads' pairs of texts on which the ids differ."""
+    pairs = (pair for lead in leads if lead.difference.affects_ids for pair in lead.pairs)
+    return next((pair for pair in pairs if _differ(a, b, *pair)), None)
+
+
+def _differ(a: Tokenizer, b: Tokenizer, text: str, pair: str | None = None) -> bool:
+    try:
+        return a.encode(text, pair).ids != b.encode(text, pair).ids
+    except EncodeError:
+        return False
 
 
 def _agree(a: Tokenizer, b: Tokenizer, batch: list[str]) -> bool:
@@ -79,9 +88,18 @@ def _shortened(text: str, differ: Callable[[str], bool]) -> str:
         before, end = text, len(text)
         while end > 0 and tries:
             shorter = text[: max(end - size, 0)] + text[end:]
-            if shorter and differ(shorter):
+            if (
+                shorter
+                and (_opens_with_mark(text) or not _opens_with_mark(shorter))
+                and differ(shorter)
+            ):
                 text = shorter
             end, tries = end - size, tries - 1
         if size > 1 or text == before:
             size //= 2
     return text
+
+
+def _opens_with_mark(text: str) -> bool:
+    """A combining mark with no letter to sit on is hard to read, and is in nobody's text."""
+    return unicodedata.category(text[0]).startswith("M")

@@ -24,7 +24,6 @@ _NORMALIZER_STAGES: dict[type, str] = {
     spec.SentencePieceNormalizer: "unicode normalized",
     spec.Nmt: "control character removed",
 }
-_BERT_OFF = spec.BertNormalizer(False, False, False, False)
 
 
 class _Step(NamedTuple):
@@ -104,11 +103,14 @@ def _one_job_each(stage: spec.Normalizer) -> list[tuple[str, spec.Normalizer]]:
     if not isinstance(stage, spec.BertNormalizer):
         return [(_NORMALIZER_STAGES.get(type(stage), "replaced"), stage)]
     strips = stage.strips_accents
+    off = replace(
+        stage, clean_text=False, handle_chinese_chars=False, strip_accents=False, lowercase=False
+    )
     jobs: list[tuple[bool, str, spec.Normalizer]] = [
-        (stage.clean_text, "control character removed", replace(_BERT_OFF, clean_text=True)),
-        (stage.handle_chinese_chars, "replaced", replace(_BERT_OFF, handle_chinese_chars=True)),
-        (strips, "unicode normalized", spec.UnicodeForm("NFD")),
-        (strips, "accent stripped", replace(_BERT_OFF, strip_accents=True)),
+        (stage.clean_text, "control character removed", replace(off, clean_text=True)),
+        (stage.handle_chinese_chars, "replaced", replace(off, handle_chinese_chars=True)),
+        (strips and not stage.keeps_first_part, "unicode normalized", spec.UnicodeForm("NFD")),
+        (strips, "accent stripped", replace(off, strip_accents=True)),
         (stage.lowercase, "lowercased", spec.Lowercase()),
     ]
     return [(name, job) for is_on, name, job in jobs if is_on]

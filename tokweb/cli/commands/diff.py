@@ -1,6 +1,6 @@
 """List what differs between two tokenizers, with a text that shows it.
 
-The exit status is 1 if anything differs.
+The exit status is 1 if anything differs. A GGUF file's rare corners are named, and leave it 0.
 """
 
 import argparse
@@ -25,7 +25,7 @@ def run(args: argparse.Namespace) -> int:
     """Print the differences, and return 1 if there are any."""
     diff = diff_tokenizers(_side(args, args.first), _side(args, args.second))
     terminal.print_result(diff, as_json=args.json)
-    return 0 if diff.same else 1
+    return 1 if diff.differences else 0
 
 
 def _side(args: argparse.Namespace, path: str) -> AnyTokenizer:

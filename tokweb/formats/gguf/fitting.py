@@ -8,12 +8,11 @@ from dataclasses import dataclass, field
 from tokweb import spec
 from tokweb.errors import SaveError
 from tokweb.formats import merge_order
-from tokweb.formats.gguf import pre_rules
+from tokweb.formats.gguf import conventions, corners, pre_rules
 from tokweb.formats.gguf.vocabulary import GgufVocabulary, filler
 from tokweb.formats.node import quote
 from tokweb.formats.split_patterns import LLAMA3
 from tokweb.formats.tiktoken import UTF8_BYTES
-from tokweb.pipeline.byte_alphabet import ALPHABET
 from tokweb.pipeline.sentencepiece import BYTE_PIECES, MARKER
 from tokweb.unicode.charsmap import Charsmap
 from tokweb.unicode.patterns import CL100K, GPT2
@@ -21,6 +20,17 @@ from tokweb.unicode.patterns import CL100K, GPT2
 _ESCAPE_SPACES = spec.Replace(spec.Pattern(" ", "literal"), MARKER)
 _COLLAPSE_SPACES = [spec.Replace(spec.Pattern(" {2,}"), space) for space in (" ", MARKER)]
 _WORD_STAGES = (spec.WhitespaceSplit(), spec.Metaspace(), spec.Metaspace(split=False))
+_LEADING_SPACE = f"llama.cpp puts a {MARKER} before a text that starts with a space"
+_PREFIXING_METASPACES: dict[spec.PreTokenizer, str] = {
+    spec.Metaspace(prepend="always", split=False): f"{_LEADING_SPACE}, and Metaspace does not",
+    **dict.fromkeys(
+        (
+            spec.Metaspace(prepend="first", split=False),
+            spec.Metaspace(prepend="opening", split=False),
+        ),
+        f"{_LEADING_SPACE} and after each added token, and Metaspace does not",
+    ),
+}
 # In the byte alphabet: a line break, then a space, a tab or the start of some rarer whitespace.
 _INDENTED_LINE = re.compile("[Ċč][ĠĉċČÂáâã][^Ċč]*$")
 _LARGEST_SCORE = 3.4e38
@@ -75,13 +85,12 @@ def _ranked_pairs(model: spec.Bpe, fit: Fit) -> list[merge_order.Pair]:
     for option in ("continuing_subword_prefix", "end_of_word_suffix", "start_from_graphemes"):
         if getattr(model, option):
             fit.refusals.append(f"its BPE has no {option}")
-    token_of = {id: token for token, id in model.vocab.items()}.__getitem__
-    lefts, rights = map(token_of, model.merges.lefts), map(token_of, model.merges.rights)
-    pairs = list(zip(lefts, rights, strict=True))
+    if model.dropout:
+        fit.caveats.append("llama.cpp has no dropout")
+    pairs = merge_order.ranked_pairs(model)
     if model.continuing_subword_prefix:
         pairs = [(left, right) for left, right in pairs if left + right in model.vocab]
-    # A repeated merge keeps its last rank here, and its first in llama.cpp.
-    return list(dict.fromkeys(reversed(pairs)))[::-1]
+    return pairs
 
 
 def _set_merges(pairs: list[merge_order.Pair], model: spec.Bpe | spec.ScoredBpe, fit: Fit) -> None:
@@ -105,19 +114,24 @@ def _gpt2(
         pairs, shortfalls = merge_order.merges_from_scores(model.scores, model.vocab)
         fit.refusals += shortfalls
     _set_merges(pairs, model, fit)
-    if any(ALPHABET[byte] not in model.vocab for byte in UTF8_BYTES):
+    if cut := list(pre_rules.cut_at_missing_bytes(model.vocab)):
         if model.unk_token is not None or model.byte_fallback:
             fit.refusals.append(
                 "a gpt2 tokenizer has no fallback for the bytes that this one lacks"
             )
+        elif stages[-1:] == cut:
+            stages = stages[:-1]
         else:
             fit.caveats.append("llama.cpp does not merge across a byte that the vocabulary lacks")
 
-    names = _rule_names(stages, model.vocab, fit)
+    patterns, names = _rule_names(stages, model.vocab, fit)
     agreeing = [n for n in names if pre_rules.RULES[n].ignore_merges == model.ignore_merges]
-    fit.settings["pre"] = (agreeing or names)[0]
-    if any(r"\p{Lu}" in pattern for pattern in pre_rules.RULES[names[0]].patterns):
-        fit.caveats.append(f"llama.cpp approximates the rule {names[0]} outside ASCII")
+    fit.settings["pre"] = name = (agreeing or names)[0]
+    approximation = pre_rules.RULES[name].approximation
+    if approximation and approximation.patterns != patterns:
+        fit.caveats.append(f"under the rule {name}, llama.cpp {approximation.effect}")
+    if name in pre_rules.LATER_NAMES:
+        fit.caveats.append(f"the rule {name} is newer than {corners.REFERENCE}, which refuses it")
     if not agreeing and not fit.refusals:
         rank_of = merge_order.by_rank(pairs)
         for token, id in model.vocab.items():
@@ -131,7 +145,10 @@ def _gpt2(
     return fit
 
 
-def _rule_names(stages: list[spec.PreTokenizer], vocab: Mapping[str, int], fit: Fit) -> list[str]:
+def _rule_names(
+    stages: list[spec.PreTokenizer], vocab: Mapping[str, int], fit: Fit
+) -> tuple[tuple[str, ...] | None, list[str]]:
+    """The patterns that `stages` come to, and the names of the rules that fit or are nearest."""
     at, byte_level = next((at, s) for at, s in enumerate(stages) if isinstance(s, spec.ByteLevel))
     if byte_level.add_prefix_space:
         fit.refusals.append("a gpt2 tokenizer has no add_prefix_space")
@@ -146,7 +163,7 @@ def _rule_names(stages: list[spec.PreTokenizer], vocab: Mapping[str, int], fit: 
     if not names:
         described = ", ".join(map(_describe, stages[: at + 1]))
         fit.refusals.append(f"no tokenizer.ggml.pre rule splits text as {described} does")
-    return names or ["llama-bpe" if patterns == (CL100K,) else "gpt-2"]
+    return patterns, names or ["llama-bpe" if patterns == (CL100K,) else "gpt-2"]
 
 
 def _llama(
@@ -155,10 +172,11 @@ def _llama(
     stages: list[spec.PreTokenizer],
 ) -> Fit:
     fit = Fit("llama")
+    if len(stages) == 1 and stages[0] in _PREFIXING_METASPACES:
+        # This is how transformers writes SentencePiece's prefix, which is what llama.cpp adds.
+        fit.caveats.append(_PREFIXING_METASPACES[stages[0]])
+        normalizers, stages = [*normalizers, spec.Prepend(MARKER), _ESCAPE_SPACES], []
     plain = _marked_spaces(normalizers, stages, fit)
-    if any(isinstance(s, spec.Metaspace) and s.prepend in ("first", "opening") for s in stages):
-        # It stays refused, because only recent llama.cpp builds read this key.
-        fit.settings["metaspace.prepend_scheme"] = "first"
     if plain.charsmap:
         fit.refusals.append("a llama tokenizer has no charsmap")
     if plain.remove_extra_whitespaces:
@@ -301,9 +319,16 @@ def _bert(
         fit.settings |= {"normalizer.lowercase": lowercase, "normalizer.strip_accents": strips}
     if not (bert and bert.clean_text and bert.handle_chinese_chars):
         fit.refusals.append("a bert tokenizer always has BertNormalizer's cleaning and CJK spacing")
-    if stages != [spec.BertPreTokenizer()]:
+    splits_alike = tuple(stages) == conventions.BERT_SPLIT
+    if not splits_alike and stages != [spec.BertPreTokenizer()]:
         fit.refusals.append("a bert tokenizer always splits as BertPreTokenizer does")
-    fit.caveats.append("llama.cpp strips accents from Hangul and combining marks in its own way")
+    if not (bert and bert.keeps_first_part):
+        fit.caveats.append(
+            "llama.cpp keeps only the first letter of a Hangul syllable, and keeps combining marks "
+            "that stand alone, as in Hindi and Thai"
+        )
+    if not (splits_alike and bert and bert.cleans_by_category):
+        fit.caveats.append("llama.cpp has other lists of control characters and of punctuation")
     if model.max_input_chars_per_word is not None:
         fit.caveats.append(
             f"llama.cpp splits a word of over {model.max_input_chars_per_word} characters "

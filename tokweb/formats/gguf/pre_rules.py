@@ -1,14 +1,18 @@
 """What each `tokenizer.ggml.pre` means for a BPE that has a list of merges.
 
-Where llama.cpp rewrites a model's pattern to suit its own regex pipeline, this is the model's.
+A rule has the model's patterns, by which writing knows it. Where llama.cpp cuts text otherwise, it
+also has patterns that cut as llama.cpp does, and reading runs those.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Literal, NamedTuple
 
 from tokweb import spec
 from tokweb.formats.split_patterns import CONTRACTIONS, KIMI, LLAMA3, QWEN2, TEKKEN, like_llama3
+from tokweb.formats.tiktoken import UTF8_BYTES
+from tokweb.pipeline.byte_alphabet import ALPHABET
 from tokweb.unicode.patterns import GPT2, O200K
 
 _QWEN35 = like_llama3(letters=r"[\p{L}\p{M}]", marks=r"\p{M}")
@@ -46,6 +50,7 @@ _DEEPSEEK_LLM = (
     _DEEPSEEK_CJK,
     r"\p{N}+",
 )
+_DEEPSEEK_CODER = (r"[\r\n]", r"\s?\p{L}+", r"\s?\p{P}+", _DEEPSEEK_CJK, _DIGIT)
 _DEEPSEEK_V3 = (
     r"\p{N}{1,3}",
     "[\u4e00-\u9fa5\u3040-\u309f\u30a0-\u30ff]+",
@@ -92,6 +97,58 @@ _CHAMELEON = (
 _SPARK_WORDS = _DEEPSEEK_WORDS.replace(r"[\r\n]*|\s*[\r\n]+", r"|[\r\n]")
 _FLINT_WORDS = rf"{_CASED_WORDS}| ?[\p{{P}}\p{{S}}]+[\r\n]*|{_SPACES}"
 
+_O200K_BY_DIGIT = O200K.replace("{1,3}", "")
+_TEKKEN_NUM3 = TEKKEN.replace(r"|\p{N}|", rf"|{_THOUSANDS}|\p{{N}}{{1,2}}|")
+
+# What follows is how llama.cpp cuts, where that is not how the model does.
+_ASCII_CONTRACTIONS = "(?:'[sStTmMdD]|'[rRvV][eE]|'[lL][lL])"
+_CAPITALS, _SMALL_LETTERS = r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]", r"[\p{Ll}\p{Lm}\p{Lo}\p{M}]"
+_HAN_BLOCKS = (
+    r"\x{3400}-\x{4dbf}\x{4e00}-\x{9fff}\x{f900}-\x{faff}\x{20000}-\x{2a6df}\x{2a700}-\x{2ebef}"
+    r"\x{2f800}-\x{2fa1f}"
+)
+_KIMI_AS_RUN = (
+    rf"[{_HAN_BLOCKS}]+|[^\r\n\p{{L}}\p{{N}}]?[\p{{L}}&&[^{_HAN_BLOCKS}]]+{_ASCII_CONTRACTIONS}?"
+    rf"|{_UP_TO_THREE}|{_PUNCTUATION.replace('/', '')}|{_SPACES}"
+)
+# This cuts after each group of digits, but not before the first.
+_THOUSANDS_AS_RUN = rf"\P{{N}}+(?:{_THOUSANDS})?|{_THOUSANDS}"
+
+
+def _with_ascii_case(pattern: str, letters: str = r"\p{L}") -> str:
+    """Any of `letters` outside ASCII is both a capital and a small letter."""
+    pattern = pattern.replace(_CAPITALS, f"[{letters}&&[^a-z]]")
+    pattern = pattern.replace(_SMALL_LETTERS, f"[{letters}&&[^A-Z]]")
+    return pattern.replace(CONTRACTIONS, _ASCII_CONTRACTIONS)
+
+
+def _without_case(pattern: str) -> str:
+    words = rf"[^\r\n\p{{L}}\p{{N}}]?[\p{{L}}\p{{M}}]+{_ASCII_CONTRACTIONS}?"
+    return pattern.replace(_CASED_WORDS, words)
+
+
+def _with_fewer_symbols(pattern: str) -> str:
+    """llama.cpp's symbols lack the tilde, and the emoji that Unicode 16 brought."""
+    lacking = r"~\x{1fa89}\x{1fa8f}\x{1fabe}\x{1fac6}\x{1fadc}\x{1fadf}\x{1fae9}"
+    pattern = pattern.replace(r"[\p{P}\p{S}]", rf"[\p{{P}}\p{{S}}&&[^{lacking}]]")
+    others = r"[^\r\n\p{L}\p{P}\p{S}]"
+    return pattern.replace(others, f"[{lacking}{others}]")
+
+
+def _without_wide_spaces(pattern: str) -> str:
+    """llama.cpp does not find whitespace in a range of characters outside ASCII."""
+    return pattern.replace("\u3000-", "\u3001-").replace(
+        _DEEPSEEK_CJK, _DEEPSEEK_CJK.replace("]", r"&&\S]")
+    )
+
+
+class Approximation(NamedTuple):
+    """How llama.cpp runs a rule that it does not run as the model does."""
+
+    patterns: tuple[str, ...]
+    effect: str
+    """What llama.cpp then does, to follow its name in a sentence."""
+
 
 @dataclass(frozen=True, slots=True)
 class Rule:
@@ -104,35 +161,83 @@ class Rule:
     normalizers: tuple[spec.Normalizer, ...] = ()
     spelling: Literal["bytes", "markers", "text"] = "bytes"
     """Whether tokens are in the byte alphabet, are text with ▁ for each space, or plain text."""
+    approximation: Approximation | None = None
+    needs_merges: bool = True
+
+    @property
+    def patterns_as_run(self) -> tuple[str, ...]:
+        """The patterns that cut text as llama.cpp does."""
+        return self.approximation.patterns if self.approximation else self.patterns
 
     @property
     def stages(self) -> tuple[spec.PreTokenizer, ...]:
-        """The pre-tokenizers."""
-        ends_like_gpt2 = self.patterns[-1] == GPT2
-        patterns = self.patterns[:-1] if ends_like_gpt2 else self.patterns
+        """The pre-tokenizers that cut text as llama.cpp does."""
+        ends_like_gpt2 = self.patterns_as_run[-1] == GPT2
+        patterns = self.patterns_as_run[:-1] if ends_like_gpt2 else self.patterns_as_run
         splits = tuple(spec.Split(spec.Pattern(source)) for source in patterns)
         if self.spelling != "bytes":
             return splits
         return (*splits, spec.ByteLevel(use_regex=ends_like_gpt2))
 
 
+def _approximated(rule: Rule, effect: str, *rewrites: Callable[[str], str]) -> Rule:
+    """`rule` as llama.cpp runs it, which is with `rewrites` applied to each pattern."""
+    patterns = rule.patterns
+    for rewrite in rewrites:
+        patterns = tuple(map(rewrite, patterns))
+    return replace(rule, approximation=Approximation(patterns, effect))
+
+
+def _cut_before_marks(rule: Rule) -> Rule:
+    effect = "cuts words at combining marks, as in Hindi and Thai, and knows only ASCII's capitals"
+    return _approximated(rule, effect, _with_ascii_case)
+
+
+def _ascii_case(rule: Rule) -> Rule:
+    rewrite = partial(_with_ascii_case, letters=r"\p{L}\p{M}")
+    return _approximated(rule, "knows only ASCII's capitals", rewrite)
+
+
+_NO_CASE = "does not cut words at a capital"
+_FEWER_SYMBOLS = 'does not take "~" or the newest emoji for symbols'
+_WIDE_SPACES = "cuts otherwise at wide spaces, such as U+3000"
+_TINY_AYA = Rule(
+    (r"\d{1,3}(?=(?:\d{3})*\b)", O200K),
+    approximation=Approximation(
+        (_THOUSANDS_AS_RUN, _without_case(O200K)), f"{_NO_CASE}, nor text before a number"
+    ),
+)
+_AFMOE = Rule(
+    (_THOUSANDS, _AFMOE_SCRIPTS, _DEEPSEEK_WORDS),
+    approximation=Approximation(
+        (
+            _THOUSANDS_AS_RUN,
+            # llama.cpp's source has the ideograph that U+F900 normalizes to.
+            _AFMOE_SCRIPTS.replace("\uf900", "\u8c48"),
+            _with_fewer_symbols(_DEEPSEEK_WORDS),
+        ),
+        f"{_FEWER_SYMBOLS}, and does not cut text before a number",
+    ),
+)
+
 # Writing picks the first name that fits. These are the names that older builds know too.
 _FAMILIES = {
     "gpt-2 phi-2 mpt olmo jais roberta-bpe modern-bert gigachat mellum trillion exaone4 a.x-4.0 "
     "granite-docling jina-es jina-de jina-v1-en jina-v2-es jina-v2-de jina-v2-code": Rule((GPT2,)),
-    "llama-bpe llama3 llama-v3 falcon3 falcon-h1 midm-2.0 lfm2 jina-v5-nano": Rule(
+    "llama-bpe llama3 llama-v3 falcon3 falcon-h1 midm-2.0 lfm2 jina-v5-nano pixtral": Rule(
         (LLAMA3,), ignore_merges=True, adds_bos=True
     ),
-    "dbrx smaug-bpe chatglm-bpe": Rule((LLAMA3,)),
-    "glm4": Rule((LLAMA3,), ignore_merges=True),
+    "dbrx smaug-bpe chatglm-bpe glm4": Rule((LLAMA3,)),
     "qwen2 deepseek-r1-qwen stablelm2 hunyuan megrez kormo solar-open grok-2": Rule((QWEN2,)),
     "qwen35": Rule((_QWEN35,)),
     "smollm starcoder refact command-r codeshell exaone minerva-7b": Rule((_DIGIT, GPT2)),
-    "gpt-4o llama4 kanana2 minimax-m2": Rule((O200K,)),
-    "tekken pixtral": Rule((TEKKEN,), ignore_merges=True, adds_bos=True),
-    "deepseek-v3 hunyuan-dense joyai-llm": Rule(_DEEPSEEK_V3),
-    "deepseek-llm": Rule(_DEEPSEEK_LLM),
-    "deepseek-coder": Rule((r"[\r\n]", r"\s?\p{L}+", r"\s?\p{P}+", _DEEPSEEK_CJK, _DIGIT)),
+    "gpt-4o llama4 kanana2 minimax-m2": _cut_before_marks(Rule((O200K,))),
+    "tekken": _cut_before_marks(Rule((TEKKEN,), ignore_merges=True, adds_bos=True)),
+    "deepseek-v3 hunyuan-dense joyai-llm": _approximated(
+        Rule(_DEEPSEEK_V3), _FEWER_SYMBOLS, _with_fewer_symbols
+    ),
+    "deepseek-llm": _approximated(Rule(_DEEPSEEK_LLM), _WIDE_SPACES, _without_wide_spaces),
+    "deepseek-coder": _approximated(Rule(_DEEPSEEK_CODER), _WIDE_SPACES, _without_wide_spaces),
     "falcon": Rule((r"[\p{P}$+<=>^~|`]+", GPT2, _THREE_DIGITS)),
     "bloom poro-chat gpt3-finnish": Rule((_BLOOM,)),
     "viking": Rule((_BLOOM, _DIGIT)),
@@ -141,41 +246,58 @@ _FAMILIES = {
     "default": Rule((r"[\p{P}$+<=>^~|]+", GPT2, r"\p{N}+", _THREE_DIGITS)),
 }
 _NEWER_FAMILIES = {
-    "glm5": _FAMILIES["glm4"],
-    "f2llmv2 domyn-edge": Rule((QWEN2,)),
-    "mellum2": Rule((_DIGIT, GPT2)),
-    "talkie": Rule((O200K,)),
-    "inkling2 granite-embed-multi-97m": Rule((O200K,), ignore_merges=True),
-    "hy_v4": Rule(_DEEPSEEK_V3),
-    "kimi-k2": Rule((KIMI,)),
+    "f2llmv2": Rule((QWEN2,)),
+    "kimi-k2": Rule(
+        (KIMI,),
+        approximation=Approximation((_KIMI_AS_RUN,), f"{_NO_CASE}, and cuts at combining marks"),
+        needs_merges=False,
+    ),
     "jais-2": Rule((_JAIS2,)),
     "exaone-moe": Rule((_EXAONE_MOE,)),
     "chameleon": Rule(_CHAMELEON, adds_bos=True),
-    "tiny_aya cohere2moe": Rule((r"\d{1,3}(?=(?:\d{3})*\b)", O200K)),
-    "superbpe": Rule((r"\p{N}+", r"(?=(\d{3})+(?!\d))")),
+    "tiny_aya": _TINY_AYA,
+    "superbpe": _approximated(
+        Rule((r"\p{N}+", r"(?=(\d{3})+(?!\d))")),
+        "groups only ASCII's digits in threes",
+        lambda pattern: pattern.replace(r"\d", "[0-9]"),
+    ),
+    "afmoe": _AFMOE,
+    "youtu": _approximated(
+        Rule((_YOUTU_SCRIPTS, _O200K_BY_DIGIT), ignore_merges=True), _NO_CASE, _without_case
+    ),
+    "gemma4": Rule((_LINES,), adds_bos=True, spelling="markers"),
+    "sarvam-moe": Rule((_LINES,), spelling="markers"),
+}
+# The reference build does not load these. They follow the source of later builds.
+_LATER_FAMILIES = {
+    "glm5": Rule((LLAMA3,), ignore_merges=True),
+    "domyn-edge": Rule((QWEN2,)),
+    "mellum2": Rule((_DIGIT, GPT2)),
+    "talkie": _ascii_case(Rule((O200K,))),
+    "inkling2 granite-embed-multi-97m": _ascii_case(Rule((O200K,), ignore_merges=True)),
+    "hy_v4": Rule(_DEEPSEEK_V3),
+    "cohere2moe": _TINY_AYA,
     "zonos3": Rule((r"\p{N}{1,3}| ?[^\s\p{L}\p{N}]{2,}[\r\n/]*| +(?!\S)",)),
-    "afmoe": Rule((_THOUSANDS, _AFMOE_SCRIPTS, _DEEPSEEK_WORDS)),
-    "youtu": Rule((_YOUTU_SCRIPTS, O200K.replace("{1,3}", "")), ignore_merges=True),
-    "flint": Rule((_UP_TO_THREE, _KANJI_AND_KANA, _FLINT_WORDS)),
+    "flint": _approximated(
+        Rule((_UP_TO_THREE, _KANJI_AND_KANA, _FLINT_WORDS)), _NO_CASE, _without_case
+    ),
     "spark2_5": Rule((_UP_TO_THREE, _KANJI_AND_KANA, _SPARK_WORDS, _DIGIT)),
     "minicpm5": Rule((_UP_TO_THREE, like_llama3(digits=r"\p{N}+")), ignore_merges=True),
     "laguna": Rule((_LINES, QWEN2)),
     "ufakzeka": Rule((QWEN2.removeprefix(CONTRACTIONS + "|"),)),
     "k2-horizon": Rule((like_llama3(r"(?:\p{L}|\p{M}|\u200C|\u200D)", _UP_TO_THREE),)),
     "raon": Rule((_RAON,), normalizers=(spec.UnicodeForm("NFC"),)),
-    "tekken-num3": Rule(
-        (TEKKEN.replace(r"|\p{N}|", rf"|{_THOUSANDS}|\p{{N}}{{1,2}}|"),),
-        ignore_merges=True,
-        adds_bos=True,
+    "tekken-num3": _ascii_case(Rule((_TEKKEN_NUM3,), ignore_merges=True, adds_bos=True)),
+    "nemotron-3.5-embed": _ascii_case(
+        Rule(
+            (TEKKEN,),
+            ignore_merges=True,
+            adds_bos=True,
+            normalizers=tuple(spec.Replace(spec.Pattern(c + "\u200c", "literal"), c) for c in "[<"),
+        )
     ),
-    "nemotron-3.5-embed": Rule(
-        (TEKKEN,),
-        ignore_merges=True,
-        adds_bos=True,
-        normalizers=tuple(spec.Replace(spec.Pattern(c + "\u200c", "literal"), c) for c in "[<"),
-    ),
-    "gemma4 granite-embed-multi-311m": Rule((_LINES,), adds_bos=True, spelling="markers"),
-    "sarvam-moe domyn-small mmbert": Rule((_LINES,), spelling="markers"),
+    "granite-embed-multi-311m": _NEWER_FAMILIES["gemma4"],
+    "domyn-small mmbert": _NEWER_FAMILIES["sarvam-moe"],
     "whitespace": Rule((r"\S+",), spelling="text"),
     "soprano": Rule(
         (_DIGIT, r"\s+|[\p{L}\p{N}_]+|[^\p{L}\p{N}_\s]+"),
@@ -184,22 +306,36 @@ _NEWER_FAMILIES = {
     ),
 }
 RULES = {
-    name: rule for names, rule in (_FAMILIES | _NEWER_FAMILIES).items() for name in names.split()
+    name: rule
+    for names, rule in (_FAMILIES | _NEWER_FAMILIES | _LATER_FAMILIES).items()
+    for name in names.split()
 }
+LATER_NAMES = frozenset(" ".join(_LATER_FAMILIES).split())
 
 
 def names_for(patterns: tuple[str, ...] | None) -> list[str]:
-    """The byte-level rules with just these patterns. Newer names come only if no other does."""
-    for families in (_FAMILIES, _NEWER_FAMILIES):
+    """The byte-level rules with just these patterns, the model's or llama.cpp's.
+
+    Newer names come only if no other does, since older builds refuse them.
+    """
+    for families in (_FAMILIES, _NEWER_FAMILIES, _LATER_FAMILIES):
         fitting = [
             name
             for names, rule in families.items()
-            if (rule.patterns, rule.spelling, rule.normalizers) == (patterns, "bytes", ())
+            if patterns in (rule.patterns, rule.patterns_as_run)
+            and (rule.spelling, rule.normalizers) == ("bytes", ())
             for name in names.split()
         ]
         if fitting:
             return fitting
     return []
+
+
+def cut_at_missing_bytes(vocab: Mapping[str, int]) -> tuple[spec.PreTokenizer, ...]:
+    """llama.cpp drops a byte that has no token only after merging, so no merge crosses it."""
+    missing = sorted(ord(ALPHABET[byte]) for byte in UTF8_BYTES if ALPHABET[byte] not in vocab)
+    listed = "".join(rf"\x{{{code:x}}}" for code in missing)
+    return (spec.Split(spec.Pattern(f"[{listed}]")),) if missing else ()
 
 
 def patterns_of(stages: Sequence[spec.PreTokenizer]) -> tuple[str, ...] | None:

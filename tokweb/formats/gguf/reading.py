@@ -4,14 +4,14 @@ import re
 import warnings
 from array import array
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass, replace
 from typing import BinaryIO
 
 from tokweb import spec
 from tokweb.errors import LoadError
 from tokweb.formats import merge_order, merges
-from tokweb.formats.gguf import conventions, pre_rules
+from tokweb.formats.gguf import conventions, corners, pre_rules
 from tokweb.formats.gguf.settings import ROLE_KEYS, Settings
 from tokweb.formats.node import quote
 from tokweb.formats.piece_types import PieceType
@@ -97,19 +97,23 @@ def read(stream: BinaryIO, name: str) -> spec.Spec:
     tokens = [token or f"[EMPTY_{index}]" for index, token in enumerate(settings.texts("tokens"))]
     if not tokens:
         raise LoadError(f"{settings.where('tokens')} is empty")
-    file = _File(settings, tokens, _unusual_types(settings, tokens), default_ids)
+    named = conventions.NAMED_TOKENS.intersection(tokens)
+    file = _File(settings, tokens, _unusual_types(settings, tokens, named), default_ids)
     if kind == "bert":
         file = _with_wordpiece_spelling(file)
     if kind == "rwkv":
         file = _with_bytes_unescaped(file)
     built = build(file)
-    return replace(
+    whole = replace(
         built,
         added_tokens=conventions.with_stripping([*file.added(), *built.added_tokens], settings),
         roles=built.roles or file.roles(),
         chat_templates=settings.chat_templates(),
-        provenance=spec.Provenance(format="GGUF", files=(name,)),
     )
+    rare = corners.of_file(whole, settings, named)
+    if built.added_tokens:  # The only ones that a kind adds itself are runs of line breaks.
+        rare.update([corners.LONG_LINE_BREAKS])
+    return replace(whole, provenance=spec.Provenance(format="GGUF", files=(name,), corners=rare))
 
 
 def _refuse_unknown_settings(settings: Settings) -> None:
@@ -123,17 +127,12 @@ def _refuse_unknown_settings(settings: Settings) -> None:
         )
 
 
-def _unusual_types(settings: Settings, tokens: Sequence[str]) -> dict[int, int]:
+def _unusual_types(settings: Settings, tokens: Sequence[str], named: Set[str]) -> dict[int, int]:
     normal = int(PieceType.NORMAL)
-    types = settings.types(len(tokens), normal)
-    unusual = {
-        index: PieceType.CONTROL if kind == normal else kind
-        for index, (kind, token) in enumerate(zip(types, tokens, strict=True))
-        if kind != normal or token in conventions.ALWAYS_CONTROL
-    }
-    if "</s>" in tokens and not conventions.SIGNS_OF_A_PLAIN_END.isdisjoint(tokens):
-        del unusual[tokens.index("</s>")]
-    return unusual
+    types = list(settings.types(len(tokens), normal))
+    for token, kind in conventions.forced_types(named, settings).items():
+        types[tokens.index(token)] = kind
+    return {index: kind for index, kind in enumerate(types) if kind != normal}
 
 
 def _template(
@@ -176,8 +175,15 @@ def _rule_name(settings: Settings) -> str:
     return pre
 
 
-def _merges(settings: Settings, vocab: dict[str, int]) -> spec.Merges:
+def _merges(settings: Settings, vocab: dict[str, int], rule: pre_rules.Rule) -> spec.Merges:
     where = settings.where("merges")
+    if "merges" not in settings and not rule.needs_merges:
+        warnings.warn(
+            f"{where} is missing, so every byte of a text is one token, as in llama.cpp: for the "
+            "model's own ids, load its tokenizer files or convert it again",
+            stacklevel=2,
+        )
+        return spec.Merges()
     lines = settings.texts("merges")
     linked = merges.link(vocab, *merges.split_lines(lines, where=where), where=where)
     if len(set(lines)) < len(lines):
@@ -198,7 +204,7 @@ def _merged_bpe(file: _File) -> spec.Spec:
         before = file.slot("bos")
     model = spec.Bpe(
         vocab,
-        _merges(settings, vocab),
+        _merges(settings, vocab, rule),
         unk_token=file.tokens[file.needed_id("unk")] if pre == "soprano" else None,
         byte_fallback=rule.spelling != "bytes" and pre != "soprano",
         ignore_merges=rule.ignore_merges,
@@ -217,26 +223,41 @@ def _merged_bpe(file: _File) -> spec.Spec:
             f"which is not supported with the rule {pre}"
         )
     if rule.spelling == "markers":
-        return _with_markers(built, file, marks_every_line=scheme == "always")
+        marks = scheme == "always"
+        looks_up = rule is pre_rules.RULES["gemma4"] and not _merges_reach_line_breaks(model)
+        return _with_markers(
+            built, file, marks_every_line=marks, whole_line_breaks=marks or looks_up
+        )
     if rule.spelling == "text":
         return replace(built, decoders=(spec.ByteFallback(), spec.Fuse()))
-    return built
+    return replace(built, pre_tokenizers=rule.stages + pre_rules.cut_at_missing_bytes(vocab))
 
 
-def _with_markers(built: spec.Spec, file: _File, *, marks_every_line: bool) -> spec.Spec:
+def _merges_reach_line_breaks(model: spec.Bpe) -> bool:
+    """llama.cpp looks a run of line breaks up whole. If merging gives it too, that is no matter."""
+    runs = {id: token for token, id in model.vocab.items() if not token.strip("\n")}
+    merged = zip(model.merges.lefts, model.merges.rights, model.merges.results, strict=True)
+    rank_of = merge_order.by_rank((runs[a], runs[b]) for a, b, result in merged if result in runs)
+    return all(run == "\n" or merge_order.last_pair(run, rank_of) for run in runs.values())
+
+
+def _with_markers(
+    built: spec.Spec, file: _File, *, marks_every_line: bool, whole_line_breaks: bool
+) -> spec.Spec:
     decoder = spec.SentencePieceDecoder(
         add_dummy_prefix=False, remove_extra_whitespaces=False, byte_fallback=True
     )
     built = replace(built, normalizers=(_ESCAPE_SPACES,), decoders=(decoder,))
-    if not marks_every_line:
+    if not whole_line_breaks:
         return built
-    # Line breaks are taken out first, as added tokens, so that Metaspace marks only the lines.
+    # Line breaks are taken out first, as added tokens. Metaspace then marks only the lines.
     line_breaks = tuple(
         spec.Added(token)
         for index, token in enumerate(file.tokens)
         if not token.strip("\n") and file.unusual.get(index) not in _MATCHED_WHOLE
     )
-    return replace(built, added_tokens=line_breaks, pre_tokenizers=(spec.Metaspace(),))
+    stages = (spec.Metaspace(),) if marks_every_line else built.pre_tokenizers
+    return replace(built, added_tokens=line_breaks, pre_tokenizers=stages)
 
 
 def _bpe_between_spaces(file: _File) -> spec.Spec:
@@ -297,17 +318,10 @@ def _scored_bpe(file: _File) -> spec.Spec:
     unk_token = file.roles().get("unk") if byte_fallback else file.tokens[file.needed_id("unk")]
 
     prefix = settings.flag("add_space_prefix", True)
-    normalizers: tuple[spec.Normalizer, ...] = (_ESCAPE_SPACES,)
-    pre_tokenizers: tuple[spec.PreTokenizer, ...] = ()
-    if prefix and settings.text("metaspace.prepend_scheme", "") == "first":
-        normalizers, pre_tokenizers = (), (spec.Metaspace(prepend="first", split=False),)
-    elif prefix:
-        normalizers = (spec.Prepend(MARKER), _ESCAPE_SPACES)
     before, after = _ends(file, bos=True, eos=False)
     return spec.Spec(
         spec.ScoredBpe(vocab, scores, unk_token, byte_fallback=byte_fallback),
-        normalizers=normalizers,
-        pre_tokenizers=pre_tokenizers,
+        normalizers=(spec.Prepend(MARKER), _ESCAPE_SPACES) if prefix else (_ESCAPE_SPACES,),
         post_processors=_template(before, after),
         decoders=(
             spec.SentencePieceDecoder(
@@ -340,10 +354,16 @@ def _wordpiece(file: _File) -> spec.Spec:
     roles = {role: token for role, token in roles.items() if role not in ("bos", "eos")}
     for role, key in (("cls", "bos"), ("sep", "sep"), ("unk", "unk")):
         roles[role] = file.tokens[file.needed_id(key)]
+    normalizer = spec.BertNormalizer(
+        strip_accents=strip_accents,
+        lowercase=lowercase,
+        keeps_first_part=strip_accents,
+        cleans_by_category=True,
+    )
     return spec.Spec(
         spec.WordPiece(file.vocab(), roles["unk"], max_input_chars_per_word=None),
-        normalizers=(spec.BertNormalizer(strip_accents=strip_accents, lowercase=lowercase),),
-        pre_tokenizers=(spec.BertPreTokenizer(),),
+        normalizers=(normalizer,),
+        pre_tokenizers=conventions.BERT_SPLIT,
         post_processors=_template(file.slot("bos"), file.slot("sep"), between=()),
         decoders=(spec.WordPieceDecoder(),),
         roles=roles,

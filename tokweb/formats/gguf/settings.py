@@ -35,8 +35,8 @@ class Settings:
         wanted = (PREFIX, TEMPLATE_KEY, "general.name", "general.architecture")
         return cls(name, read_metadata(stream, name, wanted))
 
-    def __contains__(self, key: str) -> bool:
-        return PREFIX + key in self.metadata
+    def __contains__(self, key: object) -> bool:
+        return f"{PREFIX}{key}" in self.metadata
 
     def where(self, key: str) -> str:
         return f"{self.name}: {PREFIX}{key}"

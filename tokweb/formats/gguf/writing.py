@@ -94,8 +94,12 @@ def _fit_added_tokens(vocabulary: GgufVocabulary, fit: Fit) -> None:
         # llama.cpp looks for them in the raw text, where the markers are still spaces.
         fit.spellings |= {token: token.replace(MARKER, " ") for token in spaced}
         fit.caveats.append(f"{quote(spaced[0])} matches spaces, but no longer a typed {MARKER}")
-    for token in sorted(conventions.ALWAYS_CONTROL & vocabulary.ids.keys()):
-        if vocabulary.types[vocabulary.ids[token]] == PieceType.NORMAL and fit.kind != "bert":
+    named = {t for t in conventions.NAMED_TOKENS & vocabulary.ids.keys() if t not in fit.spellings}
+    for token, kind in sorted(conventions.forced_types(named).items()):
+        id = vocabulary.ids[token]
+        if kind == PieceType.NORMAL and id in vocabulary.added:
+            fit.caveats.append(f"llama.cpp does not match {quote(token)} whole in this vocabulary")
+        elif kind != PieceType.NORMAL and vocabulary.types[id] == PieceType.NORMAL:
             fit.caveats.append(f"llama.cpp always matches {quote(token)} whole")
 
 

@@ -89,7 +89,13 @@ def _template(step: spec.Template) -> Object:
 
 
 _NORMALIZERS: _Writers = {
-    spec.BertNormalizer: _fields_as("BertNormalizer"),
+    spec.BertNormalizer: lambda step: {
+        "type": "BertNormalizer",
+        "clean_text": step.clean_text,
+        "handle_chinese_chars": step.handle_chinese_chars,
+        "strip_accents": step.strip_accents,
+        "lowercase": step.lowercase,
+    },
     spec.ByteLevelNormalizer: _fields_as("ByteLevel"),
     spec.Lowercase: _fields_as("Lowercase"),
     spec.Nmt: _fields_as("Nmt"),

@@ -30,8 +30,8 @@ class Witness(TypedDict):
 class FileVerdict(TypedDict):
     """How a tokenizer differs from the first one, whatever the text."""
 
-    kind: Literal["same", "same but", "may differ", "different"]
-    """`same` only if there is no exception."""
+    kind: Literal["same", "same but", "corners", "may differ", "different"]
+    """`same` only if there is no exception. `corners` if a GGUF file's are among them."""
     witness: Witness | None
     exceptions: list[str]
     """A sentence for each other way in which what a model gets may differ."""
@@ -49,13 +49,16 @@ def file_verdict(session: Session, slots: Slots) -> FileVerdict:
         exceptions=exceptions,
         differences=[(each.part, each.message) for each in diff.differences],
     )
-    if diff.witness is not None:
+    if diff.corners and not diff.parts_affecting_ids:
+        verdict["kind"] = "corners"
+        exceptions += [corner.message for corner in diff.corners]
+    if texts := list(diff.pair_witness or ()) if diff.witness is None else [diff.witness]:
         index = diff.index or 0
         shown = slice(max(0, index - _AROUND_DIFFERENCE), index + _AROUND_DIFFERENCE)
         sides = zip(map(Speller, _as_loaded(session, slots, reader)), diff.ids, strict=True)
         pieces = [list(map(speller.piece, ids[shown])) for speller, ids in sides]
         verdict["kind"] = "different"
-        verdict["witness"] = Witness(texts=[diff.witness], pieces=pieces)
+        verdict["witness"] = Witness(texts=texts, pieces=pieces)
     return verdict
 
 
