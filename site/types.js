@@ -38,8 +38,6 @@
  * @property {string} wheel
  * @property {Preset[]} presets
  * @property {string | null} hub
- * @property {Record<string, string[]>} hub_forms A tokenizer's file, and those that it may need.
- * @property {string[]} hub_listed Patterns for the files that only a model's listing can name.
  * @property {string | null} notebook
  */
 

@@ -11,7 +11,8 @@
  * @property {string} [hash] Of the vocabulary files, a hyphen, and of the config files; then, if
  *   there is one, of generation_config.json. A source gets it when it first loads.
  * @property {string} [split] The split rule of a rank file.
- * @property {string[]} [unfetched] Config files that the Hub was too busy to give.
+ * @property {string[]} [unfetched] Config files that the Hub was too busy to give. Only a
+ *   tokenizer that an earlier release stored can lack any.
  */
 
 /** @typedef {Description & {files: NamedFile[]}} Source */

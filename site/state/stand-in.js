@@ -102,7 +102,7 @@ export class StandIn {
       actions["Load it from the Hub"] = () => {
         const { kind: _, name, hash: __, unfetched: ___, ...options } = wanted;
         this.#choose(async (transfer) => ({
-          ...(await hubSource(site, name, transfer)),
+          ...(await hubSource(this.#bench.engine, site, name, transfer)),
           ...options,
         }));
       };

@@ -1,122 +1,20 @@
 """`from_pretrained` against a stand-in for the Hub on loopback."""
 
 import errno
-import hashlib
 import json
+import shutil
 import socket
 import subprocess
 import sys
-import threading
 import time
 import warnings
-from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import huggingface_hub
 import pytest
 
-from tests.support.small_files import pretty, small, small_with
-from tokweb import AutoTokenizer, LoadError, Tokenizer
+from tests.support.stand_in_hub import CUT, DROP, LISTING, REPOS, SECOND, V2, serving
+from tokweb import AutoTokenizer, LoadError, Tokenizer, cli
 from tokweb.formats.sources.hub import download
-
-TOKENIZER = pretty(small())
-REPOS = {
-    "org/model": {"tokenizer.json": TOKENIZER, "tokenizer_config.json": b'{"pad_token": "b"}'},
-    "org/nested": {
-        "tokenizer/tokenizer.json": TOKENIZER,
-        "tokenizer/special_tokens_map.json": b'{"pad_token": "b"}',
-    },
-    "org/old": {"vocab.txt": b"[UNK]\nab\n"},
-    "org/gated": {"tokenizer.json": TOKENIZER},
-    "org/moved": {"tokenizer.json": TOKENIZER},
-    "org/cut": {"tokenizer.json": TOKENIZER},
-    "org/weights": {},
-    "org/chat": {
-        "tokenizer.json": TOKENIZER,
-        "chat_template.jinja": b"{{ 1 }}",
-        "additional_chat_templates/rag.jinja": b"{{ 2 }}",
-    },
-    "org/roberta": {
-        "vocab.json": b'{"<s>": 0, "</s>": 1, "a": 2}',
-        "merges.txt": b"#version: 0.2",
-        "config.json": b'{"model_type": "roberta"}',
-    },
-    "org/speech": {
-        "tokenizer.json": TOKENIZER,
-        "vocab.json": b'{"<pad>": 0, "<unk>": 1, "|": 2, "a": 3}',
-        "config.json": b'{"model_type": "wav2vec2"}',
-    },
-    "org/letters": {
-        "vocab.json": b'{"<pad>": 0, "<unk>": 1, "|": 2, "a": 3}',
-        "config.json": b'{"model_type": "wav2vec2"}',
-    },
-    **{
-        f"org/{name}": {name: b"content"}
-        for name in ("spm.model", "tiktoken.model", "tekken.json", "any.tiktoken")
-    },
-}
-# The revision v2 of every model.
-V2 = {
-    "tokenizer.json": pretty(small_with(merges=[])),
-    "sub/vocab.txt": b"[UNK]\nab\n",
-    "sub/tokenizer.json": pretty(small_with(vocab={"a": 7, "b": 8}, merges=[])),
-}
-
-
-class StandIn(BaseHTTPRequestHandler):
-    def do_GET(self):
-        self.server.tokens.append(self.headers["Authorization"])
-        repo, _, rest = self.path[1:].partition("/resolve/")
-        revision, _, filename = rest.partition("/")
-        content = (V2 if revision == "v2" else REPOS.get(repo, {})).get(filename)
-        listed = REPOS.get(self.path.removeprefix("/api/models/").partition("/revision/")[0])
-        if listed is not None:
-            siblings = [{"rfilename": name} for name in listed]
-            self.answer(200, {}, json.dumps({"siblings": siblings}).encode())
-        elif self.server.busy.get(filename):
-            self.server.busy[filename] -= 1
-            self.answer(429, {"Retry-After": 3})
-        elif self.headers["Authorization"] == "Bearer expired":
-            self.answer(401, {})
-        elif repo not in REPOS:
-            self.answer(401, {"X-Error-Code": "RepoNotFound"})
-        elif repo == "org/gated" and self.headers["Authorization"] != "Bearer secret":
-            self.answer(401, {"X-Error-Code": "GatedRepo"})
-        elif revision not in ("main", "v2", "refs%2Fpr%2F1", "0" * 40):
-            self.answer(404, {"X-Error-Code": "RevisionNotFound"})
-        elif content is None:
-            self.answer(404, {"X-Error-Code": "EntryNotFound"})
-        elif repo == "org/moved":
-            self.answer(302, {"Location": f"{self.server.storage}/org/model/resolve/{rest}"})
-        else:
-            self.answer(200, {"ETag": hashlib.sha1(content).hexdigest()}, content)
-
-    do_HEAD = do_GET
-
-    def answer(self, status, headers, content=b""):
-        self.send_response(status)
-        always = {"Content-Length": len(content), "X-Repo-Commit": "0" * 40}
-        always |= {f"Access-Control-{name}": "*" for name in ("Allow-Origin", "Expose-Headers")}
-        for name, value in (headers | always).items():
-            self.send_header(name, str(value))
-        self.end_headers()
-        if self.command == "GET":
-            self.wfile.write(content[:10] if "org/cut" in self.path else content)
-
-    def log_message(self, *_):
-        pass
-
-
-@contextmanager
-def serving():
-    with ThreadingHTTPServer(("127.0.0.1", 0), StandIn) as server:
-        server.tokens, server.url = [], f"http://127.0.0.1:{server.server_port}"
-        server.busy = {}
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        try:
-            yield server
-        finally:
-            server.shutdown()
 
 
 @pytest.fixture
@@ -130,7 +28,8 @@ def hub(monkeypatch, tmp_path):
     with serving() as server:
         monkeypatch.setenv("HF_ENDPOINT", server.url)
         monkeypatch.setenv("no_proxy", "127.0.0.1")
-        monkeypatch.delenv("HF_TOKEN", raising=False)
+        for name in ("HF_TOKEN", "HUGGING_FACE_HUB_TOKEN", "HF_HUB_DISABLE_IMPLICIT_TOKEN"):
+            monkeypatch.delenv(name, raising=False)
         monkeypatch.setenv("HF_TOKEN_PATH", str(tmp_path / "login"))
         monkeypatch.setattr(huggingface_hub.constants, "HF_TOKEN_PATH", str(tmp_path / "login"))
         monkeypatch.setattr(socket, "getaddrinfo", loopback_only)
@@ -138,7 +37,7 @@ def hub(monkeypatch, tmp_path):
         monkeypatch.setattr(time, "sleep", server.waits.append)
         monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_DISABLE_TELEMETRY", True)
         monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path))
-        monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", True)
+        monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", False)
         yield server
 
 
@@ -196,6 +95,7 @@ def test_a_refusal_says_why(arguments, message, either_client):
         ("https://huggingface.co/org/model/tree/refs%2Fpr%2F1", [6]),
         ("https://huggingface.co/org/model/tree/refs/pr/1", [6]),
         ("https://huggingface.co/org/model/tree/v2?show=all", [2, 3]),
+        ("org/model@v2", [2, 3]),
         ("hf.co/org/model/tree/v2/sub", [7, 8]),
         ("hf.co/org/model/blob/v2/sub/config.json", [7, 8]),
         ("hf.co/org/model/blob/v2/sub/vocab.txt", [1]),
@@ -227,19 +127,100 @@ def test_token_true_sends_the_login_and_false_sends_none(either_client, hub, tmp
     assert set(hub.tokens) == {"Bearer secret", None}
 
 
-def test_a_busy_hub_is_asked_again_after_the_pause_that_it_names(either_client, hub):
-    hub.busy = {"tokenizer.json": 2, "tokenizer_config.json": 1}
+def test_an_implicit_token_can_be_switched_off(either_client, hub, monkeypatch):
+    monkeypatch.setenv("HF_TOKEN", "secret")
+    assert download("org/gated") == REPOS["org/gated"]
+    monkeypatch.setenv("HF_HUB_DISABLE_IMPLICIT_TOKEN", "yes")
+    hub.seen.clear()
+    download("org/model")
+    assert set(hub.tokens) == {None}
+    download("org/old", token=True)
+    assert "Bearer secret" in hub.tokens
+
+
+@pytest.mark.parametrize("variable", ["HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE"])
+def test_offline_no_request_is_sent(either_client, hub, monkeypatch, variable):
+    monkeypatch.setenv(variable, "on")
+    with pytest.raises(LoadError, match="unset HF_HUB_OFFLINE"):
+        download("org/model", token="secret")
+    assert hub.seen == []
+
+
+@pytest.mark.parametrize("lists", [True, False])
+def test_all_files_are_of_one_commit_though_the_branch_moves(either_client, hub, lists):
+    hub.moves, hub.lists = True, lists
+    assert download("org/model") == REPOS["org/model"]
+    assert hub.main == SECOND
+    assert download("org/model") == {name: V2[name] for name in REPOS["org/model"]}
+
+
+@pytest.mark.parametrize(
+    ("fault", "wait"),
+    [
+        ((429, {"Retry-After": 3}), 3),
+        ((429, {"RateLimit": '"resolvers";r=0;t=7', "Retry-After": 3}), 8),
+        ((500, {"RateLimit": '"resolvers";r=2999;t=250'}), 1),
+        ((408, {"Retry-After": "Wed, 21 Oct 2015 07:28:00 GMT"}), 1),
+    ],
+)
+def test_a_busy_hub_is_asked_again_after_the_pause_that_it_names(either_client, hub, fault, wait):
+    hub.faults = {"tokenizer.json": [fault] * 2, "tokenizer_config.json": [fault]}
     assert Tokenizer.from_pretrained("org/model").special["pad"].id == 3
-    assert not any(hub.busy.values())
-    assert min(hub.waits) >= 3
+    assert not any(hub.faults.values())
+    assert wait <= min(hub.waits) <= wait + 1
 
 
-def test_a_hub_that_stays_busy_is_fatal_only_for_files_that_decide_the_ids(either_client, hub):
-    hub.busy = {"config.json": 999}
-    with pytest.warns(UserWarning, match=r"loaded without config\.json"):
-        assert Tokenizer.from_pretrained("org/model").special["pad"].id == 3
-    with pytest.raises(LoadError, match=r"429 .* org/roberta/config\.json: try later"):
-        Tokenizer.from_pretrained("org/roberta")
+def test_a_long_rate_limit_is_said_and_not_waited_for(hub, without_library):
+    hub.faults = {"tokenizer.json": [(429, {"RateLimit": '"resolvers";r=0;t=250'})]}
+    with pytest.raises(LoadError, match="try again in 251 seconds"):
+        download("org/model")
+    assert hub.waits == []
+
+
+@pytest.mark.parametrize("fault", [(503,), DROP])
+@pytest.mark.parametrize("name", ["config.json", "additional_chat_templates/rag.jinja", LISTING])
+def test_a_config_that_fails_to_download_is_an_error(either_client, hub, name, fault):
+    hub.faults = {name: [fault] * 999}
+    # By the second time, the cache has tokenizer.json, and must not pass for all there is.
+    for _ in range(2):
+        with pytest.raises(LoadError, match=r"answered 503|cannot be reached"):
+            download("org/chat")
+
+
+def test_a_listed_file_that_is_not_delivered_is_an_error(hub, without_library):
+    hub.faults = {"tokenizer_config.json": [(404,)]}
+    with pytest.raises(LoadError, match=r"lists org/model/tokenizer_config\.json"):
+        download("org/model")
+
+
+@pytest.mark.parametrize("keeps_listing", [True, False])
+def test_a_cache_of_vocabulary_files_serves_offline(hub, monkeypatch, tmp_path, keeps_listing):
+    huggingface_hub.snapshot_download("org/roberta", endpoint=hub.url, max_workers=1)
+    if not keeps_listing:  # As older releases leave it.
+        shutil.rmtree(tmp_path / "models--org--roberta" / "trees")
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    hub.seen.clear()
+    with warnings.catch_warnings(action="error" if keeps_listing else "ignore"):
+        assert Tokenizer.from_pretrained("org/roberta").encode("a").ids == [0, 2, 1]
+        assert AutoTokenizer.from_pretrained("org/roberta").encode("a") == [0, 2, 1]
+    assert hub.seen == []
+
+
+def test_a_cache_that_is_known_to_lack_a_vocabularys_config_does_not_serve(hub, monkeypatch):
+    options = {"endpoint": hub.url, "max_workers": 1, "ignore_patterns": "config.json"}
+    huggingface_hub.snapshot_download("org/roberta", **options)
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    with pytest.raises(LoadError, match="lacks files of org/roberta"):
+        download("org/roberta")
+
+
+@pytest.mark.parametrize("is_declared", [True, False])
+def test_named_templates_come_from_the_cache_with_no_connection(hub, monkeypatch, is_declared):
+    download("org/chat")
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", is_declared)
+    hub.server.shutdown()
+    hub.server.server_close()
+    assert download("org/chat") == REPOS["org/chat"]
 
 
 @pytest.mark.parametrize("code", [errno.EROFS, errno.ENOSPC])
@@ -280,7 +261,7 @@ def test_the_cache_serves_offline(hub, monkeypatch):
 def test_auto_tokenizer_keeps_to_the_cache_that_it_is_given(hub, tmp_path):
     own = {"cache_dir": tmp_path / "own"}
     AutoTokenizer.from_pretrained("org/model", **own)
-    hub.tokens.clear()
+    hub.seen.clear()
     assert AutoTokenizer.from_pretrained("org/model", local_files_only=True, **own).pad_token == "b"
     with pytest.raises(LoadError, match="leave out local_files_only"):
         AutoTokenizer.from_pretrained("org/model", local_files_only=True)
@@ -297,13 +278,58 @@ def test_files_that_need_their_class_point_to_auto_tokenizer(hub, without_librar
     assert AutoTokenizer.from_pretrained("org/letters").encode("a a") == [3, 2, 3]
 
 
-def test_the_token_does_not_follow_a_redirect_elsewhere(hub, without_library):
-    with serving() as storage:
-        hub.storage = storage.url
-        assert Tokenizer.from_pretrained("org/moved", token="secret").encode("ab").ids == [6]
-    assert (set(hub.tokens), storage.tokens) == ({"Bearer secret"}, [None])
+def test_the_token_does_not_follow_a_redirect_to_another_host(either_client, hub):
+    assert download("org/model", token="secret") == REPOS["org/model"]
+    sent = {(f"http://{request.host}", request.token) for request in hub.seen}
+    assert sent == {(hub.url, "Bearer secret"), (hub.storage, None)}
 
 
 def test_a_broken_connection_is_not_a_damaged_file(hub, without_library):
+    hub.faults = {"tokenizer.json": [CUT]}
     with pytest.raises(LoadError, match=r"cannot be reached .*cut off"):
-        Tokenizer.from_pretrained("org/cut")
+        Tokenizer.from_pretrained("org/model")
+
+
+@pytest.fixture
+def run(hub, without_library, capsys, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    return lambda *argv: (cli.main(argv), *capsys.readouterr())
+
+
+def test_the_commands_take_a_hub_name(run):
+    assert run("encode", "org/model", "ab") == (0, "6\n", "")
+    assert run("encode", "hf.co/org/model/tree/v2/sub", "ab") == (0, "7 8\n", "")
+    assert run("encode", "org/speech", "a a", "--as", "transformers") == (0, "3 2 3\n", "")
+    assert run("encode", "org/letters", "a a") == (0, "3 2 3\n", "")
+    status, out, _ = run("diff", "org/model", "org/model@v2", "--json")
+    assert (status, json.loads(out)["same"]) == (1, False)
+
+
+def test_a_bare_name_is_said_to_be_the_hubs(run):
+    status, out, err = run("encode", "bare", "ab")
+    assert (status, out) == (0, "6\n")
+    assert "no file or folder bare here" in err
+
+
+def test_a_path_that_exists_wins(run, hub, tmp_path):
+    (tmp_path / "org/model").mkdir(parents=True)
+    (tmp_path / "org/model/tokenizer.json").write_bytes(V2["sub/tokenizer.json"])
+    assert run("encode", "org/model", "ab") == (0, "7 8\n", "")
+    assert hub.seen == []
+
+
+@pytest.mark.parametrize(
+    "path", ["./bare", "bare/", "tokenizr.json", "a/model.gguf", "a/b/c", "~/bare", "out/step-50"]
+)
+def test_a_mistyped_path_is_not_sent_to_the_hub(run, hub, tmp_path, path):
+    (tmp_path / "out").mkdir()
+    status, _, err = run("info", path)
+    assert (status, hub.seen) == (1, [])
+    assert f"{path}: no such file or folder" in err
+
+
+def test_a_name_that_is_neither_here_nor_there_says_both(run):
+    status, _, err = run("info", "my-modle")
+    assert status == 1
+    assert "my-modle: no such file or folder" in err
+    assert "was not found on the Hub" in err

@@ -6,9 +6,9 @@ from unittest import mock
 
 import pytest
 
-from tests.formats.test_hub import TOKENIZER, serving
 from tests.support import browser
 from tests.support.small_files import pretty, small_with
+from tests.support.stand_in_hub import TOKENIZER, serving
 from tokweb import AutoTokenizer, LoadError, Tokenizer
 from tokweb.formats.sources import http
 from tokweb.formats.sources.hub import download
@@ -52,15 +52,15 @@ def test_anything_else_comes_from_the_hub(hub):
 
 
 def test_with_no_hub_the_error_lists_the_sites_copies(hub):
-    hub.shutdown()
-    hub.server_close()
+    hub.server.shutdown()
+    hub.server.server_close()
     with pytest.raises(LoadError, match="has its own copy of org/model, google-t5/t5-small"):
         Tokenizer.from_pretrained("org/old")
 
 
 def test_a_failed_download_asks_the_site_once(hub):
-    hub.shutdown()
-    hub.server_close()
+    hub.server.shutdown()
+    hub.server.server_close()
     with mock.patch.object(http, "get", wraps=http.get) as get, pytest.raises(LoadError):
         download("org/old")
     assert sum(call.args[0].endswith("/site.json") for call in get.call_args_list) == 1

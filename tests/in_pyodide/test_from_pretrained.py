@@ -1,23 +1,17 @@
 """`from_pretrained` in Chromium, on someone else's Pyodide page, against a stand-in Hub."""
 
 import shutil
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 import sentencepiece
 import tokenizers
 
 from tests.support import real_files
-from tests.support.browser import running, serve
+from tests.support.browser import serve
+from tests.support.stand_in_hub import serving
 from tokweb.sitebuild import downloads
 
 TEXT = "Ünïcode survives the download 😀"
-FILES = {
-    "/org/gpt2/resolve/main/tokenizer.json": ("gpt2", "tokenizer.json"),
-    "/org/gated/resolve/main/tokenizer.json": ("gpt2", "tokenizer.json"),
-    # Not text, so any decoding on the way would spoil it.
-    "/org/t5/resolve/main/spiece.model": ("t5-small", "spiece.model"),
-}
 START = """
 export async function start(own, micropip, site, hub) {
   const { loadPyodide } = await import(`${own}pyodide/pyodide.mjs`);
@@ -63,37 +57,19 @@ THREADS = {
 }
 
 
-class StandInHub(BaseHTTPRequestHandler):
-    def do_OPTIONS(self):
-        self.answer(204, {"Access-Control-Allow-Headers": "authorization"})
-
-    def do_GET(self):
-        if self.path.startswith("/storage/"):
-            content = real_files.hub_file(*FILES[self.path.removeprefix("/storage")]).read_bytes()
-            self.answer(200, {"Content-Type": "application/octet-stream"}, content)
-        elif self.path.startswith("/org/gated/") and self.headers["Authorization"] != "Bearer key":
-            self.answer(401, {"X-Error-Code": "GatedRepo"})
-        elif self.path in FILES:
-            self.answer(302, {"Location": f"/storage{self.path}"})
-        elif self.path.startswith("/org/"):
-            self.answer(404, {"X-Error-Code": "EntryNotFound"})
-        else:
-            self.answer(401, {"X-Error-Code": "RepoNotFound"})
-
-    def answer(self, status, headers, content=b""):
-        self.send_response(status)
-        shared = {"Access-Control-Allow-Origin": "*", "Access-Control-Expose-Headers": "*"}
-        for name, value in (shared | headers | {"Content-Length": len(content)}).items():
-            self.send_header(name, value)
-        self.end_headers()
-        self.wfile.write(content)
-
-    def log_message(self, *args):
-        pass
+@pytest.fixture(scope="module")
+def hub():
+    # A SentencePiece model is not text, so any decoding on the way would spoil it.
+    real = {"org/gpt2": ("gpt2", "tokenizer.json"), "org/t5": ("t5-small", "spiece.model")}
+    repos = {
+        repo: {file[1]: real_files.hub_file(*file).read_bytes()} for repo, file in real.items()
+    }
+    with serving(repos | {"org/gated": repos["org/gpt2"]}) as hub:
+        yield hub
 
 
 @pytest.fixture(scope="module", params=THREADS)
-def ids(request, profile, built_site, tmp_path_factory):
+def ids(request, hub, profile, built_site, tmp_path_factory):
     """Their page has its own Pyodide and origin; only the wheel comes from tokweb's site."""
     theirs = tmp_path_factory.mktemp("theirs")
     shutil.copytree(built_site / "pyodide", theirs / "pyodide")
@@ -103,14 +79,12 @@ def ids(request, profile, built_site, tmp_path_factory):
     (theirs / "start.js").write_text(START)
     (theirs / "worker.js").write_text(WORKER)
     with (
-        running(ThreadingHTTPServer(("127.0.0.1", 0), StandInHub)) as hub,
         serve(built_site) as site,
         serve(theirs) as url,
         profile.new_page() as page,
     ):
         page.goto(url)
-        hub_url = f"http://127.0.0.1:{hub.server_port}"
-        page.evaluate(THREADS[request.param], [url, micropip.name, site, hub_url])
+        page.evaluate(THREADS[request.param], [url, micropip.name, site, hub.url])
         call = "async (args) => JSON.parse(await ids(...args))"
         yield lambda name, token="": page.evaluate(call, [name, TEXT, token])
 
@@ -127,9 +101,11 @@ def test_a_binary_file_arrives_whole(ids):
     assert ids("org/t5") == model.encode(TEXT)
 
 
-def test_a_gated_model_needs_its_token(ids):
+def test_a_gated_model_needs_its_token_which_follows_no_redirect_elsewhere(ids, hub):
     assert "is gated" in ids("org/gated")
-    assert ids("org/gated", token="key") == ids("org/gpt2")
+    assert ids("org/gated", token="secret") == ids("org/gpt2")
+    at_storage = [request for request in hub.seen if request.path.startswith("/blobs/org/gated")]
+    assert {request.token for request in at_storage} == {None}
 
 
 def test_a_missing_model_is_named(ids):

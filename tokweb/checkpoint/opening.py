@@ -46,10 +46,10 @@ def from_pretrained(where: str | os.PathLike[str], keywords: Mapping[str, Any]) 
     if is_path or os.path.exists(name):
         return from_source(os.path.join(name, subfolder) if subfolder else name, **overrides)
 
-    from tokweb.formats.sources import hub, hub_client  # Networking modules are slow to import.
+    from tokweb.formats.sources import hub, hub_cache  # Networking modules are slow to import.
 
     download = partial(
-        hub.download, name, revision, token, subfolder=subfolder, cache=hub_client.Cache(**cache)
+        hub.download, name, revision, token, subfolder=subfolder, cache=hub_cache.Cache(**cache)
     )
     try:
         return from_source(download(), **overrides)

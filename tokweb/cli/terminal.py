@@ -21,7 +21,7 @@ IN_A_TERMINAL: Wording = {
     "downloaded": "Once it is on disk, give its path",
     "encoding": "save it as UTF-8, or name its encoding, as in --encoding cp1252",
     "field": "name the one to read with --field NAME",
-    "hub": "For a model on the Hub, download its files first",
+    "hub": "For a model on the Hub, give its address, as in hf.co/OWNER/MODEL",
     "json text": "save it as a file, and name that",
     "leave out": "leave out --$option",
     "lossy": "Pass --lossy to write the nearest thing",

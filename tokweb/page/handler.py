@@ -21,7 +21,7 @@ _FIRST_SCREEN: dict[str, Request] = {
 }
 # These are imported on first use, so that the first ids do not wait for them.
 # Their requests are named `module.function`.
-_MODULES = ("file_kinds", "round_trip", "readers", "export", "pickles", "data")
+_MODULES = ("file_kinds", "hub", "round_trip", "readers", "export", "pickles", "data")
 _CHAT_MODULES = ("chat", "plain_form", "templates")
 _ON_DEMAND = {
     **{name: f"tokweb.page.{name}" for name in (*_MODULES, *_CHAT_MODULES)},

@@ -8,7 +8,7 @@ ON_THE_PAGE: Wording = {
     "builders": "",
     "by class": "",
     "class": "open it together with its tokenizer_config.json",
-    "downloaded": "",
+    "downloaded": "Once it is on disk, drop it here",
     "encoding": "save it as UTF-8, or name its encoding under Encoding",
     "field": "choose the one to read under Field",
     "hub": "",
@@ -22,7 +22,7 @@ ON_THE_PAGE: Wording = {
     "split": "Which rule does this one use?",
     "template": "open it together with its tokenizer_config.json or chat_template.jinja, or drop "
     "a .jinja file on the page",
-    "token": "",
+    "token": "This page cannot log in: download the files while signed in, and drop them here",
     "transformers ids": "for those ids, choose “As transformers loads it” above",
     "truncation": "",
     "without class": "",

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tokweb.errors import LoadError
-from tokweb.formats.sources import http, hub
+from tokweb.formats.sources import http, hub, hub_settings
 from tokweb.formats.sources.files import TEMPLATE_FOLDER
 from tokweb.loading import load
 from tokweb.sitebuild.tools import BuildError
@@ -94,10 +94,9 @@ def _read(path: Path) -> bytes:
 
 def _hub_answers() -> bool:
     """Ask once and briefly: a download would retry for minutes."""
-    if os.environ.get("HF_HUB_OFFLINE", "").upper() in ("1", "ON", "YES", "TRUE"):
+    if hub_settings.is_offline():
         return False
-    endpoint = (os.environ.get("HF_ENDPOINT") or "https://huggingface.co").rstrip("/")
-    url = f"{endpoint}/{DEFAULT_REPOS[0]}/resolve/main/tokenizer_config.json"
+    url = f"{hub_settings.endpoint()}/{DEFAULT_REPOS[0]}/resolve/main/tokenizer_config.json"
     answered = threading.Event()
 
     def ask() -> None:

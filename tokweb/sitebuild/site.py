@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from tokweb.formats.sources.hub import FORMS, LISTED
 from tokweb.sitebuild import downloads, git_ignore, lite, wheel
 from tokweb.sitebuild.bundles import bundle_scripts
 from tokweb.sitebuild.cache import drop_unused, sha256
@@ -54,8 +53,6 @@ def build_site(
             **add_python(build, runtime, scratch, note),
             "presets": _add_presets(build, presets),
             "hub": hub,
-            "hub_forms": FORMS,
-            "hub_listed": LISTED,
             "notebook": lite.ADDRESS if notebook else None,
         }
         _seal(build, settings)

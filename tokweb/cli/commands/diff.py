@@ -10,13 +10,12 @@ from tokweb.analysis.diff_tokenizers import diff_tokenizers
 from tokweb.checkpoint import UnsupportedClassError
 from tokweb.cli import options, terminal
 from tokweb.errors import LoadError, SettingError
-from tokweb.loading import load
 from tokweb.tokenizer import AnyTokenizer
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the command's operands and options."""
-    parser.add_argument("first", metavar="A", help="a file or folder of any format")
+    parser.add_argument("first", metavar="A", help=options.TOKENIZER_HELP)
     parser.add_argument("second", metavar="B", help="another")
     options.add_shared_options(parser)
 
@@ -35,7 +34,8 @@ def _side(args: argparse.Namespace, path: str) -> AnyTokenizer:
     try:
         return options.load_as_transformers(path)
     except LoadError as error:
-        if os.path.isdir(path) or isinstance(error, UnsupportedClassError):
+        is_whole_model = os.path.isdir(path) or options.is_on_hub(path)
+        if is_whole_model or isinstance(error, UnsupportedClassError):
             raise
     tok = _as_file_says(path, args.split)
     terminal.warn(f"transformers does not load {path} by itself, so it is taken as the file says")
@@ -44,6 +44,6 @@ def _side(args: argparse.Namespace, path: str) -> AnyTokenizer:
 
 def _as_file_says(path: str, split: list[str] | None) -> AnyTokenizer:
     try:
-        return load(path, split=split)
+        return options.load_as_file_says(path, split)
     except SettingError:  # It is no rank file, and has a split rule of its own.
-        return load(path)
+        return options.load_as_file_says(path)

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any
 
@@ -16,17 +16,14 @@ _TIMEOUT_SECONDS = 30
 @dataclass(frozen=True, slots=True)
 class Response:
     status: int
-    error_code: str = ""
-    """The Hub's `X-Error-Code` header."""
+    headers: Mapping[str, str] = field(default_factory=dict)
+    """By their names in lower case."""
     body: bytes = b""
-    retry_after: str = ""
-    """The `Retry-After` header."""
 
 
-def refusal(status: int, headers: Mapping[str, str]) -> Response:
-    """An answer with no file in it."""
-    found = {name.lower(): value for name, value in headers.items()}
-    return Response(status, found.get("x-error-code", ""), b"", found.get("retry-after", ""))
+def response(status: int, headers: Mapping[str, str], body: bytes = b"") -> Response:
+    """An answer whose headers may be in any letter case."""
+    return Response(status, {name.lower(): value for name, value in headers.items()}, body)
 
 
 def get(url: str, headers: Mapping[str, str]) -> Response:
@@ -54,10 +51,10 @@ def _get_with_urllib(url: str, headers: Mapping[str, str]) -> Response:
             body = read_up_to(answer, SIZE_LIMIT + 1)
             if answer.length and len(body) <= SIZE_LIMIT:
                 raise ConnectionError("the download was cut off")
-            return Response(answer.status, body=body)
+            return response(answer.status, dict(answer.headers), body)
     except HTTPError as error:
         with error:
-            return refusal(error.code, dict(error.headers))
+            return response(error.code, dict(error.headers))
     except (OSError, HTTPException, ValueError) as error:
         raise ConnectionError(getattr(error, "reason", None) or error) from None
 
@@ -80,11 +77,11 @@ def _get_in_browser(url: str, headers: Mapping[str, str]) -> Response:
         request.send()
     except ffi.JsException:
         raise ConnectionError("the browser is offline, or blocked the request") from None
+    # Asking for a header that the server does not expose would log an error.
+    lines = request.getAllResponseHeaders().splitlines()
+    found = {name: value for name, _, value in (line.partition(": ") for line in lines)}
     if request.status != 200:
-        # Asking for a header that the server does not expose would log an error.
-        lines = request.getAllResponseHeaders().splitlines()
-        found = {name: value for name, _, value in (line.partition(": ") for line in lines)}
-        return refusal(request.status, found)
+        return response(request.status, found)
     if as_text:
-        return Response(200, body=request.responseText.encode("utf-16-le")[::2])
-    return Response(200, body=request.response.slice(0, SIZE_LIMIT + 1).to_bytes())
+        return response(200, found, request.responseText.encode("utf-16-le")[::2])
+    return response(200, found, request.response.slice(0, SIZE_LIMIT + 1).to_bytes())

@@ -1,24 +1,27 @@
 """Which files of a model on the Hugging Face Hub make up its tokenizer."""
 
-import os
 import warnings
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 
 from tokweb.errors import LoadError
 from tokweb.formats import file_names
-from tokweb.formats.sources import hub_address, hub_client, site_presets
+from tokweb.formats.sources import hub_address, hub_settings, site_presets
 from tokweb.formats.sources.files import TEMPLATE_FOLDER
-from tokweb.formats.sources.hub_client import BusyError, Client, UnreachableError
+from tokweb.formats.sources.hub_cache import Cache, CachingClient
+from tokweb.formats.sources.hub_client import Client, NotCachedError, UnreachableError
 
-_TEMPLATES = (file_names.CHAT_TEMPLATE, file_names.PROCESSOR_CHAT_TEMPLATE)
+_CHANGE_NO_ID = (
+    file_names.GENERATION_CONFIG,
+    file_names.CHAT_TEMPLATE,
+    file_names.PROCESSOR_CHAT_TEMPLATE,
+)
 _SETTINGS = (
     file_names.TOKENIZER_CONFIG,
     file_names.SPECIAL_TOKENS_MAP,
     file_names.ADDED_TOKENS,
     file_names.MODEL_CONFIG,
-    file_names.GENERATION_CONFIG,
-    *_TEMPLATES,
+    *_CHANGE_NO_ID,
 )
 
 FORMS: dict[str, tuple[str, ...]] = {
@@ -42,10 +45,8 @@ FORMS: dict[str, tuple[str, ...]] = {
 The library, the page and a site's presets all go by this one list.
 """
 
-LISTED = ("*.tiktoken", f"{TEMPLATE_FOLDER}/*.jinja")
-"""Files whose names only the model's listing can tell: rank files, and named chat templates."""
-
-_RANK_FILES, _NAMED_TEMPLATES = LISTED
+# Only the model's listing can tell the names of these.
+_RANK_FILES, _NAMED_TEMPLATES = "*.tiktoken", f"{TEMPLATE_FOLDER}/*.jinja"
 # With these, the files beside them decide the ids.
 _VOCABULARIES = ("vocab.json", "vocab.txt", "source.spm")
 
@@ -57,27 +58,38 @@ def download(
     *,
     subfolder: str = "",
     also: Sequence[str] = (),
-    cache: hub_client.Cache | None = None,
+    cache: Cache | None = None,
 ) -> dict[str, bytes]:
     """The files of the model's best form of tokenizer, for `read_spec`.
 
     `identifier` is a name or an address. `also` names further files to bring if they exist.
     In a site's notebook, the site's own copy comes first.
     """
-    endpoint = (os.environ.get("HF_ENDPOINT") or "https://huggingface.co").rstrip("/")
-    address = hub_address.parse(identifier, revision or "main", subfolder, endpoint)
-    asks_for_more = also or (cache and cache.force_download)
+    address = hub_address.parse(identifier, revision or "main", subfolder, hub_settings.endpoint())
+    cache = cache or Cache()
+    asks_for_more = also or cache.force_download
     is_plain = address == hub_address.Address(address.name, "main") and not asks_for_more
     site = site_presets.SitePresets()
     if is_plain and (bundled := site.files_of(address.name)):
         return bundled
-    library = hub_client.installed_library()
-    sent = hub_client.token_to_send(token, library)
-    client = Client(
-        address.name, address.revision, sent, endpoint, library, cache or hub_client.Cache()
-    )
+    try:
+        return tokenizer_files(_client(address, token, cache), address, also)
+    except UnreachableError as error:
+        if repos := site.repos():
+            fact = f"{error.fact}. This site has its own copy of {', '.join(repos)}"
+            raise UnreachableError(fact) from None
+        raise
+
+
+def tokenizer_files(
+    client: Client, address: hub_address.Address, also: Sequence[str] = ()
+) -> dict[str, bytes]:
+    """The choice of files, for the library and the page alike."""
+    if address.file.lower().endswith(".gguf"):
+        raise LoadError(f"{address.file} holds a whole model: download it", remedy="downloaded")
+    client.start()
     root = f"{address.folder}/" if address.folder else ""
-    main, content = _first_form(client, root, address.file, site)
+    main, content = _first_form(client, root, address.file)
     folder, base = main.removesuffix(main.rpartition("/")[2]), main.rpartition("/")[2]
     beside = _optional(client, root + folder, (*FORMS.get(main, _SETTINGS), *also), base)
     if file_names.CHAT_TEMPLATE in beside:
@@ -86,14 +98,34 @@ def download(
     return {main: content} | {folder + name: data for name, data in beside.items()}
 
 
-def _first_form(
-    client: Client, root: str, named_file: str, site: site_presets.SitePresets
-) -> tuple[str, bytes]:
-    unknown: dict[str, UnreachableError] = {}
+def _client(address: hub_address.Address, token: str | bool | None, cache: Cache) -> Client:
+    library, name = hub_settings.installed_library(), address.name
+    ban = "unset HF_HUB_OFFLINE" if hub_settings.is_offline(library) else None
+    ban = "leave out local_files_only" if cache.local_files_only else ban
+    if ban and library is None:
+        raise UnreachableError(
+            f"{name} may not be downloaded, and only huggingface_hub has a cache to read it from: "
+            f"{ban}, or install tokweb[hub]"
+        )
+    # Looking up the login can itself send a request, to renew it.
+    sent = None if ban else hub_settings.token_to_send(token, library)
+    if library is None:
+        return Client(name, address.revision, hub_settings.endpoint(), sent)
+    offline = ban and (
+        f"the cache of huggingface_hub lacks files of {name}, and the Hub cannot be reached: "
+        f"{ban} to download them"
+    )
+    return CachingClient(name, address.revision, sent, library, cache, offline)
+
+
+def _first_form(client: Client, root: str, named_file: str) -> tuple[str, bytes]:
+    unknown: dict[str, NotCachedError] = {}
+    tried = []
     for name in _candidates(client, root, named_file):
+        tried.append(name)
         try:
             content = client.fetch(root + name)
-        except UnreachableError as error:
+        except NotCachedError as error:
             # The cache may still hold a later form.
             unknown[name] = error
             continue
@@ -102,27 +134,21 @@ def _first_form(
                 warnings.warn(
                     f"the Hub cannot be reached, so {client.name} is read from the {name} in the "
                     "cache; if it has a tokenizer.json, that may give other ids",
-                    stacklevel=4,
+                    stacklevel=5,
                 )
             return name, content
     for failure in unknown.values():
-        if bundled := site.repos():
-            fact = f"{failure.fact}. This site has its own copy of {', '.join(bundled)}"
-            raise UnreachableError(fact)
         raise failure
     where = f"{client.name}/{root}" if root else client.name
-    tried = ", ".join(_candidates(client, root, named_file))
     raise LoadError(
-        f"no tokenizer was found in {where} on the Hub (none of {tried}): check the name; "
-        "for a GGUF file, download it",
+        f"no tokenizer was found in {where} on the Hub (none of {', '.join(tried)}): check the "
+        "name; for a GGUF file, download it",
         remedy="downloaded",
     )
 
 
 def _candidates(client: Client, root: str, named_file: str) -> Iterator[str]:
     """The files that may hold the tokenizer. The listing is asked for only if it comes to that."""
-    if named_file.lower().endswith(".gguf"):
-        raise LoadError(f"{named_file} holds a whole model: download it", remedy="downloaded")
     if named_file in FORMS or named_file.endswith((".tiktoken", ".model")):
         yield named_file
         return
@@ -142,27 +168,24 @@ def _listed(client: Client, folder: str, pattern: str) -> list[str]:
 
 
 def _optional(client: Client, folder: str, names: Sequence[str], main: str) -> dict[str, bytes]:
-    """Those of `names` that exist. Failing to learn that is fatal only where ids depend on it."""
+    """Those of `names` that exist. A download that fails is an error, as it may change the ids."""
     found, missed = {}, []
     for name in names:
         try:
             if (content := client.fetch(folder + name)) is not None:
                 found[name] = content
-        except (BusyError, UnreachableError) as error:
-            if main in _VOCABULARIES and name in FORMS[main] and name not in _TEMPLATES:
-                raise
+        except NotCachedError:
             # Other programs fill the cache with only the files that they use, so offline most
             # names are unknown. As in transformers, those count as absent.
-            if (
-                isinstance(error, BusyError)
-                or not client.library
-                or name == file_names.TOKENIZER_CONFIG
-            ):
+            is_known_to_exist = client.listed is not None
+            if is_known_to_exist and main in _VOCABULARIES and name not in _CHANGE_NO_ID:
+                raise
+            if is_known_to_exist or name == file_names.TOKENIZER_CONFIG:
                 missed.append(name)
     if missed:
         warnings.warn(
-            f"{client.name} was loaded without {', '.join(missed)}, which the Hub did not deliver: "
-            "special tokens, settings or the chat template may be missing until it does",
-            stacklevel=4,
+            f"{client.name} was loaded from the cache without {', '.join(missed)}: special "
+            "tokens, settings or the chat template may be missing until the Hub can be reached",
+            stacklevel=5,
         )
     return found

@@ -1,171 +1,147 @@
-"""Files of one model on the Hub: through huggingface_hub if it is installed, or else directly."""
+"""The files of one commit of a model on the Hub: the requests, the retries and the refusals."""
 
 import json
-import os
+import re
 import time
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
-from importlib import import_module
-from pathlib import Path
-from types import ModuleType
+from functools import partial
 from urllib.parse import quote
 
 from tokweb.errors import LoadError
-from tokweb.formats import atomic
-from tokweb.formats.sources import files, http
+from tokweb.formats import file_names
+from tokweb.formats.sources import http
 
-_BUSY = (429, 502, 503, 504)
-_WAITS_IN_SECONDS = (1, 2, 4)
+# The statuses that huggingface_hub tries again.
+BUSY = (408, 429, 500, 502, 503, 504)
 _LONGEST_WAIT_IN_SECONDS = 20
-
-
-class BusyError(LoadError):
-    """The Hub kept asking for patience, or failed, so whether a file exists is not known."""
+_COMMIT = re.compile("[0-9a-f]{40}")
+# As in `RateLimit: "resolvers";r=0;t=55`: no request remains, for 55 seconds.
+_LIMIT_REACHED = re.compile(r";\s*r\s*=\s*0\s*;\s*t\s*=\s*(\d{1,9})")
 
 
 class UnreachableError(LoadError):
-    """The Hub gave no answer, and the cache does not know the file."""
+    """The Hub gave no whole answer."""
 
 
-@dataclass(frozen=True, slots=True)
-class Cache:
-    """How huggingface_hub is to use its cache, under the names of its own arguments."""
-
-    cache_dir: str | os.PathLike[str] | None = None
-    force_download: bool = False
-    local_files_only: bool = False
+class NotCachedError(UnreachableError):
+    """Only the cache can be asked, and it lacks the file. The model may or may not have one."""
 
 
-@dataclass(slots=True)
 class Client:
-    """`token` is None for a request without one."""
+    """Asks the Hub directly, with no cache. `token` is None for requests without one.
 
-    name: str
-    revision: str
-    token: str | None
-    endpoint: str
-    library: ModuleType | None
-    cache: Cache
-    waits: tuple[int, ...] = _WAITS_IN_SECONDS
-    """The pauses between tries. None is left once waiting has proved useless."""
-    gave_up: LoadError | None = None
-    """Once the Hub has failed, only the cache is asked: each further try would wait as long."""
+    A branch can move between two requests, so all files come from the commit that it names first.
+    """
 
-    def __post_init__(self) -> None:
-        if self.cache.local_files_only:
-            self.gave_up = UnreachableError(
-                f"{self.name} is neither a folder here nor in the cache of huggingface_hub: "
-                "leave out local_files_only to download it"
-            )
+    waits: tuple[int, ...] = (1, 2, 4)
+    """The seconds before each new try, unless the Hub names its own."""
+
+    def __init__(self, name: str, revision: str, endpoint: str, token: str | None = None) -> None:
+        self.name = name
+        self.revision = revision
+        self.endpoint = endpoint
+        self.token = token
+        self.commit: str | None = None
+        self.listed: list[str] | None = None
+        """Every file of the model, once that is known."""
+        self._pin(revision)
+
+    def start(self) -> None:
+        """Learn the commit, and if possible its files, which spares asking for absent ones."""
+        # The listing has a lower rate limit than files have, and many mirrors lack it.
+        with suppress(UnreachableError):
+            self._take_listing(self.get(self.listing_url()))
+        if self.commit is None:
+            # A browser hides the headers of a redirect, which is the answer for any large file.
+            self.fetch(file_names.TOKENIZER_CONFIG)
 
     def fetch(self, path: str) -> bytes | None:
         """A file's content; None if the model has no such file."""
-        if self.gave_up is None:
-            try:
-                return self._fetch_patiently(path)
-            except UnreachableError as error:
-                self.gave_up = error
-        if self.library:
-            known = self.library.try_to_load_from_cache(
-                self.name, path, self.cache.cache_dir, self.revision
-            )
-            # The cache also remembers which files the model does not have.
-            if known is not None:
-                return files.on_disk(known, path).read() if isinstance(known, str) else None
-        raise self.gave_up
-
-    def paths(self) -> list[str]:
-        """Every file of the model, as far as the Hub or else the cache will tell."""
-        offline = self.gave_up or (self.library and self.library.constants.HF_HUB_OFFLINE)
-        url = f"{self.endpoint}/api/models/{self.name}/revision/{quote(self.revision, safe='')}"
-        # Mirrors often lack this route, or answer it with something else.
-        with suppress(LoadError, ValueError, LookupError, TypeError):
-            if not offline:
-                listed = json.loads(self._get(url).body)["siblings"]
-                return [str(entry["rfilename"]) for entry in listed]
-        if self.library:
-            with suppress(OSError, ValueError):
-                folder = self.library.snapshot_download(
-                    self.name,
-                    revision=self.revision,
-                    cache_dir=self.cache.cache_dir,
-                    local_files_only=True,
-                )
-                return [path.relative_to(folder).as_posix() for path in Path(folder).rglob("*")]
-        return []
-
-    def _fetch_patiently(self, path: str) -> bytes | None:
-        response = self._ask(path)
-        # Recent releases of huggingface_hub have already tried several times.
-        for usual_wait in self.waits[: 1 if self.library else None]:
-            asked = response.retry_after
-            wait = int(asked) if asked.isdecimal() else usual_wait
-            if response.status not in _BUSY or wait > _LONGEST_WAIT_IN_SECONDS:
-                break
-            time.sleep(wait)
-            response = self._ask(path)
-        if response.status in _BUSY:
-            self.waits = ()
+        if self.listed is not None and path not in self.listed:
+            return None
+        response = self._patiently(partial(self._ask, path))
+        self._pin(response.headers.get("x-repo-commit"))
         if response.status == 200:
             return response.body
-        if response.status == 404 and response.error_code in ("", "EntryNotFound"):
-            return None
-        raise self._refusal(path, response.status, response.error_code)
-
-    def _ask(self, path: str) -> http.Response:
-        if self.library:
-            return self._ask_library(self.library, path)
-        revision = quote(self.revision, safe="")
-        return self._get(f"{self.endpoint}/{self.name}/resolve/{revision}/{quote(path)}")
-
-    def _get(self, url: str) -> http.Response:
-        try:
-            return http.get(url, {"Authorization": f"Bearer {self.token}"} if self.token else {})
-        except ConnectionError as error:
-            raise self._unreachable(error) from None
-
-    def _ask_library(self, library: ModuleType, path: str) -> http.Response:
-        try:
-            cached = library.hf_hub_download(
-                self.name,
-                path,
-                revision=self.revision,
-                token=self.token or False,
-                endpoint=self.endpoint,
-                cache_dir=self.cache.cache_dir,
-                force_download=self.cache.force_download,
+        if response.status == 404 and _error_code(response) in ("", "EntryNotFound"):
+            if self.listed is None:
+                return None
+            raise LoadError(
+                f"{self.endpoint} lists {self.name}/{path}, but answers 404 for it",
+                remedy="downloaded",
             )
-        # Its errors differ between releases, and include those of whichever HTTP client it uses.
-        except Exception as error:
-            for cause in (error, error.__cause__):
-                if (response := getattr(cause, "response", None)) is not None:
-                    return http.refusal(response.status_code, response.headers)
-            if isinstance(error, OSError) and error.errno in (*atomic.DISK_FULL, *atomic.READ_ONLY):
-                folder = self.cache.cache_dir or library.constants.HF_HUB_CACHE
-                setting = "cache_dir" if self.cache.cache_dir else "HF_HUB_CACHE"
-                raise LoadError(
-                    f"{self.name} cannot be stored in the Hub's cache, {folder} "
-                    f"({error.strerror}): set {setting} to a folder that you may write to, on a "
-                    "disk with room"
-                ) from None
-            raise self._unreachable(type(error.__cause__ or error).__name__) from error
-        return http.Response(200, body=files.on_disk(cached, path).read())
+        raise self._refusal(f"{self.name}/{path}", response)
 
-    def _unreachable(self, cause: object) -> UnreachableError:
+    def paths(self) -> list[str]:
+        """Every file of the model. There are none where a mirror does not list them."""
+        if self.listed is None:
+            response = self._patiently(lambda: self.get(self.listing_url()))
+            if response.status in BUSY:
+                raise self._refusal(f"the list of the files of {self.name}", response)
+            self._take_listing(response)
+        return self.listed or []
+
+    def get(self, url: str) -> http.Response:
+        """One request."""
+        try:
+            return http.get(url, self._headers())
+        except ConnectionError as error:
+            raise self.unreachable(error) from None
+
+    def pause(self, seconds: int) -> None:
+        """Wait before the next request."""
+        time.sleep(seconds)
+
+    def unreachable(self, cause: object) -> UnreachableError:
+        """The error for a request that got no whole answer."""
         return UnreachableError(
             f"{self.endpoint} cannot be reached for {self.name} ({cause}): check the connection, "
             "or download the model",
             remedy="downloaded",
         )
 
-    def _refusal(self, path: str, status: int, code: str) -> LoadError:
+    def listing_url(self) -> str:
+        """Where the Hub names the commit and its files."""
+        revision = quote(self.commit or self.revision, safe="")
+        return f"{self.endpoint}/api/models/{self.name}/revision/{revision}"
+
+    def _headers(self) -> dict[str, str]:
+        return {"Authorization": f"Bearer {self.token}"} if self.token else {}
+
+    def _pin(self, commit: object) -> None:
+        if self.commit is None and isinstance(commit, str) and _COMMIT.fullmatch(commit):
+            self.commit = commit
+
+    def _ask(self, path: str) -> http.Response:
+        revision = quote(self.commit or self.revision, safe="")
+        return self.get(f"{self.endpoint}/{self.name}/resolve/{revision}/{quote(path)}")
+
+    def _take_listing(self, response: http.Response) -> None:
+        # A mirror may answer this route with anything.
+        with suppress(ValueError, LookupError, TypeError):
+            model = json.loads(response.body)
+            self.listed = [str(entry["rfilename"]) for entry in model["siblings"]]
+            self._pin(model.get("sha"))
+
+    def _patiently(self, ask: Callable[[], http.Response]) -> http.Response:
+        response = ask()
+        for usual_wait in self.waits:
+            asked = _asked_wait(response)
+            wait = usual_wait if asked is None else asked
+            if response.status not in BUSY or wait > _LONGEST_WAIT_IN_SECONDS:
+                break
+            self.pause(wait)
+            response = ask()
+        return response
+
+    def _refusal(self, what: str, response: http.Response) -> LoadError:
+        status, code = response.status, _error_code(response)
         if code == "GatedRepo":
-            then = "check that your token is of that account" if self.token else "log in"
-            return LoadError(
-                f"{self.name} is gated: accept its terms at {self.endpoint}/{self.name}, "
-                f"then {then}",
-                remedy=None if self.token else "token",
-            )
+            fact = f"{self.name} is gated: accept its terms at {self.endpoint}/{self.name}"
+            if self.token:
+                return LoadError(f"{fact}, then check that your token is of that account")
+            return LoadError(fact, remedy="token")
         # To a token that it accepts, the Hub reports a missing or private model as 404.
         if status == 401 and self.token:
             return LoadError(
@@ -175,61 +151,30 @@ class Client:
             )
         if status == 403:
             return LoadError(
-                f"{self.endpoint} denies access to {self.name} (403): it is gated and this token "
+                f"{self.endpoint} denies access to {self.name} (403): it is gated and your login "
                 "does not cover it, or the network blocks it"
             )
         if code == "RevisionNotFound":
             return LoadError(f"{self.name} has no revision {self.revision!r}")
         if code == "RepoNotFound" or status in (401, 404):
             return LoadError(
-                f"{self.name} was not found on the Hub: check the name; if it is private or "
-                "gated, log in",
+                f"{self.name} was not found on the Hub: check the name. It may be private or gated",
                 remedy="token",
             )
         why = " (too many requests)" if status == 429 else ""
-        return BusyError(
-            f"{self.endpoint} answered {status}{why} for {self.name}/{path}: try later"
-        )
+        wait = _asked_wait(response) or 0
+        when = f"again in {wait} seconds" if wait > _LONGEST_WAIT_IN_SECONDS else "later"
+        return LoadError(f"{self.endpoint} answered {status}{why} for {what}: try {when}")
 
 
-def installed_library() -> ModuleType | None:
-    """huggingface_hub brings its cache and the user's login, but needs sockets."""
-    if http.IN_BROWSER:
-        return None
-    try:
-        # The package loads its modules lazily, and `constants` is used before any download.
-        import_module("huggingface_hub.constants")
-        return import_module("huggingface_hub")
-    except ImportError:
-        return None
+def _error_code(response: http.Response) -> str:
+    return response.headers.get("x-error-code", "")
 
 
-def token_to_send(token: str | bool | None, library: ModuleType | None) -> str | None:
-    """A string is sent, False sends none, None sends the login if there is one, True insists."""
-    if token is False:
-        return None
-    found = token if isinstance(token, str) and token else os.environ.get("HF_TOKEN")
-    if not found and library:
-        if token is True or not library.constants.HF_HUB_DISABLE_IMPLICIT_TOKEN:
-            found = library.get_token()
-    elif not found and token is True:
-        found = _stored_login()
-    found = (found or "").strip()
-    if token is True and not found:
-        raise LoadError(
-            "token=True asks for your Hub login, and there is none: run `hf auth login`, "
-            "set HF_TOKEN, or pass the token itself"
-        )
-    if not (found.isascii() and found.isprintable()):
-        # The error for a bad header would show the token.
-        raise LoadError("the Hub token has characters that no token has: copy it again")
-    return found or None
-
-
-def _stored_login() -> str:
-    """The token that `hf auth login` saved."""
-    cache = os.environ.get("XDG_CACHE_HOME") or "~/.cache"
-    home = os.environ.get("HF_HOME") or f"{cache}/huggingface"
-    with suppress(OSError, ValueError, RuntimeError):
-        return Path(os.environ.get("HF_TOKEN_PATH") or f"{home}/token").expanduser().read_text()
-    return ""
+def _asked_wait(response: http.Response) -> int | None:
+    """The seconds that the Hub asks for. `Retry-After` may be a date, which is passed over."""
+    limit = _LIMIT_REACHED.search(response.headers.get("ratelimit", ""))
+    if limit and response.status == 429:
+        return int(limit[1]) + 1  # The Hub rounds down.
+    after = response.headers.get("retry-after", "").strip()
+    return int(after) if re.fullmatch("[0-9]{1,9}", after) else None
