@@ -26,6 +26,7 @@
  *   "decode": {args: {ids: string, skip_special: boolean}, result: PastedIds},
  *   "decode_blocks": {args: {ids: string, skip_special: boolean, start: number, end: number}, result: DecodedPart[][]},
  *   "file_kinds.identify": {args: {paths: string[], on_data?: boolean}, result: FileIdentity[]},
+ *   "hub.step": {args: {typed: string, endpoint: string, answers: HubAnswer[]}, result: HubStep},
  *   "round_trip.verdict": {args: Record<string, never>, result: RoundTripVerdict},
  *   "round_trip.count_more": {args: Record<string, never>, result: ChangeCounts},
  *   "round_trip.changes": {args: {start: number, end: number, stage?: string}, result: ListedChange[]},
@@ -80,6 +81,7 @@
  *   "compare.groups": {args: {slots: string[], start: number, end: number, differing?: boolean}, result: ShownGroup[][]},
  *   "compare.divide": {args: {paths: string[]}, result: number[][]},
  *   "file.describe": {args: Record<string, never>, result: FileDescription},
+ *   "file.findings": {args: {installs_jinja?: boolean}, result: ShownFinding[]},
  *   "file.search": {args: {query: string, type: string}, result: number},
  *   "file.entries": {args: {query: string, type: string, start: number, end: number}, result: VocabularyEntry[]},
  *   "file.convert": {args: {format: "json" | "gguf", lossy?: boolean}, result: Conversion},
@@ -313,7 +315,6 @@
  * @property {[string, string][]} facts
  * @property {TokenWithRoles[]} roles
  * @property {DescribedComponent[]} pipeline
- * @property {ShownFinding[]} findings
  * @property {[string, number][]} types
  */
 
@@ -364,6 +365,27 @@
  * @property {Piece[]} pieces
  * @property {number} count
  * @property {boolean} other_ids
+ */
+
+/**
+ * @typedef {object} HubAnswer
+ * @property {number} status
+ * @property {Record<string, string>} headers
+ * @property {string} text
+ */
+
+/**
+ * @typedef {object} HubRequest
+ * @property {string} url
+ * @property {number} wait
+ * @property {boolean} needs_text
+ */
+
+/**
+ * @typedef {object} HubStep
+ * @property {string} name
+ * @property {HubRequest | null} request
+ * @property {Record<string, number>} files
  */
 
 /**
@@ -665,6 +687,7 @@
  * @property {string[]} pad_candidates
  * @property {boolean} lacks_lowercasing
  * @property {string[]} misfits
+ * @property {string | null} foreign_config
  */
 
 /**

@@ -72,6 +72,12 @@ async function attachConfigs(bench, found, askedAt) {
   if (!loaded) return;
   const { source } = owner ?? loaded;
   const names = configs.map((file) => file.name).join(" and ");
+  if (owner && loaded.info.foreign_config) {
+    const whose = `It seems to be another tokenizer’s: ${loaded.info.foreign_config}.`;
+    await bench.tokenizer.undo();
+    showNotice("attached", `Did not attach ${names} to ${source.name}. ${whose}`, { warn: true });
+    return;
+  }
   const attached = `Attached ${names} to ${source.name}. Your settings were kept.`;
   const doubt = doubtAbout(configs, source, loaded);
   showNotice("attached", `${attached} ${doubt}`.trim(), {
@@ -164,7 +170,7 @@ export function mountSources(bench, site) {
   const name = byId("hub-name", HTMLInputElement);
   const load = () => {
     if (name.reportValidity())
-      bench.tokenizer.open((transfer) => hubSource(site, name.value, transfer));
+      bench.tokenizer.open((transfer) => hubSource(bench.engine, site, name.value, transfer));
   };
   byId("hub-load").addEventListener("click", load);
   name.addEventListener(

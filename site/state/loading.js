@@ -44,7 +44,8 @@ export async function loadInto(bench, slot, fetcher, { signal, onFetched, otherw
   } catch (error) {
     const ranks = error instanceof RequestError && error.remedy === "split" && source;
     if (ranks) {
-      const choice = bench.fail(error, { topic: "lasting", choices: SPLIT_RULES });
+      const choices = error.details.fitting?.split(", ") ?? SPLIT_RULES;
+      const choice = bench.fail(error, { topic: "lasting", choices });
       return {
         loaded: null,
         retry: choice.then((split) => (split ? () => ({ ...ranks, split }) : null)),

@@ -2,14 +2,16 @@
 
 import gzip
 import json
+import warnings
 
 import pytest
 import tokenizers
 
 from tests.support import real_files, texts
+from tests.support.checkpoints import write
 from tests.support.reference import assert_same
 from tests.support.small_files import added, pretty
-from tokweb import LoadError, load
+from tokweb import AutoTokenizer, LoadError, load
 
 TINY_BPE = {"vocab.json": b'{"a": 0, "1": 1, "11": 2, "<s>": 3}', "merges.txt": b"1 1\n"}
 TINY_WORDPIECE = {"vocab.txt": b"[UNK]\n[CLS]\n[SEP]\nthe\n##s\n"}
@@ -119,11 +121,76 @@ def test_merges_that_stop_at_a_line_end_are_cut_off():
         load(files)
 
 
-def test_a_vocabulary_shorter_than_the_models_config_says_is_cut_off():
-    files = real("bert-base-uncased", "vocab.txt")
-    files["vocab.txt"] = files["vocab.txt"][:100_000]
+def sized(size):
+    return {"config.json": json.dumps({"vocab_size": size, "model_type": "bert"}).encode()}
+
+
+def test_a_vocabulary_shorter_than_the_models_config_says_may_be_cut_off():
     with pytest.warns(UserWarning, match="may be cut off"):
-        load(files | {"config.json": json.dumps({"vocab_size": 30522}).encode()})
+        load(TINY_WORDPIECE | sized(30522))
+
+
+@pytest.mark.parametrize(
+    "name", ["bert-base-uncased", "bert-base-cased", "bert-base-multilingual-cased"]
+)
+def test_half_a_vocab_txt_does_not_load_without_a_word(name, tmp_path):
+    whole = real(name, "vocab.txt")["vocab.txt"]
+    lines = whole.split(b"\n")
+    half = {"vocab.txt": b"\n".join(lines[: len(lines) // 2])}
+    with pytest.warns(UserWarning, match="seems to be cut off"):
+        load(half)
+    with pytest.raises(LoadError, match=r"vocab\.txt is cut off"):
+        load(half | sized(len(lines) - 1))
+    with pytest.warns(UserWarning, match="seems to be cut off"):
+        AutoTokenizer.from_pretrained(write(tmp_path, half | sized(len(lines) - 1)))
+    with warnings.catch_warnings(action="error"):
+        load(whole)
+        load(half | sized(len(lines) // 2))  # Pruned on purpose, along with its model.
+
+
+def vocabulary_files(name, merge_count):
+    """The first merges of a real tokenizer, as its two files and as the reference."""
+    document = json.loads(real_files.tokenizer_json(name).read_bytes())
+    model = document["model"]
+    merges = [pair.split(" ") if isinstance(pair, str) else pair for pair in model["merges"]]
+    merges = merges[:merge_count]
+    kept = {*tokenizers.pre_tokenizers.ByteLevel.alphabet(), *map("".join, merges)}
+    model["vocab"] = {token: id for token, id in model["vocab"].items() if token in kept}
+    model["merges"] = merges = [pair for pair in merges if kept.issuperset(pair)]
+    document |= {"added_tokens": [], "normalizer": None, "post_processor": None}
+    model["ignore_merges"] = False
+    files = {
+        "vocab.json": json.dumps(model["vocab"]),
+        "merges.txt": "\n".join(map(" ".join, merges)),
+    }
+    return files, tokenizers.Tokenizer.from_str(json.dumps(document))
+
+
+@pytest.mark.parametrize(
+    ("name", "merge_count", "rule"),
+    [
+        ("llama3_1", 8000, "cl100k"),
+        ("qwen3", 21_000, "cl100k+digits"),
+        ("SmolLM2-135M-Instruct", 21_000, "digits+gpt2"),
+    ],
+)
+def test_tokens_that_show_another_rule_than_gpt2s_ask_for_it(name, merge_count, rule):
+    files, reference = vocabulary_files(name, merge_count)
+    with pytest.raises(LoadError) as refusal:
+        load(files)
+    assert refusal.value.remedy == "split"
+    assert refusal.value.details["rules"].split(", ")[0] == rule
+    text = texts.code()[:3000] + "a  1234567 (self.x);\n\n  12"
+    assert load(files, split=rule).encode(text).ids == reference.encode(text).ids
+    assert load(files, split="gpt2").encode(text).ids != reference.encode(text).ids
+
+
+def test_a_vocabulary_that_was_trained_with_gpt2s_rule_needs_no_config(tmp_path):
+    trained = tokenizers.ByteLevelBPETokenizer()
+    corpus = [texts.english()[:20_000], texts.code()[:20_000], *["we'll they're I've"] * 50]
+    trained.train_from_iterator(corpus, vocab_size=1500, show_progress=False)
+    trained.save_model(str(tmp_path))
+    assert load(tmp_path).encode(corpus[1]).ids == trained.encode(corpus[1]).ids
 
 
 def test_mpnet_has_robertas_markers_around_wordpieces():

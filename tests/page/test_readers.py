@@ -54,7 +54,7 @@ def test_each_reader_gives_the_ids_of_its_reference(flan, tmp_path):
     for reader, ids in expected.items():
         flan.type(witness, reader=reader)
         assert shown_ids(flan) == difference[reader]["witness_ids"] == ids
-        findings = [each["name"] for each in flan.ask("file.describe")["findings"]]
+        findings = [each["name"] for each in flan.ask("file.findings")]
         assert ("transformers differs" in findings) == (reader == "file")
     flan.type("Hello </s>", "A pair </s>", reader="transformers", lowercase=True, max_length=5)
     cut = theirs("hello </s>", "a pair </s>", truncation=True, max_length=5)

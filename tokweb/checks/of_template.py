@@ -96,6 +96,14 @@ def _endings(chat: RenderedChat) -> dict[int, _Ending]:
     return endings
 
 
+def last_end_marker(chat: RenderedChat) -> str | None:
+    """What ends the answer that is the chat's last message. Raises MaskError if none shows."""
+    ending = _endings(chat).get(len(chat.messages) - 1)
+    if ending is None:
+        raise MaskError("the template does not render the answer")
+    return ending.marker
+
+
 def _trained_endings(sequence: ChatSequence) -> Iterator[tuple[int, _Ending]]:
     chat = sequence.chat
     endings = _endings(chat)

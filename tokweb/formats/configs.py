@@ -21,6 +21,9 @@ from tokweb.formats.node import Node
 from tokweb.formats.sources.files import File
 
 _FLAGS = ("single_word", "lstrip", "rstrip")
+# With these kept, transformers' view of a folder can be built without the folder.
+_FOR_TRANSFORMERS = (TOKENIZER_CONFIG, SPECIAL_TOKENS_MAP, ADDED_TOKENS, MODEL_CONFIG)
+_OF_THE_MODEL = (MODEL_CONFIG, GENERATION_CONFIG)
 
 
 @dataclass
@@ -122,7 +125,8 @@ class Configs:
         templates = self.chat_templates or tokenizer.chat_templates
         stop_ids = self.stop_ids or tokenizer.provenance.stop_ids
         files = (*tokenizer.provenance.files, *self.used)
-        kept = {**tokenizer.provenance.config_files, **self._unparsed()}
+        kept = {**tokenizer.provenance.config_files, **self._unparsed(_FOR_TRANSFORMERS)}
+        of_model = {**tokenizer.provenance.model_files, **self._unparsed(_OF_THE_MODEL)}
         return replace(
             tokenizer,
             roles={**tokenizer.roles, **roles},
@@ -133,13 +137,13 @@ class Configs:
                 config=plain,
                 config_files=kept,
                 stop_ids=stop_ids,
+                model_files=of_model,
             ),
         )
 
-    def _unparsed(self) -> dict[str, bytes]:
-        """The files that transformers goes by, so that its view can be built without them."""
+    def _unparsed(self, names: Sequence[str]) -> dict[str, bytes]:
         kept = {}
-        for name in (TOKENIZER_CONFIG, SPECIAL_TOKENS_MAP, ADDED_TOKENS, MODEL_CONFIG):
+        for name in names:
             if name in self.files:
                 try:
                     kept[name] = self.files[name].read()

@@ -14,6 +14,7 @@ from tokweb.errors import LoadError, SettingError, TokwebWarning
 from tokweb.formats import detect, text, tokenizer_json
 from tokweb.formats.configs import Configs, UnknownPipelineError
 from tokweb.formats.detect import Form
+from tokweb.formats.foreign_config import why_foreign
 from tokweb.formats.sources import archives
 from tokweb.formats.sources.files import HEAD_SIZE, SIZE_LIMIT, File
 from tokweb.runtime.collector import collector_paused
@@ -97,13 +98,24 @@ def read_file(
         with archives.members(file) as members:
             found = read_folder(members, file.name, options, zipped=True)
         has_settings = configs and (configs.files or configs.template_files)
-        return configs.apply(found) if configs and has_settings else found
+        return _with_configs(found, configs) if configs and has_settings else found
     configs = configs or Configs({})
     if form is not Form.GGUF:
         text.refuse_impostor(head, file.name)
     if form is None:
         form = _guess_form(file, text.to_utf8(head, file.name, partial=True))
-    return configs.apply(_read_as(form, file, options, configs))
+    return _with_configs(_read_as(form, file, options, configs), configs)
+
+
+def _with_configs(found: spec.Spec, configs: Configs) -> spec.Spec:
+    found = configs.apply(found)
+    if configs.files and (reason := why_foreign(found)):
+        warnings.warn(
+            f"the config beside {found.provenance.files[0]} seems to be another tokenizer's: "
+            f"{reason}. Use the one that came with this vocabulary",
+            stacklevel=2,
+        )
+    return found
 
 
 def _guess_form(file: File, start: bytes) -> Form | None:
@@ -129,11 +141,11 @@ def _read_by_class(
 
 
 def _read_bpe_pair(vocab: File, merges: File, options: ReadOptions, configs: Configs) -> spec.Spec:
-    from tokweb.formats import vocab_files
+    from tokweb.formats import split_patterns, vocab_files
 
     _refuse_options(ReadOptions(special_tokens=options.special_tokens), vocab.name)
-    split = None if options.split is None else _split_stages(options.split)
-    return configs.apply(vocab_files.read_bpe(vocab, merges, configs, split))
+    split = None if options.split is None else split_patterns.stages(options.split, vocab.name)
+    return _with_configs(vocab_files.read_bpe(vocab, merges, configs, split), configs)
 
 
 def _read_as(form: Form | None, file: File, options: ReadOptions, configs: Configs) -> spec.Spec:
@@ -173,16 +185,6 @@ def _read_gguf(file: File) -> spec.Spec:
         return gguf.read(io.BytesIO(file.head(SIZE_LIMIT + 1)), file.name)
     with file.open() as stream:
         return gguf.read(stream, file.name)
-
-
-def _split_stages(split: str | Sequence[str]) -> tuple[spec.PreTokenizer, ...]:
-    from tokweb.unicode.patterns import RULES
-
-    names = [split] if isinstance(split, str) else split
-    for name in names:
-        if name not in RULES:
-            raise LoadError(f"{name!r} is not a split rule: choose from {', '.join(RULES)}")
-    return tuple(stage for name in names for stage in RULES[name])
 
 
 def _refuse_options(options: ReadOptions, name: str) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 
 from tokweb import spec
 from tokweb.errors import LoadError
+from tokweb.formats import split_patterns
 from tokweb.formats.configs import Configs
 from tokweb.formats.node import quote
 from tokweb.formats.published_ranks import BY_DIGEST, END_OF_TEXT, Published
@@ -43,9 +44,9 @@ def read(
         # Whoever splits a model's ranks in their own way is making another tokenizer of them.
         published = None
     if split is not None:
-        stages = _split_stages(split, name)
+        stages = split_patterns.stages(split, name)
     elif published:
-        stages = [spec.Split(spec.Pattern(published.pattern))]
+        stages = (spec.Split(spec.Pattern(published.pattern)),)
     else:
         raise LoadError(
             f"{name} has {len(ranks):,} ranks and is not a rank file that tokweb knows, or not "
@@ -136,15 +137,6 @@ def read_ranks(data: bytes, name: str) -> tuple[dict[str, int], Published | None
         lines[rank] = b"%s %d\n" % (encoded, rank)
     digest = sha256(b"".join(map(lines.__getitem__, sorted(lines)))).hexdigest()
     return ranks, BY_DIGEST.get(digest)
-
-
-def _split_stages(split: object, name: str) -> list[spec.PreTokenizer]:
-    stages: list[spec.PreTokenizer] = []
-    for rule in split if isinstance(split, list | tuple) else [split]:
-        if not isinstance(rule, str) or rule not in RULES:
-            raise LoadError(f"{name}: {rule!r} is not a split rule: choose from {', '.join(RULES)}")
-        stages += RULES[rule]
-    return stages
 
 
 def _checked_special_tokens(given: object, ranks: dict[str, int], name: str) -> dict[str, int]:

@@ -15,6 +15,7 @@ from tokweb.formats.configs import Configs, UnknownPipelineError
 from tokweb.formats.file_names import MODEL_CONFIG
 from tokweb.formats.node import Node, quote
 from tokweb.formats.sources.files import File
+from tokweb.formats.split_evidence import require_gpt2_rule
 from tokweb.formats.tokenizer_json.models import read_vocab
 from tokweb.unicode.classes import WHITESPACE
 
@@ -44,6 +45,9 @@ _OTHER_VOCABULARIES = {
 }
 _TOO_FEW_TO_TELL = 20
 _ROUNDING = 256
+# BERT puts spaces around Chinese characters, so those need no "##" form.
+_LETTER = r"[^\W\d_\u3400-\U0010ffff]"
+_MANY_LETTERS = 100
 _OUTSIDE_BYTE_ALPHABET = "[^!-~¡-¬®-Ń]"
 
 
@@ -52,9 +56,32 @@ def read_vocab_json(file: File) -> dict[str, int]:
     return read_vocab(Node(json_text.parse(text.read(file), file.name), file.name))
 
 
-def read_vocab_lines(file: File) -> list[str]:
-    """The tokens of a vocab.txt, in the order of their ids."""
-    return [line.rstrip(WHITESPACE) for line in text.lines(text.read(file), file.name)]
+def read_vocab_lines(file: File, expected: object = None) -> list[str]:
+    """The tokens of a vocab.txt, in the order of their ids. `expected` is the model's size."""
+    tokens = [line.rstrip(WHITESPACE) for line in text.lines(text.read(file), file.name)]
+    if not (sign := _sign_of_a_cut(tokens)):
+        return tokens
+    if not isinstance(expected, int):
+        message = f"{file.name} seems to be cut off after {len(tokens):,} tokens: {sign}"
+        warnings.warn(f"{message}. If so, it gives wrong ids: download it again", stacklevel=2)
+    elif len(tokens) + _ROUNDING < expected:
+        raise LoadError(
+            f"{file.name} is cut off: it has {len(tokens):,} of the {expected:,} tokens that "
+            f"{MODEL_CONFIG} expects, and {sign}. Download it again"
+        )
+    return tokens
+
+
+def _sign_of_a_cut(tokens: list[str]) -> str | None:
+    """A cut-off vocab.txt is well formed, but BERT's end with the `##` forms of rare letters."""
+    letters = {token for token in tokens if re.fullmatch(_LETTER, token)}
+    continued = letters.intersection(token[2:] for token in tokens if token.startswith("##"))
+    # Those that start with BERT's fillers have both forms of every letter. Others have most, or,
+    # if they are no WordPiece vocabulary, none.
+    share = 3 / 4 if "[unused1]" in tokens[:10] else 1 / 3 if continued else 0
+    if len(letters) < _MANY_LETTERS or len(continued) >= share * len(letters):
+        return None
+    return f'{len(letters - continued):,} of its {len(letters):,} letters have no "##" form'
 
 
 def read_bpe_model(vocab_file: File, merges_file: File, **bpe_options: Any) -> spec.Bpe:
@@ -86,13 +113,16 @@ def read_bpe(
     """Byte-level BPE. `split` replaces GPT-2's rule."""
     vocab_name, merges_name = vocab_file.name, merges_file.name
     known = _GPT2_CLASSES | _ROBERTA_CLASSES if split is None else None
-    roberta = _family(configs, known, ", or name a split rule") in _ROBERTA_CLASSES
+    family = _family(configs, known, ", or name a split rule")
+    roberta = family in _ROBERTA_CLASSES
     vocab, lines = read_vocab_json(vocab_file), read_merge_lines(merges_file)
     _require_byte_level(lines, merges_name)
     model = spec.Bpe(vocab, _linked(vocab, lines, merges_file))
     roles = _roles(_ROBERTA_ROLES if roberta else _GPT2_ROLES, vocab, configs)
     added, written_ids = _added_tokens(roles, vocab, configs, roberta=roberta)
     _require_every_merge(model, added, merges_name)
+    if split is None and not family:
+        require_gpt2_rule(vocab_name, [line.replace(" ", "") for line in lines])
     prefix_space = configs.settings.nullable("add_prefix_space", False).flag()
     pre_tokenizers: tuple[spec.PreTokenizer, ...] = (spec.ByteLevel(prefix_space),)
     if split is not None:
@@ -120,7 +150,8 @@ def read_bpe(
 
 def read_wordpiece(file: File, configs: Configs) -> spec.Spec:
     """BERT's pipeline; a token's id is its line number."""
-    name, tokens = file.name, read_vocab_lines(file)
+    expected = configs.model.members().get("vocab_size")
+    name, tokens = file.name, read_vocab_lines(file, expected)
     vocab = {token: token_id for token_id, token in enumerate(tokens)}
     family = _family(configs, {*_BERT_CLASSES, "mpnet"})
     mpnet = family == "mpnet"
@@ -130,7 +161,7 @@ def read_wordpiece(file: File, configs: Configs) -> spec.Spec:
     if not family:
         _warn_if_unlike_bert(name, tokens, unk_token)
     added, written_ids = _added_tokens(roles, vocab, configs, roberta=mpnet)
-    _warn_if_short(name, len(tokens) + len(added), configs)
+    _warn_if_short(name, len(tokens) + len(added), expected)
     settings = configs.settings
     if not settings.nullable("do_basic_tokenize", True).flag():
         raise settings.field("do_basic_tokenize").error("false is not supported")
@@ -271,9 +302,8 @@ def _continues_a_word(token: str) -> bool:
     return token.startswith("##") and bool(token.strip("#"))
 
 
-def _warn_if_short(name: str, size: int, configs: Configs) -> None:
-    """A cut-off vocab.txt is well formed. Models do round their size up, so this is no proof."""
-    expected = configs.model.members().get("vocab_size")
+def _warn_if_short(name: str, size: int, expected: object) -> None:
+    """Models do round their size up, so this alone is no proof."""
     if isinstance(expected, int) and size + _ROUNDING < expected:
         message = f"{name} may be cut off: {MODEL_CONFIG} expects {expected} tokens"
         warnings.warn(message, stacklevel=2)

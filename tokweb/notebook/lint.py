@@ -6,8 +6,10 @@ from tokweb.notebook.markup import Html
 
 
 def view(findings: Findings) -> Html:
-    """A row for each finding."""
-    if not findings:
-        return m.line(m.badge(m.GOOD, "No findings"))
-    rows = [[m.strong(each.name), each.text] for each in findings.findings[: m.MAX_ROWS]]
-    return m.join([m.table((), rows), m.cut_note(m.MAX_ROWS, len(findings), "finding")])
+    """A row for each finding and each note."""
+    every = (*findings, *findings.notes)
+    rows = [[each.severity, m.strong(each.name), each.text] for each in every[: m.MAX_ROWS]]
+    parts = [] if findings else [m.line(m.badge(m.GOOD, "No findings"))]
+    if every:
+        parts += [m.table((), rows), m.cut_note(m.MAX_ROWS, len(every), "finding")]
+    return m.join(parts)

@@ -6,6 +6,7 @@ from typing import Generic, TypedDict, TypeVar
 from tokweb import loading
 from tokweb.display.settings import Settings, stored_settings
 from tokweb.errors import worded
+from tokweb.formats.foreign_config import why_foreign
 from tokweb.page.remedies import ON_THE_PAGE
 from tokweb.page.session import MAIN, Session
 from tokweb.spec import Bpe, ScoredBpe, Spec
@@ -35,6 +36,8 @@ class TokenizerInfo(TypedDict):
     lacks_lowercasing: bool
     misfits: list[str]
     """The tokens that the config names and the vocabulary lacks."""
+    foreign_config: str | None
+    """Why the config as a whole seems to be another tokenizer's, if it does."""
 
 
 def load(session: Session, *, slot: str = MAIN, split: str | None = None) -> TokenizerInfo:
@@ -60,6 +63,7 @@ def load(session: Session, *, slot: str = MAIN, split: str | None = None) -> Tok
         pad_candidates=_pad_candidates(tokenizer),
         lacks_lowercasing=_lacks_lowercasing(session.stored(slot, "file")),
         misfits=sorted({t for t in spec.roles.values() if tokenizer.token_to_id(t) is None}),
+        foreign_config=why_foreign(spec),
     )
 
 
@@ -85,7 +89,8 @@ def _pad_candidates(tokenizer: Tokenizer) -> list[str]:
 
 def _lacks_lowercasing(tokenizer: Tokenizer) -> bool:
     """Whether the config asks for lowercasing that the pipeline does not do."""
-    if tokenizer.spec.provenance.config.get("do_lower_case") is not True:
+    spec = tokenizer.spec
+    if spec.provenance.config.get("do_lower_case") is not True or why_foreign(spec):
         return False
     encode = bare(tokenizer).encode
     return encode("The Cat").ids != encode("the cat").ids

@@ -510,6 +510,8 @@ class Provenance:
     corners: Mapping[str, str] = field(default_factory=dict, repr=False)
     """The rare cases in which the format's reference may give other ids than this spec does: for
     the name of each, a sentence."""
+    model_files: Mapping[str, bytes] = field(default_factory=dict, repr=False)
+    """config.json and generation_config.json, unparsed. An `AutoTokenizer` keeps these too."""
 
 
 @frozen

@@ -35,15 +35,25 @@ export function makeTab(context) {
   );
   const { ask, problem } = asker(context, result);
 
+  /** If Jinja2 cannot be fetched, the checks that do without it still run. */
+  function askFindings() {
+    const options = { label: "Checking the file", key: "file.findings" };
+    return context
+      .request("file.findings", {}, options)
+      .catch(() => ask("file.findings", { installs_jinja: false }, options));
+  }
+
   async function refresh() {
     const loaded = context.tokenizer();
     const { reader } = context.inputs().settings;
     if (loaded !== drawn?.loaded || reader !== drawn.reader) {
       const answer = await ask("file.describe", {}, { label: "Reading the file" });
       if (!answer) return;
+      const found = await askFindings();
+      if (!found) return;
       drawn = { loaded, reader };
       summary.replaceChildren(drawSummary(answer));
-      findings.replaceChildren(drawFindings(answer.findings));
+      findings.replaceChildren(drawFindings(found));
       pipeline.replaceChildren(pipelineDiagram(answer.pipeline));
       browser.reset(answer.types);
       saving.reset();

@@ -6,7 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from tokweb import spec
-from tokweb.analysis.lint.config import config_disagrees
+from tokweb.analysis.lint import added_tokens, model_ids, vocabulary
+from tokweb.analysis.lint.config import config_disagrees, foreign_config
+from tokweb.analysis.lint.model_files import ModelFiles
+from tokweb.analysis.lint.stop_token import stop_tokens
 from tokweb.analysis.lint.transformers import compared_with_transformers
 from tokweb.analysis.twins import own_encoding
 from tokweb.errors import EncodeError
@@ -27,6 +30,9 @@ class Findings(Result):
     """The result of `lint`. It iterates over its findings, and is false when there are none."""
 
     findings: tuple[Finding, ...]
+    """The errors, and then the warnings."""
+    notes: tuple[Finding, ...] = ()
+    """What is no fault, such as a check that could not be made."""
 
     def __iter__(self) -> Iterator[Finding]:
         return iter(self.findings)
@@ -39,10 +45,14 @@ class Findings(Result):
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data, ready for `json.dumps`."""
-        return {"findings": [finding.to_dict() for finding in self]}
+        return {
+            "findings": [finding.to_dict() for finding in self],
+            "notes": [note.to_dict() for note in self.notes],
+        }
 
     def __repr__(self) -> str:
-        return "\n  ".join([f"Lint: {counted(len(self), 'finding')}", *map(str, self)])
+        lines = (f"{each.severity}: {each}" for each in (*self, *self.notes))
+        return "\n  ".join([f"Lint: {counted(len(self), 'finding')}", *lines])
 
 
 def lint(tok: AnyTokenizer) -> Findings:
@@ -53,13 +63,29 @@ def lint(tok: AnyTokenizer) -> Findings:
         print(finding.name, finding.message)
     ```
     """
-    tok = backend(tok)
-    found = (
-        Finding(name, "warning", message, _ADVICE.get(name, ""))
-        for name, check in CHECKS.items()
-        for message in check(tok)
+    found = sorted(_every_finding(tok), key=lambda finding: finding.severity != "error")
+    return Findings(
+        tuple(finding for finding in found if finding.severity != "note"),
+        tuple(finding for finding in found if finding.severity == "note"),
     )
-    return Findings((*compared_with_transformers(tok), *found))
+
+
+def _every_finding(given: AnyTokenizer) -> Iterator[Finding]:
+    tok = backend(given)
+    files = ModelFiles(tok.spec.provenance)
+    yield from model_ids.past_embedding(tok, files)
+    yield from stop_tokens(given, files)
+    yield from compared_with_transformers(tok)
+    yield from model_ids.unread_files(files)
+    yield from model_ids.disagreeing_roles(tok, files)
+    yield from added_tokens.garbled(tok)
+    yield from added_tokens.splitting_words(tok)
+    yield from added_tokens.special_words(tok)
+    yield from vocabulary.unreachable(tok)
+    yield from vocabulary.phrases(tok)
+    for name, check in CHECKS.items():
+        for message in check(tok):
+            yield Finding(name, "warning", message, _ADVICE.get(name, ""))
 
 
 def _stored_padding(tok: Tokenizer) -> Iterator[str]:
@@ -184,6 +210,7 @@ def _dropout(tok: Tokenizer) -> Iterator[str]:
 
 
 CHECKS = {
+    "foreign config": foreign_config,
     "config disagrees": config_disagrees,
     "stored truncation": _stored_truncation,
     "stored padding": _stored_padding,
@@ -197,6 +224,7 @@ CHECKS = {
     "dropout": _dropout,
 }
 _ADVICE = {
+    "foreign config": "Use the tokenizer_config.json that came with this vocabulary.",
     "pad is eos": "Go by the attention mask.",
     "role token typeable": "Remove such strings from text that you do not trust.",
 }

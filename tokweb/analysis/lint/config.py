@@ -7,7 +7,14 @@ from tokweb import spec
 from tokweb.analysis.model_input import model_input
 from tokweb.analysis.template import template_of
 from tokweb.errors import EncodeError
+from tokweb.formats.foreign_config import why_foreign
 from tokweb.tokenizer import Tokenizer
+
+
+def foreign_config(tok: Tokenizer) -> Iterator[str]:
+    """A message if the config as a whole seems to be another tokenizer's."""
+    if reason := why_foreign(tok.spec):
+        yield f"The config seems to be another tokenizer's: {reason}."
 
 
 def config_disagrees(tok: Tokenizer) -> Iterator[str]:

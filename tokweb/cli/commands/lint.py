@@ -1,6 +1,7 @@
 """List what in a tokenizer's files will surprise its user.
 
-The exit status is 1 if anything is found. Give the folder, so that its config is checked too.
+The exit status is 1 if there is an error or a warning. Give the folder, so that its configs are
+checked too.
 """
 
 import argparse

@@ -1,9 +1,11 @@
 """The tab about the file: its summary, findings and vocabulary, and the file in another format."""
 
 import warnings
+from dataclasses import replace
 from typing import Literal, TypedDict
 
 from tokweb.analysis import lint, summary
+from tokweb.analysis.lint.stop_token import NO_JINJA
 from tokweb.analysis.summary import TOKEN_TYPES
 from tokweb.display.pieces import Piece, Speller
 from tokweb.errors import SaveError, worded
@@ -13,6 +15,7 @@ from tokweb.page.findings import ShownFinding, shown_finding
 from tokweb.page.remedies import ON_THE_PAGE
 from tokweb.page.session import Session
 from tokweb.page.tabs.shared import vocabulary_of
+from tokweb.runtime.extras import require
 
 Format = Literal["json", "gguf"]
 
@@ -34,7 +37,6 @@ class FileDescription(TypedDict):
     facts: list[tuple[str, str]]
     roles: list[TokenWithRoles]
     pipeline: list[DescribedComponent]
-    findings: list[ShownFinding]
     types: list[tuple[str, int]]
     """How many tokens there are of each type."""
 
@@ -71,9 +73,20 @@ def describe(session: Session) -> FileDescription:
             )
             for part in found.pipeline
         ],
-        findings=list(map(shown_finding, lint(tok))),
         types=[(name, type_counts[name]) for name in TOKEN_TYPES if type_counts[name]],
     )
+
+
+def findings(session: Session, *, installs_jinja: bool = True) -> list[ShownFinding]:
+    """Lint's findings and notes. Without Jinja2, a note says that the template was not checked."""
+    tok = session.stored()
+    if installs_jinja and tok.spec.chat_templates:
+        require("jinja2", "checking the chat template")  # On this error, the worker fetches it.
+    found = lint(tok)
+    return [
+        shown_finding(replace(each, advice="") if each == NO_JINJA else each)
+        for each in (*found, *found.notes)
+    ]
 
 
 def search(session: Session, *, query: str, type: str) -> int:
@@ -131,4 +144,4 @@ def _setting(value: object) -> str:
     return "null" if value is None else str(value).lower()
 
 
-REQUESTS = (describe, search, entries, convert, converted)
+REQUESTS = (describe, findings, search, entries, convert, converted)
