@@ -14,6 +14,7 @@ import tokenizers
 import tokweb
 from tests.support import binary_files, real_files, texts
 from tests.support.binary_files import make_gguf
+from tokweb.conformance.oracle import Oracle
 from tokweb.errors import SaveError
 from tokweb.formats import gguf
 from tokweb.formats.gguf.pre_rules import RULES
@@ -366,6 +367,12 @@ def with_added(*contents):
 )
 def test_a_file_names_the_corners_that_it_has(load, settings, names):
     assert list(load(settings).spec.provenance.corners) == names
+
+
+def test_vectors_leave_out_the_texts_in_a_corner(load):
+    oracle = Oracle(load(with_added("xy", "yzz"), pre="qwen2"))
+    assert [oracle.ids(text) for text in ("xyzz", "a'ſ", " \u1c89")] == [None] * 3
+    assert oracle.ids("xyz") == [258, 122]
 
 
 def test_t5_finds_the_best_path_and_fuses_unknowns(load):

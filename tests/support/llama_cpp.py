@@ -4,7 +4,6 @@ import json
 import random
 import sys
 import tempfile
-import unicodedata
 import warnings
 from pathlib import Path
 
@@ -16,7 +15,6 @@ from tokweb.formats.gguf.pre_rules import LATER_NAMES, RULES
 from tokweb.formats.gguf.settings import PREFIX
 from tokweb.pipeline.byte_alphabet import ALPHABET, spell
 from tokweb.pipeline.sentencepiece import BYTE_PIECES
-from tokweb.unicode.regex import compile_pattern
 
 SOURCES = (
     *("gpt2", "llama2", "llama3_1", "gemma3", "deepseek_v3", "gptoss"),
@@ -36,28 +34,13 @@ RULE_CHARACTERS = (
 SMALLEST = {"model": "gpt2", "tokens": [*ALPHABET, "ab"], "merges": ["a b"]}
 
 
-def is_new_character(char):
-    """tokweb's tables have it and this Python's lack it. Before Python 3.14, those are older."""
-    return unicodedata.category(char) == "Cn" and not compile_pattern(r"\p{Cn}").matches(char)
-
-
-# For each corner that a file may name, whether a text is in it.
-IS_IN_CORNER = {
-    "new characters": lambda text: any(map(is_new_character, text)),
-    "long s": lambda text: "'ſ" in text,
-    "typed marker": lambda text: "▁" in text,
-    "only spaces": lambda text: not text.strip(" "),
-}
-
-
 def differing(texts, encode, other):
     return [text for text in texts if encode(text) != other(text)]
 
 
 def check_file(program, path, label, source=None, warned=False):
-    """Print a row of the table. Returns whether all that differs is in a corner that is named."""
+    """Print a row of the table. Returns whether nothing differs that should not."""
     tok = tokweb.load(path)
-    corners = [IS_IN_CORNER[name] for name in tok.spec.provenance.corners if name in IS_IN_CORNER]
     prose = [texts.english()[:20_000], texts.code()[-20_000:], *texts.multilingual().split("\n")]
     with llama_library.opened(program, path) as theirs:
         mixed = "\n".join([*RULE_PROBES, *prose[2::20]])
@@ -67,18 +50,9 @@ def check_file(program, path, label, source=None, warned=False):
         def framed(text):
             return theirs.encode(text, add_special_tokens=True)
 
-        def outside_corners(text):
-            is_excused = any(is_in(text) for is_in in corners)
-            return (
-                tok.encode(text, add_special_tokens=False).ids
-                if is_excused
-                else theirs.encode(text)
-            )
-
         wrong = differing(prose, framed, lambda text: tok.encode(text).ids)
         vectors = tokweb.vectors(tok)
-        missed = sum(theirs.encode(case.text) != list(case.ids) for case in vectors)
-        verified = tokweb.verify(tok, outside_corners, vectors=vectors)
+        verified = tokweb.verify(tok, theirs.encode, vectors=vectors)
         sound, from_source = verified.ok and not wrong, ""
         if source:
             changed = differing(prose, framed, lambda text: source.encode(text).ids)
@@ -87,9 +61,8 @@ def check_file(program, path, label, source=None, warned=False):
             sound &= warned or not (changed or diff.parts_affecting_ids)
             if diff.witness is not None:
                 sound &= framed(diff.witness) != source.encode(diff.witness).ids
-    print(
-        f"| {label} | {len(wrong)} of {len(prose)} | {missed} of {len(vectors):,} | {from_source} |"
-    )
+    missed = f"{verified.cases - verified.passed} of {verified.cases:,}"
+    print(f"| {label} | {len(wrong)} of {len(prose)} | {missed} | {from_source} |")
     if not sound:
         print(f"FAILED: {verified!r}", *(ascii(text[:200]) for text in wrong[:3]), sep="\n")
     return sound

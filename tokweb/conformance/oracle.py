@@ -9,6 +9,7 @@ from tokweb import spec
 from tokweb.analysis.twins import twin
 from tokweb.conformance.cases import LLAMA_CPP_MARK, Case, FramedCase
 from tokweb.errors import DecodeError, EncodeError, SettingError
+from tokweb.formats.gguf import corners
 from tokweb.pipeline.byte_alphabet import ALPHABET
 from tokweb.results.words import quoted
 from tokweb.spec.components import is_byte_level
@@ -36,6 +37,7 @@ class Oracle:
         # Code Llama takes a text with its fill token for a pair, and then changes its own pipeline.
         unusable = [LLAMA_CPP_MARK, getattr(self._auto, "fill_token", None)]
         patterns = [re.escape(str(text)) for text in unusable if text]
+        patterns += corners.text_patterns(self.tok.spec)
         self._unsettled = re.compile("|".join([*patterns, *_unsettled_in_format_2(self.tok.spec)]))
 
     def ids(self, text: str) -> list[int] | None:
