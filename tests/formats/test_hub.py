@@ -14,7 +14,7 @@ import pytest
 
 from tests.support.stand_in_hub import CUT, DROP, LISTING, REPOS, SECOND, V2, serving
 from tokweb import AutoTokenizer, LoadError, Tokenizer, cli
-from tokweb.formats.sources.hub import download
+from tokweb.formats.sources.hub import NoFormError, download
 
 
 @pytest.fixture
@@ -276,6 +276,12 @@ def test_files_that_need_their_class_point_to_auto_tokenizer(hub, without_librar
     with pytest.raises(LoadError, match=r"AutoTokenizer\.from_pretrained"):
         Tokenizer.from_pretrained("org/letters")
     assert AutoTokenizer.from_pretrained("org/letters").encode("a a") == [3, 2, 3]
+
+
+def test_a_class_with_its_vocabulary_built_in_needs_only_its_config(either_client):
+    assert AutoTokenizer.from_pretrained("org/bytes").encode("a") == [ord("a") + 3, 1]
+    with pytest.raises(NoFormError):
+        AutoTokenizer.from_pretrained("org/weights")
 
 
 def test_the_token_does_not_follow_a_redirect_to_another_host(either_client, hub):

@@ -45,6 +45,7 @@ REPOS = {
         "vocab.json": b'{"<pad>": 0, "<unk>": 1, "|": 2, "a": 3}',
         "config.json": b'{"model_type": "wav2vec2"}',
     },
+    "org/bytes": {"tokenizer_config.json": b'{"tokenizer_class": "ByT5Tokenizer"}'},
     "bare": {"tokenizer.json": TOKENIZER},
     **{
         f"org/{name}": {name: b"content"}

@@ -17,6 +17,7 @@ from tokweb.checkpoint.vocabulary import StoredVocabulary
 from tokweb.errors import LoadError, SettingError
 from tokweb.formats import Source, detect
 from tokweb.formats.configs import Configs
+from tokweb.formats.file_names import TOKENIZER_CONFIG
 from tokweb.formats.sources.files import File, in_memory
 from tokweb.runtime.collector import collector_paused
 from tokweb.tokenizer import AnyTokenizer, unwrapped
@@ -24,6 +25,8 @@ from tokweb.tokenizer import AnyTokenizer, unwrapped
 # Keywords of `from_pretrained` that steer transformers' own machinery, and change no id.
 _WITHOUT_EFFECT = ("use_fast", "proxies", "code_revision")
 _CACHE_KEYWORDS = ("cache_dir", "force_download", "local_files_only")
+# The files of SpeechT5 and RemBERT. A class such as ByT5's needs only its config.
+_RARE_FORMS = ("spm_char.model", "sentencepiece.model", TOKENIZER_CONFIG)
 _REFUSED = {
     "gguf_file": "download the file and use tokweb.load",
     "mistral_format": "use tokweb.load on tekken.json",
@@ -46,7 +49,8 @@ def from_pretrained(where: str | os.PathLike[str], keywords: Mapping[str, Any]) 
     if is_path or os.path.exists(name):
         return from_source(os.path.join(name, subfolder) if subfolder else name, **overrides)
 
-    from tokweb.formats.sources import hub, hub_cache  # Networking modules are slow to import.
+    # Networking modules are slow to import.
+    from tokweb.formats.sources import hub, hub_cache, hub_client
 
     download = partial(
         hub.download, name, revision, token, subfolder=subfolder, cache=hub_cache.Cache(**cache)
@@ -56,6 +60,13 @@ def from_pretrained(where: str | os.PathLike[str], keywords: Mapping[str, Any]) 
     except vocabulary_files.MissingVocabularyError as error:
         # The Hub gives a model's best form, but a class such as Marian's reads no tokenizer.json.
         return from_source(download(also=error.names), **overrides)
+    except (hub.NoFormError, hub_client.NotCachedError) as error:
+        try:
+            return from_source(download(forms=_RARE_FORMS), **overrides)
+        except choice.UnsupportedClassError:
+            raise
+        except LoadError:
+            raise error from None
 
 
 def from_source(source: Source, **overrides: Any) -> Blueprint:

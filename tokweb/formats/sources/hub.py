@@ -1,7 +1,7 @@
 """Which files of a model on the Hugging Face Hub make up its tokenizer."""
 
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 
 from tokweb.errors import LoadError
@@ -51,6 +51,10 @@ _RANK_FILES, _NAMED_TEMPLATES = "*.tiktoken", f"{TEMPLATE_FOLDER}/*.jinja"
 _VOCABULARIES = ("vocab.json", "vocab.txt", "source.spm")
 
 
+class NoFormError(LoadError):
+    """A model has none of the files that were looked for."""
+
+
 def download(
     identifier: str,
     revision: str = "main",
@@ -58,22 +62,24 @@ def download(
     *,
     subfolder: str = "",
     also: Sequence[str] = (),
+    forms: Sequence[str] = (),
     cache: Cache | None = None,
 ) -> dict[str, bytes]:
     """The files of the model's best form of tokenizer, for `read_spec`.
 
     `identifier` is a name or an address. `also` names further files to bring if they exist.
+    `forms` names the files to look for in place of the usual ones.
     In a site's notebook, the site's own copy comes first.
     """
     address = hub_address.parse(identifier, revision or "main", subfolder, hub_settings.endpoint())
     cache = cache or Cache()
-    asks_for_more = also or cache.force_download
+    asks_for_more = also or forms or cache.force_download
     is_plain = address == hub_address.Address(address.name, "main") and not asks_for_more
     site = site_presets.SitePresets()
     if is_plain and (bundled := site.files_of(address.name)):
         return bundled
     try:
-        return tokenizer_files(_client(address, token, cache), address, also)
+        return tokenizer_files(_client(address, token, cache), address, also, forms)
     except UnreachableError as error:
         if repos := site.repos():
             fact = f"{error.fact}. This site has its own copy of {', '.join(repos)}"
@@ -82,14 +88,17 @@ def download(
 
 
 def tokenizer_files(
-    client: Client, address: hub_address.Address, also: Sequence[str] = ()
+    client: Client,
+    address: hub_address.Address,
+    also: Sequence[str] = (),
+    forms: Sequence[str] = (),
 ) -> dict[str, bytes]:
     """The choice of files, for the library and the page alike."""
     if address.file.lower().endswith(".gguf"):
         raise LoadError(f"{address.file} holds a whole model: download it", remedy="downloaded")
     client.start()
     root = f"{address.folder}/" if address.folder else ""
-    main, content = _first_form(client, root, address.file)
+    main, content = _first_form(client, root, forms or _candidates(client, root, address.file))
     folder, base = main.removesuffix(main.rpartition("/")[2]), main.rpartition("/")[2]
     beside = _optional(client, root + folder, (*FORMS.get(main, _SETTINGS), *also), base)
     if file_names.CHAT_TEMPLATE in beside:
@@ -118,10 +127,10 @@ def _client(address: hub_address.Address, token: str | bool | None, cache: Cache
     return CachingClient(name, address.revision, sent, library, cache, offline)
 
 
-def _first_form(client: Client, root: str, named_file: str) -> tuple[str, bytes]:
+def _first_form(client: Client, root: str, candidates: Iterable[str]) -> tuple[str, bytes]:
     unknown: dict[str, NotCachedError] = {}
     tried = []
-    for name in _candidates(client, root, named_file):
+    for name in candidates:
         tried.append(name)
         try:
             content = client.fetch(root + name)
@@ -140,7 +149,7 @@ def _first_form(client: Client, root: str, named_file: str) -> tuple[str, bytes]
     for failure in unknown.values():
         raise failure
     where = f"{client.name}/{root}" if root else client.name
-    raise LoadError(
+    raise NoFormError(
         f"no tokenizer was found in {where} on the Hub (none of {', '.join(tried)}): check the "
         "name; for a GGUF file, download it",
         remedy="downloaded",
