@@ -32,6 +32,15 @@ const SECONDS_TO_BEGIN = 60;
  * @property {() => Promise<void>} onRows It is time to draw the rows that have been counted.
  */
 
+/**
+ * @typedef {object} Steps
+ * @property {() => Promise<unknown>} begin
+ * @property {(result: import("./pass.js").Result) => Promise<void>} take Called for each part.
+ * @property {(signal: AbortSignal) => Promise<void>} [end]
+ * @property {(fields: string[]) => void} [onFields]
+ * @property {(file: File) => void} [onEmpty]
+ */
+
 /** One reading of the files, and all that is asked about it afterwards. */
 export class Audit {
   /** @type {"reading" | "complete" | "stopped" | "failed"} */
@@ -72,11 +81,11 @@ export class Audit {
     throw new Error("Python was stopped. Press Check again to start over.");
   };
 
-  /** End the pass that is under way. False if there is none, or that was asked already. */
+  /** End any pass, and any search for a row. False if there is none, or that was asked already. */
   stop() {
     const isNews = this.#stopper?.signal.aborted === false;
     this.#stopper?.abort();
-    return isNews;
+    return this.parts.stop() || isNews;
   }
 
   /** End without another word to Python, which now serves another audit. */
@@ -89,11 +98,9 @@ export class Audit {
   /**
    * Go over the files. False if that was stopped.
    * @param {"audit" | "download"} purpose
-   * @param {() => Promise<unknown>} begin
-   * @param {(result: import("./pass.js").Result) => Promise<void>} take
-   * @param {Pick<import("./reading.js").Reading, "onFields" | "onEmpty">} [listeners]
+   * @param {Steps} steps
    */
-  async pass(purpose, begin, take, listeners) {
+  async pass(purpose, { begin, take, end, ...listeners }) {
     const stopper = new AbortController();
     this.#stopper = stopper;
     try {
@@ -101,6 +108,7 @@ export class Audit {
       const reading = { ask: this.ask, order: this.order, purpose, ...listeners };
       const means = { signal: stopper.signal, workers: roomForWorkers(this.#engine.heap) };
       for await (const result of resultsOf(reading, means)) await take(result);
+      await end?.(stopper.signal);
       return true;
     } catch (error) {
       if (stopper.signal.aborted) return false;
@@ -121,10 +129,9 @@ export class Audit {
       state = "failed";
       this.failure ||= error instanceof Error ? error.message : String(error);
     };
-    await this.pass(
-      "audit",
-      () => this.ask("data.begin", { slots, options }, { patience: SECONDS_TO_BEGIN }),
-      async ({ part, files, fraction }) => {
+    await this.pass("audit", {
+      begin: () => this.ask("data.begin", { slots, options }, { patience: SECONDS_TO_BEGIN }),
+      take: async ({ part, files, fraction }) => {
         await this.ask("data.add", {}, { files });
         hasRows = true;
         this.parts.offer(part);
@@ -133,8 +140,9 @@ export class Audit {
         await onRows();
         drawn = performance.now();
       },
-      { onFields, onEmpty: (file) => this.emptyFiles.push(file.name) },
-    ).then((isComplete) => {
+      onFields,
+      onEmpty: (file) => this.emptyFiles.push(file.name),
+    }).then((isComplete) => {
       state = isComplete ? "complete" : "stopped";
     }, noteFailure);
     if (hasRows) {

@@ -18,6 +18,7 @@ export class KeptParts {
   #parts = null;
   /** The number of the part that `#parts` gives next. */
   #next = 0;
+  #isSeeking = false;
 
   /** @param {Reading} reading */
   constructor(reading) {
@@ -36,26 +37,46 @@ export class KeptParts {
    * @param {(fraction: number) => boolean} isWanted Called with how far the reading has come.
    */
   async get(number, isWanted) {
-    if (!this.#kept.has(number) && number < this.#next) this.close();
-    while (!this.#kept.has(number)) {
-      if (!isWanted(this.#next / (number + 1))) return null;
-      this.#parts ??= partsOf(this.#reading);
-      const { value } = await this.#parts.next().catch((error) => {
-        this.close();
-        throw error;
-      });
-      if (!value) throw new Error("The files have fewer rows than before. Open them again.");
-      this.#keep(this.#next++, value.part);
-    }
-    const part = /** @type {Blob} */ (this.#kept.get(number));
-    this.#keep(number, part);
-    return part;
+    if (!this.#kept.has(number)) await this.#seek(number, isWanted);
+    const part = this.#kept.get(number);
+    if (part) this.#keep(number, part);
+    return part ?? null;
+  }
+
+  /** Give up reading towards a part. False if that is not under way. */
+  stop() {
+    const isNews = this.#isSeeking;
+    this.#isSeeking = false;
+    return isNews;
   }
 
   /** Let go of the file that is being read again. */
   close() {
     this.#parts?.return();
     [this.#parts, this.#next] = [null, 0];
+  }
+
+  /**
+   * @param {number} number
+   * @param {(fraction: number) => boolean} isWanted
+   */
+  async #seek(number, isWanted) {
+    if (number < this.#next) this.close();
+    this.#isSeeking = true;
+    try {
+      while (this.#next <= number && isWanted(this.#next / (number + 1))) {
+        if (!this.#isSeeking) throw new Error("Stopped before this row was reached.");
+        this.#parts ??= partsOf(this.#reading);
+        const { value } = await this.#parts.next();
+        if (!value) throw new Error("The files have fewer rows than before. Open them again.");
+        this.#keep(this.#next++, value.part);
+      }
+    } catch (error) {
+      this.close();
+      throw error;
+    } finally {
+      this.#isSeeking = false;
+    }
   }
 
   /**

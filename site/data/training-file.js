@@ -18,22 +18,28 @@ export async function writeTrainingFile(audit, writes, onProgress) {
   const { ask, order } = audit;
   /** @type {[Blob[], Blob[]]} */
   const [lines, rejects] = [[], []];
-  const isComplete = await audit.pass(
-    "download",
-    () => ask("data.begin_download", { writes, names_files: order.files.length > 1 }),
-    async ({ files, fraction }) => {
+  let totals = /** @type {DataWritten | null} */ (null);
+  const isComplete = await audit.pass("download", {
+    begin: () => ask("data.begin_download", { writes, names_files: order.files.length > 1 }),
+
+    async take({ files, fraction }) {
       lines.push(await ask("data.write", {}, { files }));
       rejects.push(await ask("data.rejects", {}));
       onProgress(fraction);
     },
-  );
-  if (!isComplete) return null;
-  do lines.push(await ask("data.write_packs", {}, { patience: SECONDS_FOR_PACKS }));
-  while (lines.at(-1)?.size);
-  const totals = await ask("data.end_download", {}, { patience: SECONDS_FOR_PACKS });
-  const { fillers } = totals;
-  for (const [at, blob] of fillers.length > 0 ? lines.entries() : []) {
-    lines[at] = await ask("data.fill", { fillers }, { files: [{ name: "lines", blob }] });
-  }
-  return { ...totals, lines, rejects: new Blob(rejects) };
+
+    async end(signal) {
+      do {
+        signal.throwIfAborted();
+        lines.push(await ask("data.write_packs", {}, { patience: SECONDS_FOR_PACKS }));
+      } while (lines.at(-1)?.size);
+      totals = await ask("data.end_download", {}, { patience: SECONDS_FOR_PACKS });
+      const { fillers } = totals;
+      for (const [at, blob] of fillers.length > 0 ? lines.entries() : []) {
+        signal.throwIfAborted();
+        lines[at] = await ask("data.fill", { fillers }, { files: [{ name: "lines", blob }] });
+      }
+    },
+  });
+  return isComplete && totals ? { ...totals, lines, rejects: new Blob(rejects) } : null;
 }

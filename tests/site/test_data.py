@@ -210,7 +210,10 @@ def test_rows_are_shown_in_place_and_the_downloads_are_the_library_s(page, tmp_p
     page.type("mine")
     markup = "<img src=x onerror=alert(1)></s>"
     chats = [*CHATS, *(conversation("Hi", text, "And?", "No") for text in TEXTS[:12])]
-    rows = lines([*({"messages": chat} for chat in chats), {"text": markup}]) + "\nbroken"
+    rows = [*({"messages": chat} for chat in chats), {"text": markup}]
+    # Clean rows then need this column in every row.
+    rows[4]["chat_template_kwargs"] = {"v": 1.0}
+    rows = lines(rows) + "\nbroken"
     audit(page, saved(tmp_path, "a.jsonl", rows))
     assert_counts(page, [*(len(chat_ids(chat)) for chat in chats), *sizes_of([markup])])
     assert listed(page, "Ids") == chat_ids(CHATS[0])
