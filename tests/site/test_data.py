@@ -30,6 +30,20 @@ PACKERS = {
     ".xz": lzma.compress,
     ".zst": lambda data: pyarrow.compress(data, "zstd", asbytes=True),
 }
+# The page's own worker gets its first part only once another has done two, and so out of order.
+MAKE_THE_POOL_WORK = """() => {
+    const post = Worker.prototype.postMessage;
+    let helper, held, given = 0;
+    Worker.prototype.postMessage = function (call) {
+        const name = call.request?.name;
+        if (name === "data.take_job") helper = this;
+        if (name === "data.work" && this !== helper) held = () => post.call(this, call);
+        else post.call(this, call);
+        if (name !== "data.work" || this !== helper || ++given < 3) return;
+        Worker.prototype.postMessage = post;
+        held();
+    };
+}"""
 TEXTS = [f"{'word ' * size}café" for size in range(0, 90, 3)]
 ROWS = [{"id": at, "text": text} for at, text in enumerate(TEXTS)]
 CHATS = [conversation("Hi", "Hello there"), conversation("<b>Alone</b>"), conversation("a", "b")]
@@ -358,6 +372,7 @@ def test_a_pool_gives_the_library_s_results_and_a_change_ends_a_download(page, t
     choose(page, "Maximum length", 600)
     choose(page, "Pack rows", True)
     assert workers == []
+    page.frame.evaluate(MAKE_THE_POOL_WORK)
     audit(page, saved(tmp_path, "a.jsonl", lines(rows) + "broken"))
     assert len(workers) == 1
     page.browser_page.remove_listener("worker", note)
