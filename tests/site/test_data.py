@@ -30,18 +30,18 @@ PACKERS = {
     ".xz": lzma.compress,
     ".zst": lambda data: pyarrow.compress(data, "zstd", asbytes=True),
 }
-# The page's own worker gets its first part only once another has done two, and so out of order.
+# The page's own worker gets its next part only once the pool has done two, and so out of order.
 MAKE_THE_POOL_WORK = """() => {
     const post = Worker.prototype.postMessage;
-    let helper, held, given = 0;
+    let own, held, given = 0;
     Worker.prototype.postMessage = function (call) {
         const name = call.request?.name;
-        if (name === "data.take_job") helper = this;
-        if (name === "data.work" && this !== helper) held = () => post.call(this, call);
+        if (name === "data.job") own = this;
+        if (name === "data.work" && this === own) held = () => post.call(this, call);
         else post.call(this, call);
-        if (name !== "data.work" || this !== helper || ++given < 3) return;
+        if (name !== "data.work" || !own || this === own || ++given < 3) return;
         Worker.prototype.postMessage = post;
-        held();
+        held?.();
     };
 }"""
 TEXTS = [f"{'word ' * size}café" for size in range(0, 90, 3)]
