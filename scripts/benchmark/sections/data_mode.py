@@ -33,7 +33,7 @@ def report(run: Run) -> str:
     size = path.stat().st_size
     times = markdown.compared(runs.least() for runs in results.values())
     rows = [
-        [name, spent, f"{size / 1e6 / runs.least():.2f}"]
+        [name, spent, f"{size / 1e6 / seconds:.2f}" if (seconds := runs.least()) else ""]
         for (name, runs), spent in zip(results.items(), times, strict=True)
     ]
     title = f"{MODEL}, {markdown.megabytes(size)}"
