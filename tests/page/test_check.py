@@ -23,7 +23,9 @@ def batch_of(lines, name=BERT, **settings):
 def test_lines_that_are_split_otherwise_share_one_cause():
     lines = ["[CLS] h ##i [SEP]", "[CLS] hell ##o world [SEP]", "[CLS] cafe [SEP]"]
     rows = [list(map(reference(BERT).token_to_id, line.split())) for line in lines]
-    assert [names for _, names in groups(checked(batch_of(LINES), rows))] == [["split otherwise"]]
+    verdict = checked(batch_of(LINES), rows)
+    assert groups(verdict) == [("lines 1, 2", ["split otherwise"])]
+    assert not any(note.startswith("Confirmed") for note in verdict["differences"][0]["notes"])
 
 
 def test_each_line_gets_causes_that_the_other_lines_bear_out():
@@ -133,12 +135,13 @@ def test_one_wrong_value_in_any_column_is_found(padded_pairs, name):
         {"labels": [-100, 7632, 102]},
         {"assistant_masks": [0, 1, 1]},
         {"position_ids": [0, 1, 2]},
+        {"token_ids": [5]},
         {"attention_mask": "[1, ..., 1]"},
     ],
     ids=str,
 )
 def test_what_cannot_be_checked_is_named_and_is_not_called_the_same(column):
-    verdict = checked(Client(BERT, "Hi"), {"input_ids": [101, 7632, 102], **column})
+    verdict = checked(Client(BERT, "Hi"), {"input_ids": [101, 7632, 102], "text": "[1]", **column})
     assert verdict["kind"] == "partly checked"
     ((name,), (note,)) = column, verdict["unchecked"]
     assert note.startswith(f"Not checked: {name}.")

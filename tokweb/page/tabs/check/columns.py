@@ -7,7 +7,7 @@ from functools import partial
 from itertools import islice
 
 from tokweb.chat import MaskError
-from tokweb.display.pasted_ids import IDS_FIELDS, rows_in
+from tokweb.display.pasted_ids import rows_in
 from tokweb.display.pieces import Piece, Speller
 from tokweb.encoding import IGNORED_LABEL, Encoding
 from tokweb.errors import DecodeError
@@ -32,7 +32,7 @@ _OF_AN_ENCODING = {
 }
 _TRAINING_MASKS = ("assistant_masks", "assistant_mask", "completion_mask", "loss_mask")
 _TRUTH = re.compile(r"\b(?:([Tt]rue)|[Ff]alse)\b")
-_HOLDS_NUMBERS = re.compile(r"""\[[\s\[(]*+(?:-?[0-9]|[Tt]rue|[Ff]alse)""")
+_HOLDS_NUMBERS = re.compile(r"""(?!["']).*?\[[\s\[(]*+(?:-?[0-9]|[Tt]rue|[Ff]alse)""", re.DOTALL)
 _NO_MASK = "only Chat mode knows which tokens are trained"
 
 
@@ -55,7 +55,7 @@ def check_columns(
     for name, values in columns.items():
         if name not in (*_OF_AN_ENCODING, *_TRAINING_MASKS, "labels"):
             # A text or a count beside the ids is no column.
-            if name not in IDS_FIELDS and any(map(_HOLDS_NUMBERS.search, values)):
+            if any(map(_HOLDS_NUMBERS.match, values)):
                 unknown.append(name)
             continue
         try:

@@ -4,6 +4,7 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import chain
 
+from tokweb.analysis.diff_ids.splitting import SPLIT_OTHERWISE
 from tokweb.display.pieces import Speller
 from tokweb.errors import DecodeError
 from tokweb.page.batch import batch_of
@@ -137,6 +138,10 @@ class _Inquiry:
         ]
 
     def _confirmation(self, causes: Explanation, rows: list[int]) -> list[str]:
+        if SPLIT_OTHERWISE in causes:
+            return [
+                "This was found by spelling the ids out. No known change of encoding gives them."
+            ]
         these = "these together" if len(causes) > 1 else "this"
         lines = lines_named(self._session, rows)
         gives = f"encoding again with {these} gives exactly your ids"

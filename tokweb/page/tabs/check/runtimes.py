@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from tokweb.analysis.diff_ids.causes import Cause
 from tokweb.analysis.diff_ids.search import VAGUE, act_out, find_causes
+from tokweb.analysis.diff_ids.splitting import SPLIT_OTHERWISE
 from tokweb.analysis.twins import twin
 from tokweb.chat import ChatError
 from tokweb.chat.conversation import conversation_in, read_pasted
@@ -60,7 +61,7 @@ class Runtimes:
         for reasons, tok, texts in self._starts(row):
             more: list[tuple[Cause, ...]] = []
             # Only a start that could still win with one more cause is worth the long search.
-            if found and len(reasons) >= min(map(len, found)):
+            if any(len(each) <= len(reasons) and SPLIT_OTHERWISE not in each for each in found):
                 more = act_out(tok, texts, given, self._templated, ())
             else:
                 with suppress(EncodeError):
@@ -70,6 +71,8 @@ class Runtimes:
                     complete &= tried_all
             # What the page knows of is likelier than a cause that merely gives the same ids.
             found[:0] = [(*reasons, *causes) for causes in more]
+        # A cause that was acted out says more than that the ids spell the same text.
+        found = [each for each in found if SPLIT_OTHERWISE not in each] or found
         fewest = min(map(len, found), default=0)
         shortest = [each for each in found if len(each) == fewest]
         return sorted(shortest, key=lambda each: sum(c.name in VAGUE for c in each)), complete

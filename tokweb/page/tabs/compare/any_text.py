@@ -31,7 +31,7 @@ class FileVerdict(TypedDict):
     """How a tokenizer differs from the first one, whatever the text."""
 
     kind: Literal["same", "same but", "corners", "may differ", "different"]
-    """`same` only if there is no exception. `corners` if a GGUF file's are among them."""
+    """`same` only if there is no exception. `corners` if a GGUF file's are the only ones."""
     witness: Witness | None
     exceptions: list[str]
     """A sentence for each other way in which what a model gets may differ."""
@@ -50,7 +50,7 @@ def file_verdict(session: Session, slots: Slots) -> FileVerdict:
         differences=[(each.part, each.message) for each in diff.differences],
     )
     if diff.corners and not diff.parts_affecting_ids:
-        verdict["kind"] = "corners"
+        verdict["kind"] = "same but" if exceptions else "corners"
         exceptions += [corner.message for corner in diff.corners]
     if texts := list(diff.pair_witness or ()) if diff.witness is None else [diff.witness]:
         index = diff.index or 0
