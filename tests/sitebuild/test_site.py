@@ -143,7 +143,7 @@ def test_a_change_to_one_source_compiles_that_source_alone(tmp_path, monkeypatch
 def test_no_file_is_over_25_mib_and_the_parts_join(tmp_path, monkeypatch):
     large, in_notebook = browser.preset("siglip2-base-patch16-224"), {}
 
-    def keep_contents(output, runtime, wheel, contents):
+    def keep_contents(output, runtime, wheel, contents, note):
         in_notebook.update({name: path.read_bytes() for name, path in contents.items()})
 
     monkeypatch.setattr(lite, "build_lite", keep_contents)

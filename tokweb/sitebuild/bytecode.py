@@ -37,7 +37,7 @@ def compiled_wheels(python: NodePython, wheels: list[Path]) -> list[Path]:
     def fill(folder: Path) -> None:
         contents = {path.name: wheel.read_zip(path) for path in wheels}
         every_file = {name: data for files in contents.values() for name, data in files.items()}
-        compiled = _compile_changed(python, every_file)
+        compiled = compile_changed(python, every_file)
         for name, files in contents.items():
             wheel.write_wheel(folder / renamed(name), _with_bytecode(files, compiled))
 
@@ -48,7 +48,7 @@ def compiled_wheels(python: NodePython, wheels: list[Path]) -> list[Path]:
     return [folder / renamed(path.name) for path in wheels]
 
 
-def _compile_changed(python: NodePython, files: Mapping[str, bytes]) -> wheel.Files:
+def compile_changed(python: NodePython, files: Mapping[str, bytes]) -> wheel.Files:
     """Bytecode for each source among `files`. Only those that no build has seen are compiled."""
     store = cached(f"bytecode-{python.stdlib.parent.name}", lambda folder: None)
     places = {

@@ -1,4 +1,7 @@
-"""Runs inside Pyodide: compiles the files of /job/sources.zip into /job/bytecode.zip."""
+"""Runs inside Pyodide: compiles the files of /job/sources.zip into /job/bytecode.zip.
+
+It also finds out which files are worth compiling.
+"""
 
 import importlib
 import importlib.util
@@ -7,6 +10,7 @@ import sys
 import sysconfig
 import zipfile
 from collections.abc import Container
+from pathlib import Path
 
 # What tokweb and Jinja2 import, on top of what Pyodide and micropip import at once.
 _ALSO_NEEDED = (
@@ -26,6 +30,8 @@ _ALSO_NEEDED = (
     "pickle",
     "tarfile",
 )
+# What the notebook's kernel imports to start, and for the tour.
+_KERNEL_NEEDS = ("piplite", "pyodide_kernel", "ipywidgets", "jinja2.sandbox", "jinja2.ext")
 # PEP 552: tied to a hash of the source, which the importer does not check.
 _UNCHECKED_HASH = (1).to_bytes(4, "little")
 
@@ -52,3 +58,17 @@ def compile_stdlib() -> None:
     sysconfig.get_config_vars()
     files = (getattr(module, "__file__", None) or "" for module in list(sys.modules.values()))
     compile_all({file.partition(".zip/")[2] for file in files})
+
+
+def list_kernel_imports() -> None:
+    """Start a kernel from the wheels in /tmp, and list its source files in /job/imports.txt."""
+    packages = sysconfig.get_path("purelib")
+    for path in Path("/tmp").glob("*.whl"):
+        with zipfile.ZipFile(path) as archive:
+            archive.extractall(packages, [n for n in archive.namelist() if not n.endswith(".pyi")])
+    importlib.invalidate_caches()
+    for name in (*_KERNEL_NEEDS, *_ALSO_NEEDED):
+        importlib.import_module(name)
+    files = (getattr(module, "__file__", None) or "" for module in list(sys.modules.values()))
+    names = (file.rpartition("site-packages/")[2].removesuffix("c") for file in files)
+    Path("/job/imports.txt").write_text("\n".join(names), "utf-8")

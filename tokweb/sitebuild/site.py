@@ -62,7 +62,7 @@ def build_site(
         _write(build / LATEST_WHEEL, public_wheel.read_bytes())
         if notebook:
             contents = _notebook_files(build, presets, scratch, note)
-            lite.build_lite(build / "lite", runtime, public_wheel, contents)
+            lite.build_lite(build / "lite", runtime, public_wheel, contents, note)
         # Without this, GitHub Pages drops files whose names start with an underscore.
         (build / ".nojekyll").touch()
         _publish_for_git(build, folder, note)
