@@ -6,6 +6,7 @@ import pytest
 from tests.support.documents import characters
 from tests.support.reference import both, fields
 from tokweb import builders, pad_or_truncate, to_arrays
+from tokweb.runtime.extras import require
 
 
 @pytest.fixture
@@ -73,3 +74,14 @@ def test_without_numpy_the_advice_suits_the_platform(monkeypatch, platform, advi
     monkeypatch.setattr(sys, "platform", platform)
     with pytest.raises(ImportError, match=advice):
         to_arrays([])
+
+
+def test_a_browser_is_not_told_to_install_pytorch(monkeypatch):
+    monkeypatch.setitem(sys.modules, "torch", None)
+    monkeypatch.setattr(sys, "platform", "emscripten")
+    with pytest.raises(ImportError) as caught:
+        require("torch", "This")
+    assert str(caught.value) == (
+        "This needs torch, which does not run in a browser: "
+        "ask for return_tensors='np', or for lists"
+    )

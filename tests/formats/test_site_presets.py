@@ -12,7 +12,7 @@ from tests.support.stand_in_hub import TOKENIZER, serving
 from tokweb import AutoTokenizer, LoadError, Tokenizer
 from tokweb.formats.sources import http
 from tokweb.formats.sources.hub import download
-from tokweb.formats.sources.site_presets import SITE_VARIABLE
+from tokweb.formats.sources.site_presets import SITE_VARIABLE, SitePresets
 
 COPY = pretty(small_with(vocab={"a": 7, "b": 8}, merges=[]))
 
@@ -66,9 +66,22 @@ def test_a_failed_download_asks_the_site_once(hub):
     assert sum(call.args[0].endswith("/site.json") for call in get.call_args_list) == 1
 
 
-def test_a_missing_part_is_named_and_a_missing_site_passed_over(hub, tmp_path):
+def test_a_missing_part_is_named_and_so_is_a_missing_site(hub, tmp_path):
     (tmp_path / "two").unlink()
     with pytest.raises(LoadError, match="/two cannot be fetched: the site answers 404"):
         download("org/model")
     (tmp_path / "site.json").unlink()
-    assert download("org/model")["tokenizer.json"] == TOKENIZER
+    with pytest.warns(UserWarning, match="TOKWEB_SITE is .* the site answers 404"):
+        assert download("org/model")["tokenizer.json"] == TOKENIZER
+    (tmp_path / "site.json").write_text("<html>")
+    with pytest.warns(UserWarning, match="not that of a tokweb site"):
+        download("org/model")
+
+
+def test_a_site_that_the_browser_blocks_is_named_with_the_likely_cause(monkeypatch):
+    monkeypatch.setenv(SITE_VARIABLE, "https://example.org/")
+    monkeypatch.setitem(sys.modules, "pyodide_js", mock.Mock(lockfileBaseUrl=""))
+    monkeypatch.setattr(http, "IN_BROWSER", True)
+    monkeypatch.setattr(http, "get", mock.Mock(side_effect=ConnectionError("blocked")))
+    with pytest.warns(UserWarning, match="site.json cannot be fetched: .*Access-Control-Allow"):
+        assert SitePresets().repos() == []

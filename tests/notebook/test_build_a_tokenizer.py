@@ -1,6 +1,9 @@
 """The second notebook gives one result in an ordinary Jupyter and in Pyodide 0.27."""
 
+import ast
 import json
+import random
+import re
 import shutil
 import subprocess
 
@@ -44,6 +47,38 @@ def test_it_saves_what_the_reference_learns_from_the_same_text(in_jupyter):
     assert saved(tokenizers.Tokenizer.from_file(str(path))) == saved(reference)
     assert str(reference.encode("The Café's unhurried swimmers!").ids) in printed(notebook)
     assert "Compute merges  [####################] 543 / 543" in printed(notebook)
+
+
+def chinese():
+    """Lines with more different characters than any of the lesson's fixed sizes."""
+    pick = random.Random(0)
+    words = ["".join(chr(0x4E00 + pick.randrange(2000)) for _ in "ab") for _ in range(800)]
+    return "\n".join("".join(pick.choices(words, k=40)) + "。" for _ in range(40))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [chinese(), "你好，世界。", "One short line of text.", "a\n \nb\nc\nd\ne", "Hi"],
+    ids=["Chinese", "short Chinese", "one line", "no pairs", "one word"],
+)
+def test_it_runs_to_the_save_on_any_text(text, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.txt").write_text(text, "utf-8")
+    names = {}
+    for cell in json.loads(LESSON.read_bytes())["cells"]:
+        if cell["cell_type"] == "code":
+            code = re.sub("(?m)^source = .*", "source = Path('mine.txt')", "".join(cell["source"]))
+            *statements, last = ast.parse(code).body
+            exec(ast.unparse(statements), names)
+            value = (eval if isinstance(last, ast.Expr) else exec)(ast.unparse(last), names)
+            getattr(value, "_repr_html_", str)()
+    reference = tokenizers.ByteLevelBPETokenizer()
+    reference.train_from_iterator(names["seen"], 800, 0, False, ["<|endoftext|>"])
+    assert saved(tokenizers.Tokenizer.from_file(SAVED)) == saved(reference)
+    merges = json.loads(reference.to_str())["model"]["merges"]
+    assert (
+        " ".join(["the first make:", *map("".join, merges[:20])]) + "\n" in capsys.readouterr().out
+    )
 
 
 def test_pyodide_0_27_draws_and_saves_the_same(in_jupyter, built_site, tmp_path):

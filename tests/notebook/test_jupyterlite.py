@@ -36,6 +36,9 @@ print(auto("Hello world", return_tensors="np")["input_ids"].tolist())
 chat = [{"role": "user", "content": "Hi"}]
 print(auto.apply_chat_template(chat, chat_template="{{ messages[0].content }}!", tokenize=False))
 print(tokweb.widget(tok).tokenizer.get_vocab_size())
+import inspect, os, IPython, json.decoder
+print(*(os.path.exists(module.__cached__) for module in (IPython, tokweb)), inspect.__file__[-4:])
+print(inspect.getsource(json.decoder.JSONDecoder.decode).split("(")[0].strip())
 """
 # Notebooks that people have saved start by installing, which must do no harm.
 OLDER_NOTEBOOK = """
@@ -129,8 +132,25 @@ def take_the_tour(page):
     shows(output_of("tokweb.show(mine"), f"Your{gpt2.encode('Your').ids[0]}")
     shows(output_of("tokweb.show(mine"), "This is mine (1).json")
 
+    # A widget outlives a rename and a visit to another tab.
+    rename = "(name) => jupyterapp.shell.currentWidget.context.rename(name)"
+    page.evaluate(rename, "renamed.ipynb")
+    run("launcher:create")
+    run("application:close")
+    widget.locator("textarea").fill("Your")
+    shows(widget, f"Your{gpt2.encode('Your').ids[0]}")
+    shows(widget, "Your files (1)")
+    page.evaluate(rename, TOUR.name)
+
     run("docmanager:save")
+    page.evaluate(f"() => {SESSION}.shutdown()")
+    shows(widget, "This widget ended with its kernel")
+    # The saved notebook still has the widget.
     page.reload()
+    # The layout is saved lazily, so it may still name the notebook as it was called for a moment.
+    page.wait_for_function("() => window.jupyterapp?.restored.then(() => true)")
+    reopen = "async (path) => { await jupyterapp.commands.execute('docmanager:open', { path }) }"
+    page.evaluate(reopen, TOUR.name)
     shows(widget, "This widget ended with its kernel")
 
 
@@ -144,7 +164,7 @@ def take_the_lesson(page, expected, path, tmp_path):
     gpt2, bert = reference("gpt2"), reference(BERT)
     ids = [str([tok.encode("Hello world").ids]) for tok in (gpt2, bert)]
     lines = printed(run_alone(page, NEW_NOTEBOOK)).splitlines()
-    assert lines == [*ids, "Hi!", str(gpt2.get_vocab_size())]
+    assert lines == [*ids, "Hi!", str(gpt2.get_vocab_size()), "True True .pyc", "def decode"]
     assert printed(run_alone(page, OLDER_NOTEBOOK)) == "6\n"
 
     # Whoever changes a cell and runs the notebook again saves over the file.

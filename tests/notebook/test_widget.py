@@ -28,7 +28,7 @@ def shown(playground):
 def upload(playground, content):
     facts = {"type": "", "size": len(content), "last_modified": datetime.datetime.now(datetime.UTC)}
     file = {"name": "tokenizer.json", "content": memoryview(content), **facts}
-    control(playground, "Tokenizer").value = (file,)
+    control(playground, "Your files").value = (file,)
 
 
 def reference(name):
@@ -82,6 +82,13 @@ def test_a_bad_upload_is_explained_and_changes_nothing(playground):
     upload(playground, b"version https://git-lfs.github.com/spec/v1\n")
     assert "Git LFS pointer" in shown(playground)
     assert (playground.text, playground.encoding.ids) == (TEXT, before)
+
+
+def test_the_button_counts_the_files_in_use_and_does_not_hold_them(playground):
+    upload(playground, real_files.tokenizer_json("bert-base-cased").read_bytes())
+    upload(playground, b"{}")
+    assert [bytes(file["content"]) for file in control(playground, "Your files").value] == [b""]
+    assert playground.encoding.ids == reference("bert-base-cased").encode(playground.text).ids
 
 
 def test_a_refused_upload_leaves_the_name_and_the_next_clears_the_error(playground):

@@ -31,7 +31,9 @@ class Playground(w.VBox):  # type: ignore[misc]
         self.encoding: Encoding | None = None
         self.error: str | None = None
         self._settling = False
-        self._upload = w.FileUpload(multiple=True, description="Tokenizer")
+        # ipywidgets writes the number of files after the description.
+        self._upload = w.FileUpload(multiple=True, description="Your files")
+        self._uploaded: tuple[dict[str, Any], ...] = ()
         self._stored = Settings()
         self._name = w.HTML()
         self._notice = w.HTML()
@@ -88,7 +90,7 @@ class Playground(w.VBox):  # type: ignore[misc]
 
     def _open_upload(self, change: Any) -> None:
         files = {file["name"]: bytes(file["content"]) for file in change["new"]}
-        if not files:
+        if self._settling or not files:
             return
         names, megabytes = ", ".join(files), sum(map(len, files.values())) / 1e6
         self._notice.value = str(
@@ -97,13 +99,16 @@ class Playground(w.VBox):  # type: ignore[misc]
         notice = ""
         try:
             self._adopt(load(files), names)
+            # With its content, the widget would hold a file and save it with the notebook's state.
+            self._uploaded = tuple({**file, "content": memoryview(b"")} for file in change["new"])
         except TokwebError as error:
             kept = f"{error}. The previous tokenizer stays."
             notice = str(m.frame(m.badge(m.BAD, "Not loaded"), kept))
         finally:
             self._notice.value = notice
-            # Otherwise the widget would hold the file, and save it with the notebook's state.
-            self._upload.value = ()
+            self._settling = True
+            self._upload.value = self._uploaded
+            self._settling = False
 
     def _refresh(self, change: object = None) -> None:
         if self._settling:

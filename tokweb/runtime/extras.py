@@ -6,6 +6,12 @@ from types import ModuleType
 
 from tokweb.errors import TokwebError
 
+# No installer has these for Pyodide, so each comes with what to do instead.
+_NOT_FOR_PYODIDE = {
+    "torch": "ask for return_tensors='np', or for lists",
+    "dask": "run it without a cluster",
+}
+
 
 class MissingExtraError(TokwebError, ImportError):
     """A library that this feature needs is not installed."""
@@ -18,12 +24,17 @@ def require(module: str, purpose: str, package: str | None = None) -> ModuleType
     except ModuleNotFoundError as error:
         library = module.partition(".")[0]
         package = package or library
-        if sys.platform == "emscripten":
-            how = (
-                f'`%pip install {package}` in a notebook, or `await micropip.install("{package}")`'
-            )
-        else:
-            how = f'`pip install "{package}"`'
         raise MissingExtraError(
-            f"{purpose} needs {package}: run {how}", details={"library": library}
+            f"{purpose} needs {package}{_advice(library, package)}", details={"library": library}
         ) from error
+
+
+def _advice(library: str, package: str) -> str:
+    if sys.platform != "emscripten":
+        return f': run `pip install "{package}"`'
+    if library in _NOT_FOR_PYODIDE:
+        return f", which does not run in a browser: {_NOT_FOR_PYODIDE[library]}"
+    return (
+        f': run `%pip install {package}` in a notebook, or `await micropip.install("{package}")`. '
+        "The notebook of a tokweb site cannot install it; there, use Python outside the browser"
+    )

@@ -2,6 +2,7 @@
 
 import json
 import os
+import warnings
 from functools import cached_property
 from importlib import import_module
 from typing import Any
@@ -46,9 +47,14 @@ def _presets() -> list[dict[str, Any]]:
         return []
     try:
         return [preset for preset in json.loads(_get("site.json"))["presets"] if preset["repo"]]
+    except LoadError as error:
+        cause = str(error)
     except (ValueError, LookupError, TypeError):
-        # The site has gone, or is not one. The Hub may still answer.
-        return []
+        cause = "its site.json is not that of a tokweb site"
+    # The Hub may still answer, but perhaps with other files than the site's.
+    site = f"{SITE_VARIABLE} is {os.environ[SITE_VARIABLE]}"
+    warnings.warn(f"{site}, but {cause}. The Hub is asked in its place.", stacklevel=2)
+    return []
 
 
 def _content(file: dict[str, Any]) -> bytes:
@@ -63,7 +69,10 @@ def _get(path: str) -> bytes:
     try:
         response = http.get(site + path, {})
     except ConnectionError as error:
-        raise LoadError(f"{site + path} cannot be fetched: {error}") from None
+        # A browser does not tell a script that CORS was the cause.
+        cors = "; a site of another origin must send Access-Control-Allow-Origin"
+        cause = f"{error}{cors if http.IN_BROWSER else ''}"
+        raise LoadError(f"{site + path} cannot be fetched: {cause}") from None
     if response.status != 200:
         raise LoadError(f"{site + path} cannot be fetched: the site answers {response.status}")
     return response.body
