@@ -1,4 +1,4 @@
-/** @import { IdDifference } from "../../requests.js" */
+/** @import { CheckedIds, IdDifference } from "../../requests.js" */
 /** @import { Context } from "../../types.js" */
 /** @import { Tab } from "../parts.js" */
 import { chip } from "../../widgets/chips.js";
@@ -8,6 +8,7 @@ import { findingList } from "../../widgets/findings.js";
 import { asker, capitalized, muted, well } from "../parts.js";
 import { portCheck } from "./port.js";
 
+/** @type {Record<CheckedIds["kind"], [tone: string, word: string]>} */
 const BADGES = {
   same: ["good", "The same"],
   "partly checked": ["warn", "Partly checked"],
