@@ -64,7 +64,7 @@ def of_folder(tok):
 @pytest.mark.parametrize("name", real_files.NAMES)
 def test_a_published_folder_raises_none(name, monkeypatch):
     # That search is the dear part of lint, and has tests of its own.
-    monkeypatch.setattr(sys.modules[lint.__module__], "compared_with_transformers", lambda _: ())
+    monkeypatch.setattr(sys.modules[lint.__module__], "comparison", lambda *_: ())
     with warnings.catch_warnings(action="error"):
         tok = tokweb.load(published(name))
     assert of_folder(tok) == {}
@@ -138,6 +138,80 @@ def test_a_token_added_without_resizing_is_past_the_embedding(ship, config):
     assert f"resize_token_embeddings({len(theirs)})" in finding.advice
 
 
+@pytest.mark.parametrize(
+    "edit",
+    [
+        {"pad_token": "[PAD]"},
+        {"extra_special_tokens": ["<tool>"]},
+        {"added_tokens_decoder": {"900": {"content": "<tool>"}}},
+    ],
+)
+def test_a_token_that_only_the_config_lists_is_past_the_embedding(ship, tmp_path, edit):
+    ship(sound(), {"vocab_size": 900})
+    config = json.loads((tmp_path / "tokenizer_config.json").read_text())
+    write(tmp_path, {"tokenizer_config.json": config | edit})
+    finding = only(of_folder(tokweb.load(tmp_path)), "id past embedding", "error")
+    assert 900 in transformers.AutoTokenizer.from_pretrained(tmp_path).encode(shown_text(finding))
+
+
+def test_a_config_s_own_pad_id_past_the_embedding(ship):
+    findings = ship(sound(), {"vocab_size": 900, "pad_token_id": 900}).findings
+    only(findings, "id past embedding", "error")
+
+
+def test_a_placeholder_that_only_config_json_names_is_no_fault(ship):
+    tok = sound(extra_special_tokens=["<|image|>"])
+    assert ship(tok, {"image_token_index": 900, "text_config": {"vocab_size": 900}}).findings == {}
+
+
+@pytest.mark.filterwarnings("ignore:.*stop tokens are not checked")
+@pytest.mark.parametrize(
+    "files", [[{"vocab_size": "800"}], [None, {"eos_token_id": EOS}], [{"eos_token_id": [0, "2"]}]]
+)
+def test_text_in_place_of_a_number_is_no_all_clear(ship, files):
+    only(ship(sound(), *files).findings, "config not checked", "warning")
+
+
+@pytest.mark.parametrize("generation", [{}, {"do_sample": True}, {"eos_token_id": None}])
+def test_a_generation_config_without_an_eos_hides_that_of_config_json(ship, tmp_path, generation):
+    tok = sound(chat_template=chat_templates.CHATML)
+    findings = ship(tok, {"eos_token_id": [0, 2]}, generation).findings
+    assert transformers.GenerationConfig.from_pretrained(tmp_path).eos_token_id is None
+    assert "[2]" in only(findings, "stop token missing", "error").advice
+
+
+@pytest.mark.parametrize(
+    ("after_call", "before_result", "stop", "is_missing"),
+    [
+        ("<|im_end|>", "", [0], True),
+        ("", "", [0], True),
+        ("<|im_end|>", "", [0, 2], False),
+        (EOS, "", [0], False),
+        # As GLM does, the model stops by opening the tool's turn.
+        ("", "<|im_start|>", [0, 1], False),
+    ],
+)
+def test_the_token_that_ends_a_tool_call(ship, after_call, before_result, stop, is_missing):
+    template = (
+        "{% for m in messages %}{% if m.tool_calls %}{{ m.tool_calls[0].function | tojson }}"
+        + after_call
+        + "{% elif m.role == 'tool' %}"
+        + before_result
+        + "{{ m.content }}{% else %}{{ m.content }}{{ eos_token }}{% endif %}{% endfor %}"
+    )
+    findings = ship(sound(chat_template=template), None, {"eos_token_id": stop}).findings
+    assert list(findings) == ["stop token missing"] * is_missing
+
+
+def test_gpt_oss_s_template_needs_its_call_token_among_the_stop_ids(ship):
+    tok = sound(chat_template=chat_templates.published()["gptoss"])
+    names = ("return", "call", "start", "end", "channel", "message")
+    tok.add_tokens([f"<|{name}|>" for name in names], special_tokens=True)
+    assert ship(tok, None, {"eos_token_id": [0, 900, 901]}).findings == {}
+    findings = ship(tok, None, {"eos_token_id": [0, 900]}).findings
+    assert "[0, 900, 901]" in only(findings, "stop token missing", "error").advice
+
+
 def test_tokens_added_after_loading_count(ship, tmp_path):
     ship(sound(), {"vocab_size": 900})
     for tok in (tokweb.load(tmp_path), tokweb.AutoTokenizer.from_pretrained(tmp_path)):
@@ -192,6 +266,13 @@ def test_a_template_and_an_eos_that_are_set_after_loading_count(ship, tmp_path):
     assert of_folder(tok) == {}
     tok.eos_token = "<|im_end|>"
     assert set(of_folder(tok)) == {"stop token missing", "role ids disagree"}
+
+
+@pytest.mark.parametrize("template", ["{{ 1 }}", "{{ messages[0].content }}"])
+def test_a_template_that_shows_no_answer_does_not_end_the_other_checks(ship, tmp_path, template):
+    findings = ship(sound(chat_template=template), {"vocab_size": 800, "eos_token_id": 0}).findings
+    only(findings, "id past embedding", "error")
+    assert [note.name for note in lint(tokweb.load(tmp_path)).notes] == ["template not checked"]
 
 
 def test_what_could_not_be_checked_is_said(ship, tmp_path, monkeypatch, capsys):

@@ -10,8 +10,9 @@ from tokweb.analysis.lint import added_tokens, model_ids, vocabulary
 from tokweb.analysis.lint.config import config_disagrees, foreign_config
 from tokweb.analysis.lint.model_files import ModelFiles
 from tokweb.analysis.lint.stop_token import stop_tokens
-from tokweb.analysis.lint.transformers import compared_with_transformers
+from tokweb.analysis.lint.transformers import comparison, view_of_transformers
 from tokweb.analysis.twins import own_encoding
+from tokweb.checkpoint import AutoTokenizer
 from tokweb.errors import EncodeError
 from tokweb.pipeline.byte_alphabet import ALPHABET
 from tokweb.pipeline.models.base import BYTE_TOKENS
@@ -73,19 +74,28 @@ def lint(tok: AnyTokenizer) -> Findings:
 def _every_finding(given: AnyTokenizer) -> Iterator[Finding]:
     tok = backend(given)
     files = ModelFiles(tok.spec.provenance)
-    yield from model_ids.past_embedding(tok, files)
+    theirs = view_of_transformers(tok)
+    # transformers adds the tokens that only a config lists, and the model gets their ids too.
+    if isinstance(theirs, AutoTokenizer) and _has_more_added_tokens(backend(theirs), tok):
+        given = theirs
+    shipped = backend(given)
+    yield from model_ids.past_embedding(shipped, files)
     yield from stop_tokens(given, files)
-    yield from compared_with_transformers(tok)
+    yield from comparison(tok, theirs)
     yield from model_ids.unread_files(files)
-    yield from model_ids.disagreeing_roles(tok, files)
-    yield from added_tokens.garbled(tok)
-    yield from added_tokens.splitting_words(tok)
-    yield from added_tokens.special_words(tok)
+    yield from model_ids.disagreeing_roles(shipped, files)
+    yield from added_tokens.garbled(shipped)
+    yield from added_tokens.splitting_words(shipped)
+    yield from added_tokens.special_words(shipped)
     yield from vocabulary.unreachable(tok)
     yield from vocabulary.phrases(tok)
     for name, check in CHECKS.items():
         for message in check(tok):
             yield Finding(name, "warning", message, _ADVICE.get(name, ""))
+
+
+def _has_more_added_tokens(tok: Tokenizer, other: Tokenizer) -> bool:
+    return not tok.pipeline.added.ids.keys() <= other.pipeline.added.ids.keys()
 
 
 def _stored_padding(tok: Tokenizer) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """What config.json and generation_config.json say about the tokenizer's ids."""
 
 import re
+import reprlib
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
@@ -15,6 +16,8 @@ Section = Mapping[str, Any]
 # A model of several parts has a nested config for each, and most have a `vocab_size` of their own.
 _TEXT_PART = re.compile("text|llm|language")
 _OTHER_PART = re.compile("vision|visual|image|video|audio|speech|voice|talker|codec|depth|vq")
+_NUMBERS = ("vocab_size", "eos_token_id", "bos_token_id", "pad_token_id")
+_PLACEHOLDER_ID = re.compile("(image|audio|video)_token_(id|index)")
 _GENERATES = re.compile("CausalLM|ConditionalGeneration|LMHead")
 
 
@@ -32,6 +35,7 @@ class ModelFiles:
         self.damage: list[str] = []
         kept = provenance.model_files
         self._configs = Configs({name: in_memory(name, data) for name, data in kept.items()})
+        self._readable = set(kept)
         self._model = self._read(MODEL_CONFIG)
         self._generation = self._read(GENERATION_CONFIG)
         self._stop_ids = provenance.stop_ids
@@ -49,8 +53,19 @@ class ModelFiles:
         # An encoder and a decoder may each have a tokenizer, and this one may be the larger's.
         return max((of_text or sizes).items(), key=lambda item: item[1], default=None)
 
+    def placeholder_ids(self) -> set[int]:
+        """The ids that config.json sets aside for the place of a picture or a sound."""
+        keys = filter(_PLACEHOLDER_ID.fullmatch, self._model)
+        return {id for key in keys for id in _ids(self._model[key])}
+
+    def stop(self) -> Stated | None:
+        """Where generation stops. Beside a generation_config.json, config.json does not count."""
+        if GENERATION_CONFIG in self._readable and self._generation.get("eos_token_id") is None:
+            return Stated(GENERATION_CONFIG, ())
+        return next(iter(self.stated("eos")), None)
+
     def stated(self, role: str) -> list[Stated]:
-        """The files that give `eos`, `bos` or `pad` an id. Generation goes by the first."""
+        """The files that give `eos`, `bos` or `pad` an id. generation_config.json comes first."""
         key = f"{role}_token_id"
         # A part that only encodes never uses these ids, and often keeps its class's defaults.
         generates = self._generation or _GENERATES.search(str(self._model.get("architectures")))
@@ -66,10 +81,17 @@ class ModelFiles:
 
     def _read(self, name: str) -> Section:
         try:
-            return self._configs.document(name).members()
+            section = self._configs.document(name).members()
         except LoadError as error:
             self.damage.append(error.fact)
+            self._readable.discard(name)
             return {}
+        for key in _NUMBERS:
+            value = section.get(key)
+            values = value if isinstance(value, list) else [value]
+            if value is not None and any(type(each) is not int for each in values):
+                self.damage.append(f"{name} sets {key} to {reprlib.repr(value)}, not to a number")
+        return section
 
 
 def _parts(section: Section, path: str = "") -> Iterator[tuple[str, Section]]:

@@ -29,6 +29,7 @@ def past_embedding(tok: Tokenizer, files: ModelFiles) -> Iterator[Finding]:
     # A model that sees pictures swaps their placeholder for features before it looks ids up.
     names = (tok.spec.provenance.config.get(name) for name in _PLACEHOLDER_KEYS)
     placeholders = {tok.token_to_id(name) for name in names if isinstance(name, str)}
+    placeholders |= files.placeholder_ids()
     limit = f"{MODEL_CONFIG} sets {escaped(key)} to {size:,}"
     if ordinary := [id for id in past if id not in placeholders]:
         yield Finding(
@@ -38,6 +39,14 @@ def past_embedding(tok: Tokenizer, files: ModelFiles) -> Iterator[Finding]:
             f"{all_named(tok, ordinary)}. It crashes on such an id{_as_in(tok, ordinary)}.",
             f"Call model.resize_token_embeddings({past[-1] + 1}) and save the model into this "
             "folder, or use the tokenizer that the model was trained with.",
+        )
+    elif pads := [each for each in files.stated("pad") if max(each.ids) >= size]:
+        yield Finding(
+            "id past embedding",
+            "error",
+            f"{limit}, so the model has no embedding for the pad_token_id of {pads[0].file}: "
+            f"{all_named(tok, list(pads[0].ids))}. It crashes on loading, or on a padded batch.",
+            f"Set pad_token_id to the id of the tokenizer's pad token, below {size:,}.",
         )
     elif past:
         yield Finding(

@@ -1,10 +1,11 @@
-"""Whether generation stops on the token with which a chat template ends an answer."""
+"""Whether generation stops on the token with which a chat template ends an answer or a call."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from tokweb.analysis.lint.model_files import ModelFiles, Stated
 from tokweb.analysis.lint.witness import all_named, ids_of, named, spelled_out
-from tokweb.chat import ChatError, TemplateError
+from tokweb.chat import ChatError, MaskError, TemplateError
 from tokweb.chat.template import compile_template, templates_of
 from tokweb.checks.of_template import last_end_marker
 from tokweb.checks.render_chat import render_chat
@@ -27,10 +28,25 @@ _ANSWER = "Hello."
 _CHAT = ({"role": "user", "content": "Hi"}, {"role": "assistant", "content": _ANSWER})
 _NEXT_QUESTION = {"role": "user", "content": "Why?"}
 
+_ARGUMENT = "Lisbon"
+_PARAMETERS = {"town": {"type": "string", "description": "Its name."}}
+_TOOL = {
+    "name": "weather",
+    "description": "The weather.",
+    "parameters": {"type": "object", "properties": _PARAMETERS, "required": ["town"]},
+}
+_CALL = {
+    "id": "call12345",
+    "type": "function",
+    "function": {"name": "weather", "arguments": {"town": _ARGUMENT}},
+}
+_CALLING = (_CHAT[0], {"role": "assistant", "content": "", "tool_calls": [_CALL]})
+_RESULT = {"role": "tool", "name": "weather", "tool_call_id": "call12345", "content": "Sunny."}
+
 
 def stop_tokens(tok: AnyTokenizer, files: ModelFiles) -> Iterator[Finding]:
     """For each of the tokenizer's templates."""
-    stop = next(iter(files.stated("eos")), None)
+    stop = files.stop()
     for name, source in templates_of(tok).items():
         subject = "The chat template" + (f" {quoted(name)}" if name != "default" else "")
         try:
@@ -43,8 +59,8 @@ def stop_tokens(tok: AnyTokenizer, files: ModelFiles) -> Iterator[Finding]:
             yield Finding(NOT_CHECKED, "warning", message, "Mend the template.")
             continue
         try:
-            yield from _ending(tok, name, subject, stop)
-        except ChatError as error:
+            yield from list(_ending(tok, name, subject, stop)) or _call(tok, name, subject, stop)
+        except (ChatError, MaskError) as error:
             # Some templates need tools, documents or variables, and are sound with them.
             message = f"{subject} shows no end of a plain answer: {escaped(error.fact)}."
             yield Finding(NOT_CHECKED, "note", message, "Try it on a real conversation.")
@@ -71,7 +87,7 @@ def _ending(tok: AnyTokenizer, name: str, subject: str, stop: Stated | None) -> 
     # An earlier token of the ending, such as one that closes the response, stops it as well.
     if marker and not set(stop.ids).isdisjoint([id, *ids_of(inner, after_answer.split(marker)[0])]):
         return
-    stops = f"{stop.file} stops only on {all_named(inner, list(stop.ids))}"
+    stops = _stops(inner, stop)
     ending = quoted(_ANSWER + after_answer)
     fate = f"The model writes on past the end of an answer such as {ending}."
     if id is not None:
@@ -84,6 +100,43 @@ def _ending(tok: AnyTokenizer, name: str, subject: str, stop: Stated | None) -> 
         yield Finding(MISSING, "error", message, advice)
 
 
+def _call(tok: AnyTokenizer, name: str, subject: str, stop: Stated | None) -> Iterator[Finding]:
+    """A tool call may end with a token of its own, or with the header of the tool's result."""
+    if stop is None or not (endings := list(_after_a_call(tok, name))):
+        return
+    inner = backend(tok)
+    ids = [id for ending in endings for id in ids_of(inner, ending)]
+    if not set(stop.ids).isdisjoint(ids):
+        return
+    markers = [id for id in ids_of(inner, endings[0]) if id in inner.pipeline.added.tokens]
+    if markers := [id for id in markers if inner.pipeline.added.text(id).strip()]:
+        what = named(inner, markers[-1])
+        advice = f"Set eos_token_id to {[*stop.ids, markers[-1]]} in {GENERATION_CONFIG}."
+    else:
+        what, advice = "no token", "Have the template end a call as it ends an answer."
+    message = (
+        f"{subject} ends a tool call with {what}, but {_stops(inner, stop)}. The model writes on "
+        f"past a call that ends {quoted(_ARGUMENT + endings[0])}, and makes up the tool's result."
+    )
+    yield Finding(MISSING, "error", message, advice)
+
+
+def _after_a_call(tok: AnyTokenizer, name: str) -> Iterator[str]:
+    """What follows a call's argument, without a result and with one, if the template shows it."""
+    tools = [{"type": "function", "function": _TOOL}]
+    for messages in (_CALLING, (*_CALLING, _RESULT)):
+        with suppress(ChatError, MaskError):
+            text = render_chat(tok, messages, tools=tools, template=name).text
+            if _ARGUMENT in text:
+                yield text.rpartition(_ARGUMENT)[2].partition(_RESULT["content"])[0]
+
+
+def _stops(tok: Tokenizer, stop: Stated) -> str:
+    if not stop.ids:
+        return f"{stop.file} has no eos_token_id, so transformers stops on no token"
+    return f"{stop.file} stops only on {all_named(tok, list(stop.ids))}"
+
+
 def _stops_before_next_question(tok: AnyTokenizer, name: str, stop: Stated) -> bool:
     """Some models end an answer by writing the header of the user's next turn."""
     text = render_chat(tok, [*_CHAT, _NEXT_QUESTION], template=name).text
@@ -93,7 +146,8 @@ def _stops_before_next_question(tok: AnyTokenizer, name: str, stop: Stated) -> b
 
 def _without_token(tok: Tokenizer, marker: str | None, stop: Stated) -> tuple[str, str]:
     """What ends the answer in place of a token, and the advice for that."""
-    write_eos = f"have the template write {named(tok, stop.ids[0])} after each answer"
+    eos = named(tok, stop.ids[0]) if stop.ids else "a token that you put in eos_token_id"
+    write_eos = f"have the template write {eos} after each answer"
     if marker is None:
         return "no token", f"To end it, {write_eos}."
     return (

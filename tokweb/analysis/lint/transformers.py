@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tokweb.analysis.diff_tokenizers import diff_tokenizers
-from tokweb.checkpoint import as_transformers
+from tokweb.checkpoint import AutoTokenizer, as_transformers
 from tokweb.errors import LoadError
 from tokweb.results import Finding
 from tokweb.results.words import around, escaped, quoted
@@ -15,13 +15,23 @@ NOT_CHECKED = "transformers not checked"
 
 def compared_with_transformers(tok: Tokenizer) -> Iterator[Finding]:
     """A finding if some text gets other ids there, or if tokweb cannot tell."""
+    return comparison(tok, view_of_transformers(tok))
+
+
+def view_of_transformers(tok: Tokenizer) -> AutoTokenizer | Finding | None:
+    """What `as_transformers` gives, or the finding that says why it gives nothing."""
     try:
-        theirs = as_transformers(tok)
+        return as_transformers(tok)
     except LoadError as error:
         message = f"transformers may give other ids, and tokweb cannot tell: {escaped(error.fact)}"
-        yield Finding(NOT_CHECKED, "warning", message)
-        return
-    if theirs is None:
+        return Finding(NOT_CHECKED, "warning", message)
+
+
+def comparison(tok: Tokenizer, theirs: AutoTokenizer | Finding | None) -> Iterator[Finding]:
+    """`compared_with_transformers`, for a caller that has the view already."""
+    if isinstance(theirs, Finding):
+        yield theirs
+    if not isinstance(theirs, AutoTokenizer):
         return
     # transformers turns stored padding and truncation off. Other findings report those.
     diff = diff_tokenizers(bare(tok), backend(theirs))
