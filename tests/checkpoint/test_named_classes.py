@@ -123,3 +123,15 @@ def test_a_subclass_that_builds_its_own_tokenizer_saves_and_pickles(tmp_path):
     for ours in (pickle.loads(pickle.dumps(Mine())), Mine.from_pretrained(tmp_path)):
         assert type(ours) is Mine
         assert_alike(ours, theirs, strings=10, calls=5)
+
+
+def test_a_subclass_s_own_call_leaves_encode_and_tokenize_alone(folder):
+    def results(library):
+        class Reversing(library.PreTrainedTokenizerFast):
+            def __call__(self, text, **keywords):
+                return super().__call__(text[::-1], **keywords)
+
+        tok = Reversing.from_pretrained(folder)
+        return tok("the rules")["input_ids"], tok.encode("the rules"), tok.tokenize("the rules")
+
+    assert results(tokweb) == results(transformers)

@@ -160,3 +160,11 @@ def test_the_settings_for_control_tokens_are_kept(old, new):
     assert not [
         k for k in json.loads((old / "tokenizer_config.json").read_text()) if "control" in k
     ]
+
+
+def test_added_tokens_are_saved_with_no_key_that_tokenizers_complains_of(new, tmp_path, capfd):
+    new.save_pretrained(tmp_path / "saved")
+    theirs = both(tmp_path / "saved")[1].added_tokens_decoder
+    config = json.loads((tmp_path / "saved" / "tokenizer_config.json").read_text())
+    assert config["added_tokens_decoder"] == {str(id): theirs[id].__getstate__() for id in theirs}
+    assert capfd.readouterr().out == ""

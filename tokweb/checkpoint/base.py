@@ -189,6 +189,9 @@ class PreTrainedTokenizerBase(Tokens, ChatTemplates):
             self._warn_if_too_long(result["input_ids"])
         return result.convert_to_tensors(return_tensors)
 
+    # As in transformers, `encode` and `tokenize` do not go through a subclass's own `__call__`.
+    _call = __call__
+
     def _returns(self, column: str, asked: bool | None) -> bool:
         return column in self.model_input_names if asked is None else asked
 
@@ -226,7 +229,7 @@ class PreTrainedTokenizerBase(Tokens, ChatTemplates):
     ) -> Any:
         """The `input_ids` of a call with the same arguments."""
         others |= {"stride": stride, "padding_side": padding_side, "return_tensors": return_tensors}
-        return self(
+        return self._call(
             text,
             text_pair,
             None,
@@ -243,7 +246,7 @@ class PreTrainedTokenizerBase(Tokens, ChatTemplates):
     ) -> list[str]:
         """The tokens of a text. As in transformers, they are never padded or cut."""
         others |= {"padding": False, "truncation": False, "verbose": False}
-        return self(text, pair, add_special_tokens=add_special_tokens, **others).tokens()
+        return self._call(text, pair, add_special_tokens=add_special_tokens, **others).tokens()
 
     def pad(
         self,

@@ -4,7 +4,7 @@ import json
 import os
 import warnings
 from collections.abc import Callable, Mapping
-from dataclasses import asdict, replace
+from dataclasses import replace
 from glob import glob
 from typing import Any
 
@@ -41,6 +41,7 @@ _NOT_SAVED = (
     *("chat_template", "sanitize_control_tokens", "chat_control_tokens"),
     *("auto_map", "add_bos_token", "add_eos_token", "fix_mistral_regex"),
 )
+_TOKEN_KEYS = ("content", "single_word", "lstrip", "rstrip", "normalized", "special")
 _STAGES = ("lowercase", "normalizers", "pre_tokenizers", "model", "post_processors", "decoders")
 
 # A vocabulary under one of these names could be read in place of the one that is saved.
@@ -130,7 +131,7 @@ def _settings(tok: PreTrainedTokenizerBase) -> dict[str, Any]:
 
 
 def _flags(token: spec.Added) -> dict[str, Any]:
-    return {key: value for key, value in asdict(token).items() if key not in ("id", "matches_text")}
+    return {key: getattr(token, key) for key in _TOKEN_KEYS}
 
 
 def _is_rebuilt_alike(

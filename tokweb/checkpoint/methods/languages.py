@@ -207,25 +207,14 @@ class SeamlessTokenizer(FastLanguages, stands_for="SeamlessM4TTokenizer"):
     def _target_template(self) -> spec.Template:
         return self._template(str(self.tgt_lang), ("eos lang A eos", "eos lang A B eos"))
 
-    def __call__(
-        self, *arguments: Any, is_by_encode: bool = False, **keywords: Any
-    ) -> BatchEncoding:
+    def __call__(self, *arguments: Any, **keywords: Any) -> BatchEncoding:
         """As in the other classes, and `src_lang` and `tgt_lang` set those for good."""
         for key in ("src_lang", "tgt_lang"):
             if (language := keywords.pop(key, None)) is not None:
                 setattr(self, key, language)
-        if not is_by_encode:
-            self.update_post_processor()
-            self._warn_if_unknown(self.src_lang)
+        self.update_post_processor()
+        self._warn_if_unknown(self.src_lang)
         return super().__call__(*arguments, **keywords)
-
-    def encode(self, *arguments: Any, **keywords: Any) -> Any:
-        """The ids of a text, with the template that was last in use."""
-        return super().encode(*arguments, is_by_encode=True, **keywords)
-
-    def tokenize(self, *arguments: Any, **keywords: Any) -> list[str]:
-        """The tokens of a text."""
-        return super().tokenize(*arguments, is_by_encode=True, **keywords)
 
     def _encode_target(self, *arguments: Any, **unknown: Any) -> BatchEncoding:
         warn_of_unknown(unknown)
