@@ -156,7 +156,7 @@ class Tokenizer:
     @property
     def pipeline(self) -> Pipeline:
         """The stages that run the spec. Their shape may change between releases."""
-        return self._wiring.current()[1]
+        return self._wiring.running()[1]
 
     @classmethod
     def from_file(cls, path: str | os.PathLike[str]) -> Self:
@@ -241,7 +241,7 @@ class Tokenizer:
         ```
         """
         texts = [sequence] if pair is None else [sequence, pair]
-        spec, pipeline = self._wiring.current()
+        spec, pipeline = self._wiring.running()
         sources = self._encode_each(pipeline, texts, is_pretokenized)
         return Encoding(sources, lay_out(spec, [len(s.ids) for s in sources], add_special_tokens))
 
@@ -254,7 +254,7 @@ class Tokenizer:
         """Encode texts or pairs; padding without a length makes all as long as the longest."""
         if isinstance(input, str):
             raise TypeError("encode_batch takes a list of texts; for one text, use encode")
-        spec, pipeline = self._wiring.current()
+        spec, pipeline = self._wiring.running()
         items = [arguments.batch_item(item, is_pretokenized) for item in input]
         texts = [text for item in items for text in item]
         found = iter(self._encode_each(pipeline, texts, is_pretokenized))
@@ -300,7 +300,7 @@ class Tokenizer:
 
     def num_special_tokens_to_add(self, is_pair: bool) -> int:
         """How many tokens the template puts around one text, or around a pair."""
-        return added_count(self.spec.post_processors, is_pair)
+        return added_count(self._wiring.running()[0].post_processors, is_pair)
 
     def enable_padding(
         self,
@@ -332,7 +332,8 @@ class Tokenizer:
     @property
     def padding(self) -> dict[str, Any] | None:
         """The arguments of `enable_padding` that are in force, or None."""
-        return asdict(self.spec.padding) if self.spec.padding else None
+        padding = self._wiring.running()[0].padding
+        return asdict(padding) if padding else None
 
     def enable_truncation(
         self,
@@ -363,7 +364,8 @@ class Tokenizer:
     @property
     def truncation(self) -> dict[str, Any] | None:
         """The arguments of `enable_truncation` that are in force, or None."""
-        return asdict(self.spec.truncation) if self.spec.truncation else None
+        truncation = self._wiring.running()[0].truncation
+        return asdict(truncation) if truncation else None
 
     @property
     def lowercase(self) -> bool:

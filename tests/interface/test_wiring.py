@@ -1,5 +1,7 @@
+import random
 import sys
 import time
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from copy import copy
 from functools import partial
@@ -10,6 +12,7 @@ from tests.support.documents import characters
 from tests.support.reference import assert_same, both, fields
 from tokweb import AddedToken, PreTrainedTokenizerFast, spec, trainers
 from tokweb.interface import wiring
+from tokweb.pipeline import layers
 from tokweb.pipeline.added_tokens import AddedVocabulary
 
 DOCUMENT = {"model": characters("abcAB0123456789"), "normalizer": {"type": "Lowercase"}}
@@ -28,7 +31,9 @@ def test_tokens_added_one_at_a_time_build_one_pipeline(monkeypatch):
     assert len(built) == 1
 
 
-def test_a_loop_of_adding_and_encoding_registers_each_token_once(monkeypatch):
+@pytest.mark.parametrize("small", [2, layers.SMALL])
+def test_a_loop_of_adding_and_encoding_registers_each_token_once(small, monkeypatch):
+    monkeypatch.setattr(layers, "SMALL", small)
     ours, theirs = both(DOCUMENT)
     registered, register = [], AddedVocabulary._register
     monkeypatch.setattr(
@@ -43,6 +48,50 @@ def test_a_loop_of_adding_and_encoding_registers_each_token_once(monkeypatch):
             earlier.append((ours.encode(text), theirs.encode(text)))
     assert len(registered) == len(earlier)
     assert all(fields(found) == fields(expected) for found, expected in earlier)
+
+
+def test_layers_of_added_tokens_leave_earlier_results_and_copies_as_they_were(monkeypatch):
+    monkeypatch.setattr(layers, "SMALL", 2)
+    rng, pairs, earlier = random.Random(0), [both(DOCUMENT)], []
+    for _ in range(400):
+        ours, theirs = rng.choice(pairs)
+        if rng.random() < 0.02:
+            pairs.append((copy(ours), copy(theirs)))
+        # The reference's copy forgets a token's former flags, so each token has only one set.
+        number = rng.randrange(150)
+        method, token = "add_tokens" if number % 3 else "add_special_tokens", [f"A{number}b"]
+        assert getattr(ours, method)(token) == getattr(theirs, method)(token)
+        text = "".join(f"{rng.choice('aA')}{rng.randrange(150)}b" for _ in range(8))
+        if rng.random() < 0.7:
+            earlier.append((ours.encode(text), theirs.encode(text)))
+        if rng.random() < 0.1:
+            assert ours.with_spec(normalizers=()).get_vocab() == theirs.get_vocab()
+    assert all(fields(found) == fields(expected) for found, expected in earlier)
+    for ours, theirs in pairs:
+        assert_same(ours, theirs, "".join(f"A{number}b" for number in range(150)) * 8)
+        assert ours.with_spec(normalizers=()).get_vocab() == theirs.get_vocab()
+
+
+@pytest.mark.parametrize("is_auto", [False, True])
+def test_a_round_of_adding_and_encoding_copies_nothing_that_holds_every_token(is_auto):
+    tok, size = both(DOCUMENT)[0], 20_000
+    tok = PreTrainedTokenizerFast(tokenizer_object=tok) if is_auto else tok
+    options = {"truncation": True, "max_length": 9} if is_auto else {}
+
+    def one_round(token):
+        tok.add_tokens([token])
+        return tok.encode(f"c{token}", **options)
+
+    tok.add_tokens([f"a{number}b" for number in range(size)])
+    earlier = one_round("ab")
+    tracemalloc.start()
+    try:
+        later = one_round("ba")
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert len(earlier) == len(later) == 2
+    assert peak < 8 * size / 2  # Even a tuple takes eight bytes for each.
 
 
 def test_an_ambiguous_token_warns_when_it_is_added():

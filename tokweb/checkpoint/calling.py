@@ -119,7 +119,7 @@ def _name_the_wrong_item(items: Any, is_split_into_words: bool) -> None:
 def _configured(tok: Tokenizer, options: Options) -> Tokenizer:
     """A copy with this call's settings, so that threads can share the original."""
     # This runs on every call, and a plain copy is quicker where there is nothing to turn off.
-    has_limits = tok.spec.truncation or tok.spec.padding
+    has_limits = tok.truncation or tok.padding
     tok = tok.with_spec(truncation=None, padding=None) if has_limits else copy(tok)
     lengths = options.lengths
     tok.encode_special_tokens = options.split_special_tokens

@@ -14,6 +14,7 @@ from math import inf
 
 from tokweb.pipeline.added_tokens import Matcher, Stretch
 from tokweb.pipeline.alignment import Span
+from tokweb.pipeline.layers import rough_size
 
 # Compiling a character of the whole regex takes about as long as finding one token without it.
 REGEX_COST_PER_CHARACTER: float = 1
@@ -30,7 +31,7 @@ class FastMatcher(Matcher):
             return False
         if not self._has_openings:
             self._characters_seen += len(text)
-            self._has_openings = self._characters_seen > len(self._texts.lengths)
+            self._has_openings = self._characters_seen > rough_size(self._texts.lengths)
         return not self._has_openings or bool(self._openings.search(text))
 
     def candidates(self, text: str) -> Iterator[Span]:
@@ -52,16 +53,20 @@ class FastMatcher(Matcher):
         if not specials_as_text and self._is_quicker_by_regex(text):
             parts = list(filter(None, self._whole_tokens.split(text)))
             edges = list(accumulate(map(len, parts), initial=0))
-            return list(zip(map(self.ids.get, parts), edges, edges[1:], strict=False))
+            return list(zip(map(self._in_one_layer.get, parts), edges, edges[1:], strict=False))
         return super().split(text, specials_as_text)
 
     def _is_quicker_by_regex(self, text: str) -> bool:
         """Gemma's line ends are added tokens, so a long text has tens of thousands."""
         # The cost is at least this, which is known without a look at every token.
-        if not self._has_regex and len(text) > REGEX_COST_PER_CHARACTER * len(self.ids):
+        if not self._has_regex and len(text) > REGEX_COST_PER_CHARACTER * rough_size(self.ids):
             cost = self._regex_cost
             self._has_regex = len(text) > cost and len(self._openings.findall(text)) > cost
         return self._has_regex
+
+    @cached_property
+    def _in_one_layer(self) -> dict[str, int]:
+        return self.ids if isinstance(self.ids, dict) else dict(self.ids)
 
     @cached_property
     def _lengths(self) -> dict[str, list[int]]:

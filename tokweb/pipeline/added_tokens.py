@@ -1,13 +1,14 @@
 """Added tokens, such as `<s>`: their ids, and finding them in text ahead of the model."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, MutableMapping
 from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import Self
 
 from tokweb.errors import EncodeError
 from tokweb.pipeline.alignment import Span
+from tokweb.pipeline.layers import branched
 from tokweb.pipeline.models.base import Model
 from tokweb.spec import Added
 from tokweb.unicode import classes
@@ -24,16 +25,18 @@ Stretch = tuple[int | None, int, int]
 class TextsToMatch:
     """The texts of the added tokens that one stage looks for."""
 
-    ids: dict[str, int] = field(default_factory=dict)
-    lengths: dict[str, frozenset[int]] = field(default_factory=dict)
+    ids: MutableMapping[str, int] = field(default_factory=dict)
+    lengths: MutableMapping[str, frozenset[int]] = field(default_factory=dict)
     """By a text's first two characters."""
+    every_length: set[int] = field(default_factory=set)
 
     def add(self, text: str, id: int) -> None:
         self.ids[text] = id
         self.lengths[text[:2]] = self.lengths.get(text[:2], frozenset()) | {len(text)}
+        self.every_length.add(len(text))
 
     def copy(self) -> "TextsToMatch":
-        return TextsToMatch(self.ids.copy(), self.lengths.copy())
+        return TextsToMatch(branched(self.ids), branched(self.lengths), self.every_length.copy())
 
 
 class AddedVocabulary:
@@ -42,9 +45,10 @@ class AddedVocabulary:
     def __init__(
         self, tokens: Iterable[Added], model: Model, normalize: Callable[[str], str]
     ) -> None:
-        self.ids: dict[str, int] = {}
-        self.tokens: dict[int, Added] = {}
-        self.special: set[str] = set()
+        self.ids: MutableMapping[str, int] = {}
+        self.tokens: MutableMapping[int, Added] = {}
+        self.special: MutableMapping[str, int] = {}
+        """The part of `ids` that has been added as special."""
         self.vocab_size = model.size
         """The model's entries and the added tokens that it lacks."""
         self.possible_clashes = 0
@@ -53,7 +57,7 @@ class AddedVocabulary:
         """By the `normalized` flag. Each is built when first asked for, and then kept up."""
         self._model = model
         self._normalize = normalize
-        self._altered: dict[int, str] = {}
+        self._altered: MutableMapping[int, str] = {}
         self._next_id = self._past_highest_id = model.size
         for token in tokens:
             if token.content:
@@ -84,8 +88,8 @@ class AddedVocabulary:
     def copy(self) -> Self:
         """One that `add` may change, while pipelines go on using this one."""
         other = copy(self)
-        other.ids, other.tokens = self.ids.copy(), self.tokens.copy()
-        other.special, other._altered = self.special.copy(), self._altered.copy()
+        other.ids, other.tokens = branched(self.ids), branched(self.tokens)
+        other.special, other._altered = branched(self.special), branched(self._altered)
         other._to_match = {flag: texts.copy() for flag, texts in self._to_match.items()}
         return other
 
@@ -125,7 +129,7 @@ class AddedVocabulary:
         if texts is not None:
             self._list_in(texts, id)
         if token.special:
-            self.special.add(token.content)
+            self.special[token.content] = id
 
     def _list_in(self, texts: TextsToMatch, id: int) -> None:
         token = self.tokens[id]
@@ -144,7 +148,7 @@ class Matcher:
 
     def candidates(self, text: str) -> Iterator[Span]:
         """At each place where a token starts, the longest one."""
-        lengths = sorted(frozenset().union(*self._texts.lengths.values()), reverse=True)
+        lengths = sorted(self._texts.every_length, reverse=True)
         for start in range(len(text)):
             for length in lengths:
                 if start + length <= len(text) and text[start : start + length] in self.ids:

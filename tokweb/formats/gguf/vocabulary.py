@@ -42,7 +42,7 @@ class GgufVocabulary:
             types[id] = PieceType.CONTROL if token.special else PieceType.USER_DEFINED
         if (unknown := unknown_token(source.model)) in ids:
             types[ids[unknown]] = PieceType.UNKNOWN
-        return cls(ids, tokens, types, added.tokens)
+        return cls(ids, tokens, types, dict(added.tokens))
 
 
 def _unused_ids(model: spec.Model, tokens: dict[int, str]) -> list[int]:

@@ -14,4 +14,4 @@ def tokens_by_id(model: spec.Model) -> dict[int, str]:
 def added_ids(tokenizer: spec.Spec) -> dict[str, int]:
     """The id that each added token gets when read from a file, which cannot pin one."""
     unpinned = (replace(token, id=None) for token in tokenizer.added_tokens)
-    return AddedVocabulary(unpinned, build_model(tokenizer.model), str).ids
+    return dict(AddedVocabulary(unpinned, build_model(tokenizer.model), str).ids)
