@@ -15,7 +15,7 @@ import transformers
 import tokweb
 from tests.page.client import Client
 from tests.support import chat_templates, real_files, texts
-from tests.support.checkpoints import small_tokenizer_json, write
+from tests.support.checkpoints import m2m100_files, small_tokenizer_json, write
 from tokweb import cli, lint
 from tokweb.chat.template import compile_template
 
@@ -400,6 +400,15 @@ def test_role_ids_on_which_the_files_disagree(ship, config, generation, role):
     findings = ship(sound(pad_token="<|im_start|>"), config, generation).findings
     assert list(findings) == ["role ids disagree"] * bool(role)
     assert all(f"{role}_token_id" in finding.advice for finding in findings.values())
+
+
+def test_pieces_that_the_class_numbers_anew_are_not_held_against_the_config(tmp_path):
+    write(tmp_path, m2m100_files() | {"config.json": {"model_type": "m2m_100"}})
+    theirs = transformers.AutoTokenizer.from_pretrained(tmp_path)
+    ids = {f"{role}_token_id": getattr(theirs, f"{role}_token_id") for role in ("bos", "eos")}
+    write(tmp_path, {"config.json": {"model_type": "m2m_100", **ids}})
+    assert [finding.name for finding in lint(tokweb.load(tmp_path))] == ["transformers not checked"]
+    assert of_folder(tokweb.AutoTokenizer.from_pretrained(tmp_path)) == {}
 
 
 def test_phrases_that_retraining_learns_from_llama_2(ship):

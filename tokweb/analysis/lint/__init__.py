@@ -10,7 +10,7 @@ from tokweb.analysis.lint import added_tokens, model_ids, vocabulary
 from tokweb.analysis.lint.config import config_disagrees, foreign_config
 from tokweb.analysis.lint.model_files import ModelFiles
 from tokweb.analysis.lint.stop_token import stop_tokens
-from tokweb.analysis.lint.transformers import comparison, view_of_transformers
+from tokweb.analysis.lint.transformers import comparison, needs_the_folder, view_of_transformers
 from tokweb.analysis.twins import own_encoding
 from tokweb.checkpoint import AutoTokenizer
 from tokweb.errors import EncodeError
@@ -83,7 +83,8 @@ def _every_finding(given: AnyTokenizer) -> Iterator[Finding]:
     yield from stop_tokens(given, files)
     yield from comparison(tok, theirs)
     yield from model_ids.unread_files(files)
-    yield from model_ids.disagreeing_roles(shipped, files)
+    if not needs_the_folder(theirs):
+        yield from model_ids.disagreeing_roles(shipped, files)
     yield from added_tokens.garbled(shipped)
     yield from added_tokens.splitting_words(shipped)
     yield from added_tokens.special_words(shipped)

@@ -27,11 +27,14 @@ def garbled(tok: Tokenizer) -> Iterator[Finding]:
     def letters(text: str) -> str:
         return "".join(text.replace(marker, " ").split())
 
+    # SentencePiece shows the unknown token as a question mark of its own.
+    unknown = tok.special["unk"].id if "unk" in tok.special else None
     # Such tokens as CTC's pad and its word delimiter are meant to decode to a space or to nothing.
     changed = [
         id
         for id, token in sorted(pipeline.added.tokens.items())
         if letters(pipeline.decode([id], False)) not in ("", letters(pipeline.added.text(id)))
+        and id != unknown
         and token.content not in BYTE_TOKENS
         and id in ids_of(tok, token.content)
     ]

@@ -18,19 +18,25 @@ def compared_with_transformers(tok: Tokenizer) -> Iterator[Finding]:
     return comparison(tok, view_of_transformers(tok))
 
 
-def view_of_transformers(tok: Tokenizer) -> AutoTokenizer | Finding | None:
-    """What `as_transformers` gives, or the finding that says why it gives nothing."""
+def view_of_transformers(tok: Tokenizer) -> AutoTokenizer | LoadError | None:
+    """What `as_transformers` gives, or else why it gives nothing."""
     try:
         return as_transformers(tok)
     except LoadError as error:
-        message = f"transformers may give other ids, and tokweb cannot tell: {escaped(error.fact)}"
-        return Finding(NOT_CHECKED, "warning", message)
+        return error
 
 
-def comparison(tok: Tokenizer, theirs: AutoTokenizer | Finding | None) -> Iterator[Finding]:
+def needs_the_folder(theirs: AutoTokenizer | LoadError | None) -> bool:
+    """Whether tokweb has the class, but it reads other files. M2M100's takes its ids from those."""
+    return isinstance(theirs, LoadError) and theirs.remedy == "as transformers"
+
+
+def comparison(tok: Tokenizer, theirs: AutoTokenizer | LoadError | None) -> Iterator[Finding]:
     """`compared_with_transformers`, for a caller that has the view already."""
-    if isinstance(theirs, Finding):
-        yield theirs
+    if isinstance(theirs, LoadError):
+        message = f"transformers may give other ids, and tokweb cannot tell: {escaped(theirs.fact)}"
+        advice = "To check those ids against the configs, load the folder as transformers does."
+        yield Finding(NOT_CHECKED, "warning", message, advice if needs_the_folder(theirs) else "")
     if not isinstance(theirs, AutoTokenizer):
         return
     # transformers turns stored padding and truncation off. Other findings report those.
