@@ -268,6 +268,15 @@ def test_auto_tokenizer_keeps_to_the_cache_that_it_is_given(hub, tmp_path):
     assert not hub.tokens
 
 
+@pytest.mark.parametrize("keyword", ["token", "use_auth_token"])
+def test_a_token_is_sent_under_either_name_and_never_saved(keyword, without_library, hub, tmp_path):
+    tok = AutoTokenizer.from_pretrained("org/gated", **{keyword: "secret"})
+    built = type(tok)(tokenizer_object=tok.backend_tokenizer, **{keyword: "secret"})
+    for each in (tok, built):
+        for path in each.save_pretrained(tmp_path / "saved"):
+            assert b"secret" not in (tmp_path / path).read_bytes()
+
+
 def test_a_class_gets_its_own_files_though_there_is_a_tokenizer_json(hub, without_library):
     assert AutoTokenizer.from_pretrained("org/speech").encode("a a") == [3, 2, 3]
 

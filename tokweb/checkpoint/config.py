@@ -22,6 +22,8 @@ MADE_UP_TOKEN_LIMIT = 1_000_000
 _THE_CLASS = "the class"
 _ADDED_BY_ID = "added_tokens_decoder"
 _MODEL_SPECIFIC = "model_specific_special_tokens"
+# Taken for a setting or a special token, the user's secret would be saved with the tokenizer.
+_HUB_TOKENS = ("token", "use_auth_token")
 _FLAGS = ("single_word", "lstrip", "rstrip", "normalized", "special")
 
 
@@ -130,6 +132,7 @@ def read_config(
         # The template in tokenizer.json already says what goes around a text.
         settings.pop("add_bos_token", None)
         settings.pop("add_eos_token", None)
+    overrides = {key: value for key, value in overrides.items() if key not in _HUB_TOKENS}
     settings |= _nodes(overrides, "from_pretrained")
     if ADDITIONAL in settings and not (EXTRA in settings and settings[EXTRA].value):
         settings[EXTRA] = settings.pop(ADDITIONAL)

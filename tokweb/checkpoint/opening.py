@@ -43,6 +43,8 @@ def from_pretrained(where: str | os.PathLike[str], keywords: Mapping[str, Any]) 
     is_path = not isinstance(where, str) or os.path.isabs(name) or name.startswith((".", "~"))
     overrides = {key: value for key, value in keywords.items() if key not in _WITHOUT_EFFECT}
     revision, token = overrides.pop("revision", "main"), overrides.pop("token", None)
+    older_token = overrides.pop("use_auth_token", None)
+    token = older_token if token is None else token
     subfolder = overrides.pop("subfolder", None) or ""
     cache = {key: overrides.pop(key) for key in _CACHE_KEYWORDS if key in overrides}
     overrides["name_or_path"] = name
