@@ -402,6 +402,7 @@ def test_role_ids_on_which_the_files_disagree(ship, config, generation, role):
     assert all(f"{role}_token_id" in finding.advice for finding in findings.values())
 
 
+@pytest.mark.filterwarnings("ignore:.*is read as sentencepiece reads it")
 def test_pieces_that_the_class_numbers_anew_are_not_held_against_the_config(tmp_path):
     write(tmp_path, m2m100_files() | {"config.json": {"model_type": "m2m_100"}})
     theirs = transformers.AutoTokenizer.from_pretrained(tmp_path)
