@@ -17,6 +17,8 @@ parser.add_argument("module", nargs="?", default="mistakes", help="in tests/supp
 parser.add_argument("-k", default="", metavar="TEXT", help="only the mistakes named with this")
 args = parser.parse_args()
 chosen = [m for m in import_module(f"{__package__}.{args.module}").MISTAKES if args.k in m.name]
+if harmless := [m.name for m in chosen if m.witness is not None and not m.shows_on(m.witness)]:
+    raise SystemExit(f"The witness shows no mistake in: {harmless}")
 
 accused = []
 for name in dict.fromkeys(mistake.tokenizer for mistake in chosen):

@@ -119,6 +119,7 @@ class Mistake(NamedTuple):
     stage: str
     tokenizer: str
     plant: Callable[[Port], object]
+    witness: str | None = None
 
     @property
     def name(self):
@@ -128,6 +129,13 @@ class Mistake(NamedTuple):
         port = Port(self.tokenizer)
         self.plant(port)
         return port
+
+    def shows_on(self, text):
+        right, port = Port(self.tokenizer), self.port()
+        ids = right.right.encode(text, add_special_tokens=False).ids
+        if self.stage == "decoder":
+            return port.decode(ids) != right.decode(ids)
+        return port.encode(text) != ids
 
     def verify(self):
         (tok, vectors), port = ours(self.tokenizer), self.port()
