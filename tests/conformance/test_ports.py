@@ -180,13 +180,23 @@ def test_a_command_that_answers_in_another_form(command):
     assert (causes(result), result.failures[0].text, result.passed) == (["not ids"], "", 59)
 
 
-def test_a_second_answer_to_one_request_never_passes(command):
-    assert "noise" in causes(command("if not text: print(ids)"))
+@pytest.mark.parametrize("flush", [True, False])
+def test_a_second_answer_to_one_request_is_named_and_no_stage_is_blamed(command, flush):
+    result = command(f"flush = {flush}; text or print(ids)", timeout=10 if flush else 1)
+    assert causes(result) == ["too many answers"]
+    assert result.failures[0].text == vectors()[2].text
+    assert result.passed + result.unanswered == 60
 
 
 def test_a_command_that_never_flushes_is_given_all_its_input(command):
-    result = command("flush = False", timeout=1)
+    result = command("flush = False; print()", timeout=1)
     assert (result.ok, len(result.notes)) == (True, 1)
+
+
+def test_a_command_that_never_flushes_may_be_noisy_at_both_ends(command):
+    start = "import atexit; print('Loading...'); atexit.register(print, 'Done')"
+    result = command("flush = False", start, timeout=1)
+    assert (causes(result), result.passed) == (["noise", "noise"], 60)
 
 
 @pytest.mark.parametrize(
@@ -267,3 +277,17 @@ def test_decoding_is_checked_where_the_answers_have_it():
 def test_the_vectors_are_not_their_own_answers():
     with pytest.raises(LoadError):
         verify_answers(TOK, vectors().to_jsonl(), "vectors.jsonl", vectors=vectors())
+    copies = [json.loads(line) | {"got": []} for line in vectors().to_jsonl().splitlines()]
+    with pytest.raises(LoadError):
+        judged(map(json.dumps, copies))
+
+
+def test_answers_that_are_spread_over_lines_are_refused():
+    with pytest.raises(LoadError):
+        judged(json.dumps({"ids": encode(case.text)}, indent=2) for case in vectors())
+
+
+def test_a_text_that_changed_on_its_way_does_not_hide_the_other_answers():
+    result = judged(as_object(case.text.partition("$")[0]) for case in vectors())
+    assert (causes(result), result.passed) == (["texts changed"], 59)
+    assert "$" in result.failures[0].text

@@ -58,13 +58,15 @@ def verify_command(
     vectors: Vectors | None = None,
 ) -> Verification:
     """Like `verify`, for a shell command that speaks the protocol of docs/porting.md."""
-    from tokweb.conformance.ports.command import TIMEOUT, Command  # Pyodide has no processes.
+    # Pyodide has no processes.
+    from tokweb.conformance.ports.command import TIMEOUT, TOO_MANY_ANSWERS, Command
 
     with Command(command, TIMEOUT if timeout is None else timeout) as port:
         run = _Run(tok, vectors, port)
         run.ask(decodes=decodes, frames=frames)
         if leftover := port.leftover():
-            run.add_fault("port", None, leftover)
+            first_wrong = run.withdraw_blame() if leftover.cause == TOO_MANY_ANSWERS else None
+            run.add_fault("port", first_wrong, leftover)
     if port.waits_for_the_end:
         run.notes.append(
             "The port answered only once its input had ended, so it was started more than once. "
@@ -108,6 +110,7 @@ class _Run:
         self._failures: list[Failure] = []
         self._names: list[str] = []
         self._not_asked: list[Question] = []
+        self._first_wrong: Case | FramedCase | None = None
         self._cases = self._passed = self._unanswered = 0
 
     def _checked(self, vectors: Vectors) -> Vectors:
@@ -159,6 +162,8 @@ class _Run:
                 passed.append(question)
             else:
                 misses.append(Miss(question, reply))
+        answered = (miss.question.case for miss in misses if miss.reply.answer is not None)
+        self._first_wrong = self._first_wrong or next(answered, None)
         self._cases += len(cases)
         self._passed += len(passed)
         self._names.append(check.name)
@@ -170,7 +175,15 @@ class _Run:
             verdict = Verdict("port", *noise)
             self._failures.append(failure(self.oracle.tok, verdict, noisy[0], len(noisy)))
 
-    def add_fault(self, stage: Stage, case: Case | None, trouble: Trouble) -> None:
+    def withdraw_blame(self) -> Case | FramedCase | None:
+        """Take the wrong answers for those of other cases. Returns the first case that had one."""
+        self._failures = [
+            each for each in self._failures if each.stage == "port" and each.got is None
+        ]
+        self._unanswered = self._cases - self._passed
+        return self._first_wrong
+
+    def add_fault(self, stage: Stage, case: Case | FramedCase | None, trouble: Trouble) -> None:
         """Something that is wrong with the answers as a whole, and first shows at `case`."""
         if case is None:
             self._failures.append(Failure("", None, None, stage, *trouble, count=0))

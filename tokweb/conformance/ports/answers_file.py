@@ -42,17 +42,15 @@ class _Line(NamedTuple):
 
 def read(data: bytes, name: str, vectors: Vectors) -> Answers:
     source = text_files.decode(text_files.to_utf8(data, name), name)
-    if source.split() == vectors.to_jsonl().decode().split():
-        raise LoadError(
-            f"{name} is the vectors themselves: give the ids that the port made of them"
-        )
     lines = _lines(source, name, len(vectors))
     faults: list[tuple[Case | None, Trouble]] = []
     answers = [line for line in lines if line.ids is not None or line.text is not None]
     if len(lines) > len(answers) == len(vectors):
         stray = next(line for line in lines if line.ids is None and line.text is None)
         others = counted(len(lines) - len(answers), "line")
-        detail = f"Beside the answers, the file has {others} such as {quoted(stray.source)}."
+        detail = (
+            f"Beside the answers, the file has {others} such as {quoted(stray.source.strip())}."
+        )
         faults, lines = [(None, Trouble("noise", detail))], answers
     is_labelled = bool(answers) and all(line.text is not None for line in answers)
     matched, more = _by_text(answers, vectors) if is_labelled else _by_place(lines, vectors)
@@ -72,6 +70,11 @@ def _lines(source: str, name: str, expected_count: int) -> list[_Line]:
             return [_from_json(json.dumps(value), value, name) for value in whole]
     # `splitlines` would also cut at U+2028, which JSON may hold as it is.
     rows = source.removesuffix("\n").split("\n") if source else []
+    if rows and rows[0].strip() in ("[", "{"):
+        raise LoadError(
+            f"{name} is neither one whole JSON array nor one answer a line: "
+            f"its first line is {quoted(rows[0].strip())}"
+        )
     if sum(row.lstrip().startswith(("[", "{")) for row in rows) * 2 < sum(map(bool, rows)):
         # Here an empty line is an answer, of no ids, unless it comes after the last.
         while len(rows) > expected_count and not rows[-1].strip():
@@ -93,6 +96,12 @@ def _parsed(row: str) -> Any:
 def _from_json(source: str, value: Any, name: str) -> _Line:
     if not isinstance(value, dict):
         return _Line(source, as_ids(value))
+    # A copy of a case would pass on the expected `ids` or `decoded`, whatever the port gave.
+    if "probes" in value:
+        raise LoadError(
+            f"{name} has lines of the vectors themselves, with `probes`, so its `ids` and "
+            "`decoded` may not be the port's: write only `text` and what the port made of it"
+        )
     if "ids" in value and value.get("version", VERSION) != VERSION:
         raise LoadError(f"{name} is for vectors of another version: this tokweb has {VERSION}")
     text, decoded = (v if isinstance(v := value.get(k), str) else None for k in ("text", "decoded"))
@@ -109,6 +118,18 @@ def _by_text(lines: list[_Line], vectors: Vectors) -> _Matched:
     missing = [case for case, line in zip(vectors, matched, strict=True) if line is None]
     texts = {case.text for case in vectors}
     foreign = [line.text or "" for line in lines if line.text not in texts]
+    if missing and len(lines) == len(vectors):
+        pairs = list(zip(vectors, lines, strict=True))
+        changed = [(case, line) for case, line in pairs if line.text != case.text]
+        if 10 * len(changed) < len(pairs):
+            case, line = changed[0]
+            detail = (
+                f"The file has another text on {counted(len(changed), 'line')}, such as "
+                f"{quoted(line.text or '')} for this one. Look at how the port reads and writes "
+                "JSON strings, and at whether it had these vectors."
+            )
+            kept = [line if line.text == case.text else None for case, line in pairs]
+            return kept, [(case, Trouble("texts changed", detail))]
     if missing and foreign:
         detail = (
             f"The file lacks {counted(len(missing), 'text')} of these vectors, and has "

@@ -7,7 +7,7 @@ trouble it is started again, since its next line might be a late answer to the l
 import json
 import signal
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from contextlib import suppress
 from typing import Self
 
@@ -23,6 +23,8 @@ _LOST_WITH_SHRINKING = 6
 _TRIES_WITHOUT_AN_ANSWER = 3
 _MOST_STRAY_LINES = 100_000
 _GRACE = 1.0
+_KEPT_OF_NOISE = 300
+TOO_MANY_ANSWERS = "too many answers"
 
 
 class Command(Port):
@@ -31,7 +33,9 @@ class Command(Port):
         self._process: Process | None = None
         self._answers = self._troubles = 0
         self._slowest = self._slowest_start = self._lost = 0.0
-        self._has_hung = self._is_noisy = False
+        self._has_hung = False
+        self._known_noise: set[bytes] = set()
+        self._left_over: bytes | None = None
         self.waits_for_the_end = False
         """Whether it answers only once its input has ended, as one does that never flushes."""
 
@@ -96,16 +100,24 @@ class Command(Port):
         return reply
 
     def leftover(self) -> Trouble | None:
-        """End the input. An answer that comes now belongs to no request."""
-        if (process := self._process) is None:
+        """End the input. What comes now, or came at the end of an earlier run, answers nothing."""
+        self._finish()
+        if not (line := self._left_over):
             return None
-        process.end_input()
-        deadline = time.monotonic() + _GRACE
-        line = process.next_line(deadline)
-        while line and not line.strip():
-            line = process.next_line(deadline)
-        self._stop(_GRACE)
-        return _noise(line, "after its last answer") if line else None
+        if not isinstance(_parsed(line), list | str):
+            return _noise(line, "after its last answer")
+        detail = (
+            f"The port gave more answers than it was asked for: {_shown(line)} was left over. "
+            "So its answers may be out of step, and the wrong ones were not studied."
+        )
+        return Trouble(TOO_MANY_ANSWERS, detail)
+
+    def _finish(self) -> None:
+        if process := self._process:
+            process.end_input()
+            line = _next_words(process, time.monotonic() + _GRACE)
+            self._left_over = self._left_over or line
+            self._stop(_GRACE)
 
     def _give_up_if_hopeless(self) -> None:
         if not self._answers and (self._has_hung or self._troubles >= _TRIES_WITHOUT_AN_ANSWER):
@@ -127,30 +139,31 @@ class Command(Port):
     def _await(self, process: Process, request: Request) -> Reply:
         allowed = self._seconds_allowed(process)
         deadline = time.monotonic() + allowed
-        has_ended_input = self.waits_for_the_end
+        has_ended_input = was_silent = self.waits_for_the_end
         if has_ended_input:
             process.end_input()
         stray: list[bytes] = []
         while len(stray) < _MOST_STRAY_LINES:
             # A stray line may be noise before the answer, or the answer in a wrong form. Ending
             # the input settles it quickly: a port that has no more to say then exits.
-            is_unsure = bool(stray) and not self._is_noisy and not has_ended_input
+            is_unsure = bool(stray) and not self._known_noise and not has_ended_input
             soon = time.monotonic() + _GRACE + 20 * self._slowest
             line = process.next_line(min(deadline, soon) if is_unsure else deadline)
             if line is None and not has_ended_input and (is_unsure or not self._answers):
                 process.end_input()
+                was_silent = not stray
                 has_ended_input, deadline = True, max(deadline, time.monotonic() + 3 * _GRACE)
             elif not line:
                 break
             elif (answer := as_answer(request, _parsed(line))) is not None:
                 process.has_answered = True
-                self._is_noisy |= bool(stray)
+                self._known_noise.update(stray)
                 if has_ended_input:
-                    self.waits_for_the_end |= not stray
+                    self.waits_for_the_end |= was_silent
                     self._stop()
                 return Reply(answer, noise=_noise(stray[0], "before its answer") if stray else None)
             elif line.strip():
-                stray.append(line[:300])
+                stray.append(line[:_KEPT_OF_NOISE])
         return Reply(trouble=self._trouble(process, request, stray, line == b"", allowed))
 
     def _trouble(
@@ -175,14 +188,16 @@ class Command(Port):
             process.send(b"".join(map(_line, rest)))
             process.end_input()
             for request in rest:
-                line = process.next_line(time.monotonic() + _TO_START * self._timeout)
+                deadline = time.monotonic() + _TO_START * self._timeout
+                # Such noise has been reported. Any other line may be an answer in a wrong form.
+                line = _next_words(process, deadline, skipping=self._known_noise)
                 if not line or (answer := as_answer(request, _parsed(line))) is None:
                     self._stop()
                     self._lost += time.monotonic() - started
                     replies.append(self.ask(request))
                     break
                 replies.append(Reply(answer))
-            self._stop()
+            self._finish()
         return replies + [None] * (len(requests) - len(replies))
 
     def _stop(self, grace: float = 0.0) -> int | None:
@@ -193,6 +208,14 @@ class Command(Port):
 def _line(request: Request) -> bytes:
     """In ASCII, because some readers end a line at U+0085 or U+2028."""
     return json.dumps(request).encode() + b"\n"
+
+
+def _next_words(process: Process, deadline: float, skipping: Container[bytes] = ()) -> bytes | None:
+    """Like `next_line`, but past blank lines."""
+    line = process.next_line(deadline)
+    while line and (not line.strip() or line[:_KEPT_OF_NOISE] in skipping):
+        line = process.next_line(deadline)
+    return line
 
 
 def _parsed(line: bytes) -> object:

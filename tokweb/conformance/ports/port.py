@@ -64,4 +64,6 @@ def as_ids(value: Any) -> list[int] | None:
 def not_an_answer(request: Request, shown: str) -> Trouble:
     if "ids" in request:
         return Trouble("not text", f"The port answered {shown}, which is not a string.")
-    return Trouble("not ids", f"The port answered {shown}, which is not a list of whole numbers.")
+    # Go, for one, writes an empty list as `null`.
+    wanted = "a list of whole numbers, such as [1, 2], or [] for none"
+    return Trouble("not ids", f"The port answered {shown}, which is not {wanted}.")
