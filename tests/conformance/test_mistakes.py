@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.ports import held_out
 from tests.support.ports.mistakes import MISTAKES
 from tests.support.ports.port import BERT, GPT2, LLAMA2, T5, Port
 from tokweb.conformance.shrink import shrink
@@ -40,6 +41,11 @@ def test_a_mistake_is_shrunk_and_named(name, cause):
         assert (failure.expected, failure.got) == (right.decode(ids), port.decode(ids))
     else:
         assert (failure.expected, failure.got) == (ids, port.encode(failure.text))
+
+
+def test_a_cut_after_a_curly_apostrophe_is_caught():
+    (mistake,) = [each for each in held_out.MISTAKES if "curly_apostrophes" in each.name]
+    assert "’" in mistake.first_failing_case().text
 
 
 def test_two_mistakes_are_two_failures():

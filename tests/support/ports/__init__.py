@@ -7,5 +7,6 @@
     def lowercases_only_ascii(port):
         port.normalize = ...
 
-`python -m tests.support.ports [MODULE]` runs every mistake of a module.
+`python -m tests.support.ports [MODULE]` runs every mistake of a module, or of `mistakes.py` and
+`held_out.py`. A new held-out figure needs a new module, whose writer has not seen the probes.
 """

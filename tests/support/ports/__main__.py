@@ -13,10 +13,13 @@ from tokweb.conformance.verify import verify_command
 SHORT = 12
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("module", nargs="?", default="mistakes", help="in tests/support/ports/")
+parser.add_argument(
+    "modules", nargs="*", default=["mistakes", "held_out"], help="in tests/support/ports/"
+)
 parser.add_argument("-k", default="", metavar="TEXT", help="only the mistakes named with this")
 args = parser.parse_args()
-chosen = [m for m in import_module(f"{__package__}.{args.module}").MISTAKES if args.k in m.name]
+modules = [import_module(f"{__package__}.{name}") for name in args.modules]
+chosen = [m for module in modules for m in module.MISTAKES if args.k in m.name]
 if harmless := [m.name for m in chosen if m.witness is not None and not m.shows_on(m.witness)]:
     raise SystemExit(f"The witness shows no mistake in: {harmless}")
 

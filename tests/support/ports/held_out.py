@@ -70,6 +70,12 @@ def byte_ids(text):
     return [3 + byte for byte in text.encode()]
 
 
+def without_unknown_bytes(port):
+    """SmolLM2 has no token for some bytes, and a right port drops those before it merges."""
+    vocab = port.document["model"]["vocab"]
+    port.before("tokenize", lambda word: "".join(char for char in word if char in vocab))
+
+
 def merging(port, merge):
     """A BPE model whose loop is `merge(parts, ranks)`."""
     vocab, ranks = port.document["model"]["vocab"], ranks_of(port)
@@ -716,6 +722,7 @@ def stops_after_100_merges(port):
         return parts
 
     merging(port, merge)
+    without_unknown_bytes(port)
 
 
 @mistake("model", GPT2, " the")
@@ -737,6 +744,7 @@ def keys_merges_with_a_comma_between(port):
 @mistake("model", SMOL, '\\\\ ""')
 def leaves_json_escapes_in_merges(port):
     models.bpe(port, ranks=ranks_of(port, lambda pair: "\\" not in "".join(pair)))
+    without_unknown_bytes(port)
 
 
 @mistake("model", LLAMA2, ";\r")

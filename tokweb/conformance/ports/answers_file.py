@@ -196,5 +196,6 @@ _SHUFFLED = Trouble(
 def _wrong_count(answers: int, cases: int) -> Trouble:
     counts = f"The file has {counted(answers, 'answer')} for {counted(cases, 'case')}."
     if answers < cases:
-        return Trouble("too few answers", f"{counts} Each needs a line, even one with no ids.")
+        advice = f"Each needs a line, even one with no ids. {_SAME_VECTORS}"
+        return Trouble("too few answers", f"{counts} {advice}")
     return Trouble("too many answers", f"{counts} {_SAME_VECTORS}")

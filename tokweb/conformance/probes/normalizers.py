@@ -30,9 +30,12 @@ SEQUENCES = (
     *("\U00011935\U00011930", "\U000105d2\u0307"),
 )
 
+# Go and others normalize in a buffer of 30 marks, and break up a longer run.
+_LONG_CLUSTERS = ("a" + "\u0301" * 40, "a" + "\u0301" * 40 + "\u0323", "ª" + "\u0323\u0301" * 70)
+
 
 def probes(material: Material) -> Iterator[Probe]:
-    sequences = in_each(("{}", "a{}b"), SEQUENCES)
+    sequences = in_each(("{}", "a{}b"), (*SEQUENCES, *_LONG_CLUSTERS))
     yield Probe("sequences that normal forms and case change", sequences, 50)
     changed, kept = _changed_and_kept(material)
     places = ["a{}b {}"]

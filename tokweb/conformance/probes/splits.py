@@ -70,7 +70,9 @@ def _contractions(material: Material) -> Iterator[str]:
     for ending in _CONTRACTIONS:
         for cased in dict.fromkeys((ending, ending.upper(), ending.capitalize())):
             yield from in_each(("it'{}", "IT'{}", "'{}", "it’{}", "1'{}", ".'{}"), [cased])
-            yield from in_each(("it'{}", "\n'{}"), by_start.get(cased, [])[:3])
+            longer = by_start.get(cased, [])
+            yield from in_each(("it'{}", "\n'{}", "it’{}"), longer[:3])
+            yield from in_each(("it‘{}", "it`{}", "it´{}", "it＇{}"), longer[:1])
     yield from ("it'ſ", "it'ſt", "it'ſ's", "it''s", "it's's", "it`s", "itʼs")
 
 
