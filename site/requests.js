@@ -50,7 +50,7 @@
  *   "data.finish": {args: Record<string, never>, result: boolean},
  *   "data.forget": {args: Record<string, never>, result: null},
  *   "data.report": {args: {batch_size: number}, result: DataReport},
- *   "data.try_length": {args: {max_length: number | null, batch_size: number}, result: string[]},
+ *   "data.try_length": {args: {max_length: number | null, too_long: "drop" | "cut", keep: string[], batch_size: number}, result: string[]},
  *   "data.find_row": {args: {filter: RowFilter, position: number}, result: DataPlace},
  *   "data.open_row": {args: {index: number, filter: RowFilter}, result: DataRow},
  *   "data.tokens": {args: {sequence: number, start: number, end: number}, result: DataToken[]},
@@ -61,6 +61,7 @@
  *   "data.write_packs": {args: Record<string, never>, result: Blob},
  *   "data.end_download": {args: Record<string, never>, result: DataWritten},
  *   "data.fill": {args: {fillers: string[]}, result: Blob},
+ *   "data.for_parquet": {args: Record<string, never>, result: Blob},
  *   "chat.own_templates": {args: Record<string, never>, result: Record<string, string>},
  *   "chat.usual_template": {args: Record<string, never>, result: UsualTemplate},
  *   "chat.report": {args: Record<string, never>, result: ChatReport},
@@ -274,6 +275,7 @@
  * @property {string[]} surprises
  * @property {string} metadata
  * @property {string[]} fillers
+ * @property {string[]} json_columns
  */
 
 /**

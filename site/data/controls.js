@@ -85,7 +85,12 @@ export function controls({ onInput, onChange, onBatchSize }) {
   let usersTemplate = null;
   /** @type {string[]} */
   let templateNames = [];
+  /** The usual one stands in for it while it is not on offer. */
+  let chosenTemplate = USUAL;
 
+  template.addEventListener("change", () => {
+    chosenTemplate = template.value;
+  });
   view.addEventListener("change", () => {
     drawKept();
     onChange();
@@ -103,18 +108,17 @@ export function controls({ onInput, onChange, onBatchSize }) {
     keepSummary.textContent = `Keep rows in spite of: ${kept().join(", ") || "no error"}`;
   }
 
-  /** @param {string} wanted Its place is taken by the usual one if it is not on offer. */
-  function drawTemplates(wanted) {
+  function drawTemplates() {
     const named = templateNames.length > 1 ? templateNames : [];
     template.replaceChildren(
       new Option("The tokenizer’s", USUAL),
       ...named.map((name) => new Option(`Its “${name}”`, NAMED + name)),
       ...(usersTemplate === null ? [] : [new Option("Yours, from Chat", USERS)]),
     );
-    template.value = wanted;
+    template.value = chosenTemplate;
     template.value ||= USUAL;
   }
-  drawTemplates(USUAL);
+  drawTemplates();
 
   return {
     view,
@@ -124,7 +128,7 @@ export function controls({ onInput, onChange, onBatchSize }) {
     /** @param {DataChoices} choices */
     offer({ templates, keepable: names }) {
       templateNames = templates;
-      drawTemplates(template.value);
+      drawTemplates();
       if (keepable.childElementCount > 0) return;
       keepable.append(...names.map((name) => checked(name, checkbox(name))));
     },
@@ -136,7 +140,8 @@ export function controls({ onInput, onChange, onBatchSize }) {
     offerUsersTemplate(source) {
       if (source === usersTemplate) return;
       usersTemplate = source;
-      drawTemplates(source === null ? template.value : USERS);
+      if (source !== null) chosenTemplate = USERS;
+      drawTemplates();
     },
 
     /** @param {boolean} hasOthers Whether Compare has any tokenizer. */
@@ -161,7 +166,9 @@ export function controls({ onInput, onChange, onBatchSize }) {
     /** What the workspace keeps. */
     saved() {
       const values = Object.entries(lasting).map(([name, { value }]) => [name, value]);
-      return { ...Object.fromEntries(values), pack: pack.checked, eos: eos.checked };
+      // With the user's template, so that after a reload it does not pass for one just written.
+      const templates = { chosenTemplate, usersTemplate };
+      return { ...Object.fromEntries(values), ...templates, pack: pack.checked, eos: eos.checked };
     },
 
     /** @param {Record<string, unknown>} [saved] */
@@ -175,6 +182,9 @@ export function controls({ onInput, onChange, onBatchSize }) {
         saved.eos !== false,
         false,
       ];
+      chosenTemplate = String(saved.chosenTemplate ?? USUAL);
+      usersTemplate = typeof saved.usersTemplate === "string" ? saved.usersTemplate : null;
+      drawTemplates();
     },
 
     /** @param {number} length */

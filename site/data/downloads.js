@@ -133,12 +133,12 @@ export function downloadsView({ batchSize, onActivity }) {
 
   /** @param {Written} written */
   async function saveParquet(written) {
-    const { lines, metadata: recorded, sentence } = written.file;
+    const { file, audit: own } = written;
     const [name, worker] = [nameOf(written).replace(/jsonl$/, "parquet"), new ParquetFile()];
-    const content = await worker.write(lines, recorded, advance).finally(() => worker.close());
+    const content = await worker.write(file, own.ask, advance).finally(() => worker.close());
     if (!content || writing?.isStopped) return;
     download(name, content);
-    tell(`Saved ${name}. ${sentence}`);
+    tell(`Saved ${name}. ${file.sentence}`);
   }
 
   /** @param {Written} written */
@@ -158,6 +158,7 @@ export function downloadsView({ batchSize, onActivity }) {
         batch_size: batchSize(),
       });
       download(`audit${complete ? "" : "-partial"}.${format}`, content);
+      if (said.className !== "muted") tell("");
     } catch (error) {
       tell(`Nothing was saved. ${messageOf(error)}`, { isBad: true });
     }
@@ -167,6 +168,7 @@ export function downloadsView({ batchSize, onActivity }) {
   return {
     card,
     stop: stopWriting,
+    clear: () => tell(""),
     isWriting: () => writing !== null,
 
     /** @param {Audit | null} current Null while no report is for the options on screen. */

@@ -107,6 +107,7 @@ export function mount(bench) {
     settings.resetForFiles();
     clearResults();
     rows.clear();
+    downloads.clear();
     draw();
   }
 
@@ -199,7 +200,8 @@ export function mount(bench) {
     const { options, batchSize } = settings.values();
     report.mark(options.max_length);
     if (!audit?.report) return;
-    const args = { max_length: options.max_length, batch_size: batchSize };
+    const { max_length, too_long, keep } = options;
+    const args = { max_length, too_long, keep, batch_size: batchSize };
     const sentences = await audit
       .ask("data.try_length", args, { key: "data.try_length" })
       .catch(() => []);

@@ -14,7 +14,8 @@
 /**
  * To read, the worker is given a file, and then the columns once for each slice. To write, it is
  * given each slice of lines, and then the metadata.
- * @typedef {{file: File} | {columns: string[]} | {lines: Blob} | {metadata: string}} ParquetCall
+ * @typedef {{file: File} | {columns: string[]} | {lines: Blob, jsonColumns: string[]}
+ *   | {metadata: string}} ParquetCall
  */
 
 /** @typedef {(value: any) => string} Writer */

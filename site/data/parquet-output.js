@@ -4,6 +4,14 @@
 
 const CHARACTERS_IN_A_ROW_GROUP = 2 ** 22;
 const METADATA_KEY = "tokweb";
+const ENCODER = new TextEncoder();
+/** @type {Record<"integer" | "text" | "json", Omit<SchemaElement, "name">>} */
+const TYPES = {
+  integer: { type: "INT64" },
+  text: { type: "BYTE_ARRAY", converted_type: "UTF8" },
+  // Given the converted type too, the writer would turn the text into JSON once more.
+  json: { type: "BYTE_ARRAY", logical_type: { type: "JSON" } },
+};
 
 /** @param {typeof import("../libraries/parquet.js")} library */
 export function preparedParquet({ ByteWriter, ParquetWriter }) {
@@ -13,6 +21,8 @@ export function preparedParquet({ ByteWriter, ParquetWriter }) {
   /** @type {InstanceType<typeof ParquetWriter> | undefined} */
   let writer;
   let waiting = "";
+  /** Their values come as text. @type {string[]} */
+  let jsonColumns = [];
 
   function writeRowGroup() {
     const rows = waiting
@@ -23,8 +33,8 @@ export function preparedParquet({ ByteWriter, ParquetWriter }) {
     if (rows.length === 0) return;
     const names = Object.keys(rows[0]);
     const root = { name: "schema", num_children: names.length };
-    const schema = [root, ...names.flatMap((name) => schemaOf(name, Array.isArray(rows[0][name])))];
-    writer ??= new ParquetWriter({ writer: bytes, schema });
+    const columns = names.flatMap((name) => schemaOf(name, rows[0][name], jsonColumns));
+    writer ??= new ParquetWriter({ writer: bytes, schema: [root, ...columns] });
     const columnData = names.map((name) => ({ name, data: rows.map((row) => stored(row[name])) }));
     writer.write({ columnData, rowGroupSize: rows.length });
     moveOut();
@@ -36,8 +46,12 @@ export function preparedParquet({ ByteWriter, ParquetWriter }) {
   }
 
   return {
-    /** @param {string} lines */
-    add(lines) {
+    /**
+     * @param {string} lines
+     * @param {string[]} asJson
+     */
+    add(lines, asJson) {
+      jsonColumns = asJson;
       waiting += lines;
       if (waiting.length >= CHARACTERS_IN_A_ROW_GROUP) writeRowGroup();
     },
@@ -55,14 +69,15 @@ export function preparedParquet({ ByteWriter, ParquetWriter }) {
 }
 
 /**
- * Every column but `file` holds integers.
  * @param {string} name
- * @param {boolean} isList
+ * @param {unknown} first The column's value in the first row. Only ids and messages can be `[]`.
+ * @param {string[]} jsonColumns
  * @returns {SchemaElement[]}
  */
-function schemaOf(name, isList) {
-  /** @type {Omit<SchemaElement, "name">} */
-  const type = name === "file" ? { type: "BYTE_ARRAY", converted_type: "UTF8" } : { type: "INT64" };
+function schemaOf(name, first, jsonColumns) {
+  const isList = Array.isArray(first);
+  const isInteger = typeof (isList ? (first[0] ?? 0) : first) === "number";
+  const type = jsonColumns.includes(name) ? TYPES.json : TYPES[isInteger ? "integer" : "text"];
   if (!isList) return [{ name, repetition_type: "OPTIONAL", ...type }];
   return [
     { name, repetition_type: "OPTIONAL", converted_type: "LIST", num_children: 1 },
@@ -77,6 +92,7 @@ function schemaOf(name, isList) {
  */
 function stored(value) {
   if (Array.isArray(value)) return value.map(stored);
+  if (typeof value === "string") return ENCODER.encode(value);
   if (typeof value !== "number") return value;
   if (!Number.isSafeInteger(value)) throw new Error("An id is too large: save it as JSON Lines.");
   return BigInt(value);

@@ -88,7 +88,7 @@ const output = preparedParquet(library);
 
 /** @param {import("./parquet-lines.js").ParquetCall} message */
 async function answer(message) {
-  if ("lines" in message) return output.add(await message.lines.text());
+  if ("lines" in message) return output.add(await message.lines.text(), message.jsonColumns);
   if ("metadata" in message) return output.finish(message.metadata);
   if ("file" in message) {
     opened = await open(message.file);

@@ -55,16 +55,18 @@ export class ParquetFile {
 
   /**
    * A prepared file as Parquet. Null if `onProgress` has given false.
-   * @param {Blob[]} slices Of JSON Lines.
-   * @param {string} metadata
+   * @param {import("./training-file.js").TrainingFile} file
+   * @param {import("./audit.js").Ask} ask
    * @param {(fraction: number) => boolean} onProgress
    * @returns {Promise<Blob | null>}
    */
-  async write(slices, metadata, onProgress) {
+  async write({ lines: slices, json_columns: jsonColumns, metadata }, ask, onProgress) {
     await this.#started;
-    for (const [at, lines] of slices.entries()) {
+    for (const [at, blob] of slices.entries()) {
       if (!onProgress(at / slices.length)) return null;
-      await this.#call({ lines });
+      const files = [{ name: "lines", blob }];
+      const lines = jsonColumns.length > 0 ? await ask("data.for_parquet", {}, { files }) : blob;
+      await this.#call({ lines, jsonColumns });
     }
     return this.#call({ metadata });
   }

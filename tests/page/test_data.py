@@ -239,6 +239,15 @@ def test_a_row_opens_on_the_side_that_has_the_finding_and_says_its_fate():
     assert (broken["source"], broken["sequences"], broken["is_rejected"]) == ("broken", [], True)
 
 
+def test_a_row_names_each_place_that_has_a_finding():
+    client = DataClient()
+    client.load(*EXAMPLE.parent.iterdir())
+    client.audit([{"messages": conversation("Hi", "", "And?", "", "Well?", "Yes")}])
+    [finding] = [each for each in client.row(0)["findings"] if each["name"] == "empty answer"]
+    places = [detail.partition(":")[0] for detail in finding["message"].split("; ")]
+    assert places == ["turn 1 (assistant)", "turn 3 (assistant)"]
+
+
 def test_clean_rows_say_what_the_audit_could_not():
     client = DataClient()
     client.load(*EXAMPLE.parent.iterdir())
@@ -247,6 +256,45 @@ def test_clean_rows_say_what_the_audit_could_not():
     assert client.totals["surprises"] == []
     client.write("rows")
     assert [each.partition(":")[0] for each in client.totals["surprises"]] == ["Mixed rows (1 row)"]
+
+
+def test_the_cost_of_a_length_follows_what_is_done_with_longer_rows():
+    client = DataClient()
+    client.load(*EXAMPLE.parent.iterdir())
+    client.audit([{"input_ids": [50] * size} for size in (2, 4, 14)])
+
+    def cost(too_long, keep=(), max_length=4):
+        options = {"max_length": max_length, "too_long": too_long, "keep": list(keep)}
+        return client.ask("data.try_length", batch_size=3, **options)
+
+    padding = "Shuffled batches of 3, each padded to its longest, are {} padding.".format
+    assert cost("cut") == [
+        "A maximum length of 4 cuts 1 row (33.3%) and loses 10 tokens (50.0%).",
+        padding("16.7%"),
+    ]
+    assert cost("drop") == [
+        "A maximum length of 4 drops 1 row (33.3%) and loses 14 tokens (70.0%).",
+        padding("25.0%"),
+    ]
+    assert cost("drop", ["too long"]) == [
+        "A maximum length of 4 is too short for 1 row (33.3%), kept whole in spite of it.",
+        padding("52.4%"),
+    ]
+    assert cost("drop", max_length=14) == ["A maximum length of 14 drops no row.", padding("52.4%")]
+    client.audit([{"chosen": conversation("Hi", "Yes"), "rejected": conversation("Hi", "No")}])
+    assert cost("drop") == ["A maximum length of 4 drops 1 row (100.0%)."]
+
+
+def test_a_tokenizer_s_file_is_told_from_data():
+    client = DataClient()
+    client.load(*EXAMPLE.parent.iterdir())
+    for name in ("tokenizer.json", "tokenizer_config.json"):
+        client.audit({name: (EXAMPLE.parent / name).read_bytes()})
+        assert client.opened == {
+            "fields": [],
+            "refusal": f"{name} seems to be a tokenizer's file, and no data set: drop it on the "
+            "page, or use Open files",
+        }
 
 
 def test_a_file_that_breaks_off_is_not_complete():

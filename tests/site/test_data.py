@@ -44,6 +44,20 @@ MAKE_THE_POOL_WORK = """() => {
         held?.();
     };
 }"""
+# The pool's worker dies on its first part, and the page's own gets no part until then.
+END_THE_POOL_S_WORKER = """() => {
+    const post = Worker.prototype.postMessage;
+    let own, held;
+    Worker.prototype.postMessage = function (call) {
+        const name = call.request?.name;
+        if (name === "data.job") own = this;
+        if (name !== "data.work" || !own) return post.call(this, call);
+        if (this === own) return void (held = () => post.call(this, call));
+        Worker.prototype.postMessage = post;
+        this.dispatchEvent(new ErrorEvent("error", { message: "gone" }));
+        held?.();
+    };
+}"""
 TEXTS = [f"{'word ' * size}café" for size in range(0, 90, 3)]
 ROWS = [{"id": at, "text": text} for at, text in enumerate(TEXTS)]
 CHATS = [conversation("Hi", "Hello there"), conversation("<b>Alone</b>"), conversation("a", "b")]
@@ -183,8 +197,8 @@ def test_the_line_tries_a_length_and_a_bar_or_a_finding_filters_the_rows(page, t
     assert bars.count() > 10
 
     def assert_tried(limit):
-        lost = [size - limit for size in sizes if size > limit]
-        sentence = rf"length of {limit} cuts {len(lost)} rows .* loses {sum(lost):,} tokens"
+        lost = [size for size in sizes if size > limit]
+        sentence = rf"length of {limit} drops {len(lost)} rows .* loses {sum(lost):,} tokens"
         expect(page.find("#data-cost")).to_contain_text(re.compile(sentence))
         expect(page.find("[data-finding='too long'] summary")).to_contain_text(f"{len(lost)} rows")
 
@@ -257,9 +271,12 @@ def test_rows_are_shown_in_place_and_the_downloads_are_the_library_s(page, tmp_p
     wait_for(page, "Finished reading a.jsonl with Example and your chat template.")
     assert listed(page, "Ids") == chat_ids(CHATS[0], chat_template=template)
 
+    choose(page, "Chat template", "The tokenizer’s")
     page.reload()
     assert page.find("#data-status").get_attribute("data-state") == "none"
     assert page.control("Maximum length").input_value() == "64"
+    audit(page, tmp_path / "a.jsonl")
+    assert listed(page, "Ids") == chat_ids(CHATS[0])
     page.click("Text")
     assert page.text() == "mine"
 
@@ -285,6 +302,15 @@ def test_parquet_s_numbers_keys_and_types_arrive_as_in_pyarrow(page, tmp_path):
     spelled = '{"b": 1.0, "2": 1152921504606846977, "1": 0.10000000149011612, "map": {"9": [1e+21'
     assert reference().decode(listed(page, "Ids")).startswith(spelled)
     assert_as_the_library(page, "a.parquet", template=template)
+
+
+def test_preferences_are_saved_as_parquet_with_their_clean_rows(page, tmp_path):
+    pair = {"chosen": conversation("Hi", "Café"), "rejected": conversation("Hi", "No")}
+    chats = [pair, pair | {"chat_template_kwargs": {"v": 1.0, "2": 0, "1": 0}}]
+    plain = [{"prompt": "One", "chosen": " café", "rejected": " three"}]
+    for name, rows in {"chats.jsonl": chats, "plain.jsonl": plain}.items():
+        audit(page, saved(tmp_path, name, lines(rows)))
+        assert_parquet_as_the_library(page, name)
 
 
 def test_a_file_that_is_not_understood_says_why_and_gets_no_all_clear(page, tmp_path):
@@ -323,6 +349,8 @@ def test_a_file_that_is_not_understood_says_why_and_gets_no_all_clear(page, tmp_
     page.click("Check again")
     expect(page.find("#data-failure")).to_contain_text("gone.jsonl has changed or gone")
     assert page.find("#data-report").is_hidden()
+    audit(page, other)
+    expect(page.find("#data-saved")).to_be_empty()
 
 
 def test_generation_config_comes_with_a_folder_and_leaves_its_link_alone(page, tmp_path):
@@ -376,6 +404,7 @@ def test_a_pool_gives_the_library_s_results_and_a_change_ends_a_download(page, t
     audit(page, saved(tmp_path, "a.jsonl", lines(rows) + "broken"))
     assert len(workers) == 1
     page.browser_page.remove_listener("worker", note)
+    page.frame.evaluate(END_THE_POOL_S_WORKER)
     assert_as_the_library(page, "a.jsonl", clean=False, max_length=600, pack=True)
     assert_parquet_as_the_library(page, "a.jsonl", max_length=600, pack=True)
 

@@ -48,7 +48,7 @@ class ParquetWriter:
         self._size = 0
 
     def write(self, columns: Columns) -> None:
-        columns = {name: _as_stored(name, value) for name, value in columns.items()}
+        columns = as_stored(columns)
         self._rows.append(columns)
         self._size += sum(map(_size, columns.values()))
         if self._size >= _GROUP_SIZE:
@@ -92,13 +92,25 @@ class ParquetWriter:
 _MAY_HOLD_MESSAGES = ("messages", "prompt", "completion", "chosen", "rejected")
 
 
-def _as_stored(name: str, value: Any) -> Any:
-    """As a struct, each message would get the keys of all the others, so it is stored as JSON."""
-    if name == "chat_template_kwargs":
-        return json_line(value).decode().rstrip()
-    if name in _MAY_HOLD_MESSAGES and isinstance(value, list):
-        return [json_line(message).decode().rstrip() for message in value]
-    return value
+def json_columns(columns: Columns) -> list[str]:
+    """As a struct, each message would get the keys of all the others, so Parquet has it as JSON."""
+    return [
+        name
+        for name, value in columns.items()
+        if name == "chat_template_kwargs"
+        or (name in _MAY_HOLD_MESSAGES and isinstance(value, list))
+    ]
+
+
+def as_stored(columns: Columns) -> Columns:
+    """The row, with the values of its `json_columns` as text."""
+    return columns | {name: _as_text(columns[name]) for name in json_columns(columns)}
+
+
+def _as_text(value: Any) -> Any:
+    if isinstance(value, list):
+        return list(map(_as_text, value))
+    return json_line(value).decode().rstrip()
 
 
 def _size(value: Any) -> int:

@@ -15,6 +15,8 @@ from tokweb.data.errors import DataError, FieldError
 from tokweb.data.parts import Part, in_parts
 from tokweb.data.readers.arrow import needed_columns
 from tokweb.data.readers.records import Record
+from tokweb.formats.detect import has_a_tokenizers_name
+from tokweb.formats.file_names import TOKENIZER_CONFIG
 from tokweb.page.data.parquet_rows import records_of
 from tokweb.page.data.state import OpenFile, Purpose, held, state_of
 from tokweb.page.remedies import ON_THE_PAGE
@@ -42,11 +44,12 @@ def read_file(session: Session, *, purpose: Purpose, encoding: str | None) -> Da
     except MissingExtraError as error:
         return _refusal(_without_a_reader(name, error.details["library"]))
     except DataError as error:
-        return _refusal(error)
+        return _refusal(_as_a_tokenizer(name) or error)
+    # This may lack Jinja2, which the page installs once that error reaches it.
     try:
         parts = job.parts(name, source.records, _PART_SIZE)
     except DataError as error:
-        return _refusal(error)
+        return _refusal(_as_a_tokenizer(name) or error)
     first = next(parts, None)
     state.files[purpose] = OpenFile(chain([first] if first else [], parts), source)
     rows = map(_fields_of, first.records if first else ())
@@ -94,6 +97,13 @@ def _without_a_reader(name: str, library: str) -> DataError:
         fact = f"{name} is an Arrow file, or Parquet inside an archive, which the page cannot read"
         return DataError(f"{fact}: save it as plain Parquet or JSON Lines, or use `tokweb audit`")
     return DataError(f"{name} cannot be unpacked in this browser: unpack it, or use gzip")
+
+
+def _as_a_tokenizer(name: str) -> DataError | None:
+    if not (has_a_tokenizers_name(name) or name == TOKENIZER_CONFIG):
+        return None
+    fact = f"{name} seems to be a tokenizer's file, and no data set"
+    return DataError(f"{fact}: drop it on the page, or use Open files")
 
 
 def _refusal(error: DataError) -> DataOpened:

@@ -6,6 +6,7 @@ from typing import TypedDict
 
 from tokweb.chat import MaskError
 from tokweb.checks import table
+from tokweb.checks.checker import CheckedRow
 from tokweb.checks.sequences import ChatSequence, TrainingSequence, count_trained
 from tokweb.data.readers.arrow import NOT_READ
 from tokweb.data.readers.records import JsonLine, Record
@@ -21,6 +22,7 @@ from tokweb.results.words import counted
 from tokweb.rows import BadRow
 
 _LONGEST_SOURCE = 20_000
+_LISTED_DETAILS = 5
 
 
 class DataPlace(TypedDict):
@@ -78,8 +80,8 @@ def open_row(session: Session, *, index: int, filter: RowFilter) -> DataRow:
     audit.opened = checked = audit.checker.check(record.row)
     firsts = checked.firsts()
     findings = [
-        ShownFinding(name=each.check.name, severity=each.check.severity, message=each.detail)
-        for each in firsts
+        ShownFinding(name=check.name, severity=check.severity, message=_details(checked, check))
+        for check, _, _ in firsts
     ]
     # Some findings depend on the rows before, so checking the row alone does not give them.
     alone = {(each["name"], each["severity"]) for each in findings}
@@ -130,6 +132,13 @@ def source_of(record: Record) -> str:
     if isinstance(value, str):
         return value
     return json.dumps(value, ensure_ascii=False, default=lambda v: "…" if v is NOT_READ else str(v))
+
+
+def _details(checked: CheckedRow, check: table.Check) -> str:
+    """Whoever keeps a row in spite of an error should see each place that has it."""
+    details = list(dict.fromkeys(each.detail for each in checked.sightings if each.check == check))
+    unlisted = len(details) - _LISTED_DETAILS
+    return "; ".join(details[:_LISTED_DETAILS] + [f"and {unlisted:,} more"] * (unlisted > 0))
 
 
 def _lost(sequence: TrainingSequence) -> range:

@@ -59,6 +59,7 @@ class Download:
     rejects: BytesIO = field(default_factory=BytesIO)
     """The lines that the page has not fetched yet."""
     used_fillers: set[str] = field(default_factory=set)
+    json_columns: set[str] = field(default_factory=set)
 
     @cached_property
     def open_packs(self) -> Iterator[list[Entry]]:

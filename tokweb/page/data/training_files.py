@@ -13,6 +13,7 @@ from tokweb.data.audit import printing
 from tokweb.data.job import Job, Writes
 from tokweb.data.prepare.lines import FILLERS, Layout, filled, json_line, reject
 from tokweb.data.prepare.metadata import metadata_file, metadata_of
+from tokweb.data.prepare.writers import as_stored, json_columns
 from tokweb.data.totals import Entry, Totals
 from tokweb.page.data.state import Download, audit_of, held, state_of
 from tokweb.page.data.work import unpickled
@@ -33,6 +34,8 @@ class DataWritten(TypedDict):
     """The content of the file that goes beside it."""
     fillers: list[str]
     """The columns that only some rows may have. If there are any, each slice needs `fill`."""
+    json_columns: list[str]
+    """Those that Parquet has as JSON. If there are any, each slice needs `for_parquet`."""
 
 
 def begin_download(session: Session, *, writes: Writes, names_files: bool) -> bool:
@@ -89,6 +92,7 @@ def end_download(session: Session) -> DataWritten:
         ],
         metadata=metadata_file(metadata_of(download.job)).decode(),
         fillers=sorted(download.used_fillers),
+        json_columns=sorted(download.json_columns),
     )
 
 
@@ -97,10 +101,16 @@ def fill(session: Session, *, fillers: list[str]) -> bytes:
     return b"".join(json_line(filled(json.loads(line), fillers)) for line in session.files["lines"])
 
 
+def for_parquet(session: Session) -> bytes:
+    """The file `lines`, with its JSON columns as text. JavaScript would turn `1.0` into `1`."""
+    return b"".join(json_line(as_stored(json.loads(line))) for line in session.files["lines"])
+
+
 def _line(download: Download, group: list[Entry]) -> bytes:
     columns = download.layout.columns(group)
     download.used_fillers |= FILLERS.keys() & columns.keys()
+    download.json_columns.update(json_columns(columns))
     return json_line(columns)
 
 
-REQUESTS = (begin_download, write, rejects, write_packs, end_download, fill)
+REQUESTS = (begin_download, write, rejects, write_packs, end_download, fill, for_parquet)
