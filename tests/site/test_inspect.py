@@ -249,8 +249,12 @@ def test_the_file_s_findings_and_downloads(page):
     assert tokenizers.Tokenizer.from_file(str(saved.value.path())).encode(TEXT).ids == expected.ids
     with page.browser_page.expect_download() as saved:
         page.click("GGUF")
+    # llama.cpp keeps Hindi's combining marks, so there a GGUF file rightly has other ids.
+    alike = TEXT.replace("नमस्ते", "")
+    expected = reference(name).encode(alike)
     unpadded = expected.ids[: sum(expected.attention_mask)]
-    assert tokweb.load(saved.value.path()).encode(TEXT).ids == unpadded
+    assert tokweb.load(saved.value.path()).encode(alike).ids == unpadded
+    expect(page.find("#panel-file .note.warn")).to_contain_text("combining marks")
     expect(page.find("#panel-file .note.warn")).to_contain_text("padding and truncation are not")
     assert_accessible(page)
 
