@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from functools import partial
 
 import pytest
 
@@ -88,7 +89,9 @@ def test_workers_end_with_the_command(stop):
     """They inherit its standard output, so that closes only once every one of them has ended."""
     arguments = ("prepare", EXAMPLE, "-", "-o", "out.jsonl", "--jobs", 2)
     pipes = dict.fromkeys(("stdin", "stdout"), subprocess.PIPE)
-    with command(*arguments, **pipes, start_new_session=True) as process:
+    # Tests that run in the background would hand down their own deafness to Ctrl+C.
+    hear = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with command(*arguments, **pipes, start_new_session=True, preexec_fn=hear) as process:
         # The command has read most of this, and so started its workers, when the write returns.
         process.stdin.write((json.dumps({"text": "word " * 2000}) + "\n").encode() * 100)
         process.stdin.flush()

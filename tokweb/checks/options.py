@@ -9,6 +9,7 @@ from tokweb.interface import arguments
 
 TrainOn = Literal["assistant", "last", "each", "all"]
 TooLong = Literal["drop", "cut"]
+LongRows = Literal["drop", "cut", "keep"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,9 +37,9 @@ class RowOptions:
             raise TypeError('variables is a dict, such as {"enable_thinking": False}')
 
     @property
-    def cuts(self) -> bool:
-        """False if a row that is too long is kept whole all the same."""
-        return True
+    def long_rows(self) -> LongRows:
+        """What becomes of a row that is too long."""
+        return self.too_long
 
     def is_past_the_limit(self, length: int) -> bool:
         """Whether a sequence of this length has more ids than `max_length`."""

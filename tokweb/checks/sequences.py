@@ -51,7 +51,7 @@ class TrainingSequence:
     @property
     def is_cut(self) -> bool:
         """Whether it loses its end, or would if it were not dropped."""
-        return self.is_too_long and self.options.cuts
+        return self.is_too_long and self.options.long_rows != "keep"
 
     @property
     def is_all_cut(self) -> bool:

@@ -81,7 +81,7 @@ class Job:
             return [self._run(checker, part) for checker in self.checkers.values()]
 
     def _run(self, checker: Checker, part: Part) -> Done:
-        report = Report(self.options.max_length)
+        report = Report(self.options.max_length, self.options.long_rows)
         report.rows_in_no_file = len(part.records) if part.file is None else 0
         verdicts = []
         for record in part.records:
@@ -99,8 +99,7 @@ class Job:
         if not sequences:
             return Verdict(findings, is_rejected=True)
         length = max(len(sequence.ids) for sequence in sequences)
-        is_dropped = self.options.too_long == "drop" and self.options.cuts
-        if is_dropped and self.options.is_past_the_limit(length):
+        if self.options.long_rows == "drop" and self.options.is_past_the_limit(length):
             return Verdict(findings, True, length)
         if self.writes == "rows":
             # Whoever tokenizes a clean row does the cutting, so here it counts whole.

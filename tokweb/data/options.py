@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from tokweb.checks import table
-from tokweb.checks.options import RowOptions
+from tokweb.checks.options import LongRows, RowOptions
 from tokweb.errors import SettingError
 from tokweb.results.words import quoted
 
@@ -33,12 +33,12 @@ class Options(RowOptions):
         object.__setattr__(self, "keep", tuple(sorted(set(map(_name_in_a_report, given)))))
         if self.pack and self.max_length is None:
             raise SettingError("packing needs a maximum length, which is the length of a pack")
-        if self.pack and not self.cuts:
+        if self.pack and self.long_rows == "keep":
             raise SettingError("a row that is too long fits no pack: have it dropped or cut")
 
     @property
-    def cuts(self) -> bool:
-        return self.too_long == "cut" or "too long" not in self.keep
+    def long_rows(self) -> LongRows:
+        return "keep" if self.too_long == "drop" and "too long" in self.keep else self.too_long
 
 
 def _name_in_a_report(given: str) -> str:

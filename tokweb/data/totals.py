@@ -43,7 +43,7 @@ class Totals:
     def __init__(self, job: Job, tok: AnyTokenizer) -> None:
         self._job = job
         length = job.options.max_length
-        self.report = Report(length)
+        self.report = Report(length, job.options.long_rows)
         self.kind: str | None = None
         """That of the first row to be written, and so of the file."""
         self._has_prompts: bool | None = None

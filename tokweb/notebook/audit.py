@@ -43,8 +43,7 @@ def _report(report: Report) -> Html:
             line(printing.spread(lengths)),
             _histogram(report),
             _table(printing.cuts_table(lengths)),
-            "" if limit is None else line(printing.cut_sentence(lengths, limit)),
-            line(printing.padding_sentence(lengths, BATCH_SIZE, limit)),
+            map(line, printing.limit_sentences(lengths, limit, report.long_rows, BATCH_SIZE)),
         ]
     if report.scripts:
         parts.append(_table(printing.scripts_table(report)))

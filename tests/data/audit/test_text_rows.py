@@ -234,7 +234,9 @@ def test_a_report_prints_and_draws_its_user_s_text_as_text():
         letters(), [{"<i>\x1b": "a"}, {"text": "a"}, "abc" * 9], max_length=9, add_eos=False
     )
     assert repr(report).startswith("2 rows, 28 tokens, 1 trained (3.6%)\n")
-    assert "cuts 1 row (50.0%) and loses 18 tokens (64.3%)" in repr(report)
+    assert "drops 1 row (50.0%) and loses 27 tokens (96.4%)" in repr(report)
+    cut = tokweb.audit(letters(), ["a", "abc" * 9], max_length=9, too_long="cut", add_eos=False)
+    assert "cuts 1 row (50.0%) and loses 18 tokens (64.3%)" in repr(cut)
     assert "\x1b" not in repr(report)
     assert "&lt;i&gt;" in report._repr_html_()
     assert "<i>" not in tokweb.audit({"<i>": letters()}, ["x"])._repr_html_()

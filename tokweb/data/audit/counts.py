@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from tokweb.checks.options import LongRows
 from tokweb.checks.table import CHECKS, UNREAD
 from tokweb.data.audit.findings import Tally
 from tokweb.data.audit.lengths import Lengths
@@ -49,6 +50,8 @@ class Counts:
     """What a report holds."""
 
     max_length: int | None = None
+    long_rows: LongRows = "cut"
+    """What becomes of a row that is longer."""
     rows: int = 0
     """How many rows were read. An unreadable one is not among them."""
     trained_tokens: int = 0

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
+from tokweb.checks.options import LongRows
 from tokweb.checks.table import CHECKS
 from tokweb.data.audit.counts import Counts
 from tokweb.data.audit.lengths import BATCH_SIZE, PERCENTILES, Bin, Lengths
@@ -74,7 +75,33 @@ def spread(lengths: Lengths) -> str:
     )
 
 
-def cut_sentence(lengths: Lengths, max_length: int) -> str:
+def limit_sentences(
+    lengths: Lengths, max_length: int | None, long_rows: LongRows, batch_size: int
+) -> list[str]:
+    """What a maximum length costs, and how much of a batch is then padding."""
+    uncut = _padding_sentence(lengths, batch_size, None)
+    if max_length is None:
+        return [uncut]
+    if long_rows == "cut":
+        padding = _padding_sentence(lengths, batch_size, max_length)
+        return [_cut_sentence(lengths, max_length), padding]
+    limit, longer = f"maximum length of {max_length:,}", lengths.cut(max_length).rows
+    if not longer:
+        return [f"A {limit} drops no row.", uncut]
+    rows = f"{counted(longer, 'row')} ({share(longer, lengths.rows)})"
+    if long_rows == "keep":
+        return [f"A {limit} is too short for {rows}, kept whole in spite of it.", uncut]
+    # Where a row has several sequences, the lengths do not tell which of them go with it.
+    if lengths.shorter:
+        return [f"A {limit} drops {rows}."]
+    left = Lengths({length: count for length, count in lengths.items() if length <= max_length})
+    lost = lengths.tokens - left.tokens
+    tokens = f"{counted(lost, 'token')} ({share(lost, lengths.tokens)})"
+    padding_left = [_padding_sentence(left, batch_size, None)] if left else []
+    return [f"A {limit} drops {rows} and loses {tokens}.", *padding_left]
+
+
+def _cut_sentence(lengths: Lengths, max_length: int) -> str:
     """What a maximum length costs."""
     rows, tokens = lengths.cut(max_length)
     if not rows:
@@ -86,7 +113,7 @@ def cut_sentence(lengths: Lengths, max_length: int) -> str:
     )
 
 
-def padding_sentence(lengths: Lengths, batch_size: int, max_length: int | None) -> str:
+def _padding_sentence(lengths: Lengths, batch_size: int, max_length: int | None) -> str:
     """What padding costs."""
     waste = share(round(lengths.padding_waste(batch_size, max_length), 6), 1)
     return f"Shuffled batches of {batch_size:,}, each padded to its longest, are {waste} padding."
@@ -97,7 +124,7 @@ def cuts_table(lengths: Lengths) -> Table:
     highest = max(lengths.longest - 1, 1).bit_length()
     lowest = max(lengths.percentile(50) - 1, 1).bit_length()
     powers = sorted({*range(lowest, min(lowest + 5, highest)), highest})
-    table = [["Maximum length", "Rows cut", "", "Tokens lost", ""]]
+    table = [["Maximum length", "Longer rows", "", "Tokens beyond", ""]]
     for limit in (2**power for power in powers):
         rows, tokens = lengths.cut(limit)
         cells = (f"{rows:,}", share(rows, lengths.rows), f"{tokens:,}")
@@ -134,7 +161,7 @@ def comparison_table(reports: Mapping[str, Counts], batch_size: int = BATCH_SIZE
     add("Longest", lambda report: report.lengths.longest)
     first = next(iter(reports.values()))
     if (limit := first.max_length) is not None:
-        add(f"Tokens lost at {limit:,}", lambda report: report.lengths.cut(limit).tokens)
+        add(f"Tokens beyond {limit:,}", lambda report: report.lengths.cut(limit).tokens)
     add(
         f"Padding in batches of {batch_size:,}",
         lambda report: share(round(report.lengths.padding_waste(batch_size, limit), 6), 1),
@@ -175,11 +202,10 @@ def report_text(report: Counts, batch_size: int = BATCH_SIZE) -> str:
     lengths, limit = report.lengths, report.max_length
     blocks = [[headline(report), *scope(report)]]
     if lengths:
-        cut = [] if limit is None else [cut_sentence(lengths, limit)]
         blocks += [
             [spread(lengths), *_bars(lengths.histogram(12))],
             _aligned(cuts_table(lengths)),
-            [*cut, padding_sentence(lengths, batch_size, limit)],
+            limit_sentences(lengths, limit, report.long_rows, batch_size),
         ]
     if report.scripts:
         blocks.append(_aligned(scripts_table(report)))

@@ -55,14 +55,16 @@ class Report(Counts, Result):
                 f"these reports are for different maximum lengths, {self.max_length} and "
                 f"{other.max_length}, so their findings do not add up"
             )
-        total = Report(self.max_length)
+        if self.max_length is not None and other.long_rows != self.long_rows:
+            raise SettingError("these reports treat long rows differently, so they do not add up")
+        total = Report(self.max_length, self.long_rows)
         for report in (self, other):
             total._take(report, total.rows_in_no_file)
         return total
 
     def __radd__(self, other: int) -> "Report":
         # `sum` starts from 0.
-        return Report(self.max_length) + self if other == 0 else NotImplemented
+        return Report(self.max_length, self.long_rows) + self if other == 0 else NotImplemented
 
     def __repr__(self) -> str:
         return report_text(self)
@@ -79,6 +81,7 @@ class Report(Counts, Result):
             "rows_without_mask": self.rows_without_mask,
             "shapes": dict(sorted(self.shapes.items())),
             "max_length": limit,
+            "long_rows": None if limit is None else self.long_rows,
             "cut": None if limit is None else lengths.cut(limit)._asdict(),
             "padding": {
                 "batch_size": batch_size,

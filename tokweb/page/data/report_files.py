@@ -59,7 +59,7 @@ def _figures(report: Report, batch_size: int) -> dict[str, float]:
     }
     if limit is not None:
         rows, tokens = lengths.cut(limit)
-        figures |= {"maximum length": limit, "rows cut": rows, "tokens lost": tokens}
+        figures |= {"maximum length": limit, "longer rows": rows, "tokens beyond it": tokens}
     for script, use in report.scripts.items():
         figures[f"bytes per token, {script}"] = round(use.bytes_per_token, 4)
     return figures

@@ -4,12 +4,10 @@ from typing import TypedDict
 
 from tokweb.checks.options import TooLong
 from tokweb.data.audit import printing
-from tokweb.data.audit.lengths import Lengths
 from tokweb.data.options import Options
 from tokweb.page.data.state import audit_of
 from tokweb.page.session import Session
 from tokweb.results import Finding, Severity
-from tokweb.results.words import counted
 
 _BARS = 50
 
@@ -100,26 +98,8 @@ def try_length(
 ) -> list[str]:
     """What a maximum length would cost, and how much of a batch would then be padding."""
     lengths = audit_of(session).report.lengths
-    uncut = printing.padding_sentence(lengths, batch_size, None)
-    if max_length is None:
-        return [uncut]
-    if too_long == "cut":
-        padding = printing.padding_sentence(lengths, batch_size, max_length)
-        return [printing.cut_sentence(lengths, max_length), padding]
-    limit, longer = f"maximum length of {max_length:,}", lengths.cut(max_length).rows
-    if not longer:
-        return [f"A {limit} drops no row.", uncut]
-    rows = f"{counted(longer, 'row')} ({printing.share(longer, lengths.rows)})"
-    if not Options(keep=keep).cuts:
-        return [f"A {limit} is too short for {rows}, kept whole in spite of it.", uncut]
-    # Where a row has several sequences, the lengths do not tell which of them go with it.
-    if lengths.shorter:
-        return [f"A {limit} drops {rows}."]
-    left = Lengths({length: count for length, count in lengths.items() if length <= max_length})
-    lost = lengths.tokens - left.tokens
-    tokens = f"{counted(lost, 'token')} ({printing.share(lost, lengths.tokens)})"
-    padding_left = [printing.padding_sentence(left, batch_size, None)] if left else []
-    return [f"A {limit} drops {rows} and loses {tokens}.", *padding_left]
+    long_rows = Options(too_long=too_long, keep=keep).long_rows
+    return printing.limit_sentences(lengths, max_length, long_rows, batch_size)
 
 
 REQUESTS = (report, try_length)
