@@ -3,7 +3,7 @@
 /** @import { Fetcher } from "../state/loading.js" */
 /** @import { Workbench } from "../state/workbench.js" */
 import { exampleSource } from "../sources/download.js";
-import { filesSource, identify, withConfigs } from "../sources/dropped.js";
+import { filesSource, identify, lookingAt, pathOf, withConfigs } from "../sources/dropped.js";
 import { hubSource } from "../sources/hub.js";
 import { fetchPreset } from "../state/finding.js";
 import { KEEP_SETTINGS } from "../state/main-tokenizer.js";
@@ -27,14 +27,42 @@ export async function openFiles(bench, found, askedAt) {
   if (first?.may_be_text) {
     otherwise["Use it as the text"] = () => bench.track(openText(bench, first.file, "text"));
   }
+  const files = found.map(({ file }) => file);
   const fetcher = () => {
     if (first?.kind === "picture" && found.length === 1) {
       const advice = "Drop a tokenizer, a model folder or a text file.";
       throw new Error(`${first.file.name} is a picture. ${advice}`);
     }
-    return filesSource(found.map(({ file }) => file));
+    return filesSource(files);
   };
-  await bench.tokenizer.open(fetcher, { otherwise, askedAt });
+  const loaded = await bench.tokenizer.open(fetcher, { otherwise, askedAt });
+  const mayBeSeveral = found.filter((each) => !each.config_name).length > 1;
+  if (loaded && mayBeSeveral) await bench.track(sayPassedOver(bench, files, loaded));
+}
+
+/**
+ * The loader takes the best form that it is given. Whoever brings a GGUF file together with a
+ * tokenizer.json must not take the ids on screen for the GGUF file's.
+ * @param {Workbench} bench
+ * @param {File[]} files
+ * @param {Loaded} loaded
+ */
+async function sayPassedOver(bench, files, loaded) {
+  const read = filesSource(files).files.find(({ name }) => name === loaded.info.files[0]);
+  const options = { ...lookingAt(files), standalone: true };
+  const groups = await bench.engine.request(
+    "compare.divide",
+    { paths: files.map(pathOf) },
+    options,
+  );
+  if (!read || !groups || bench.loaded?.source.hash !== loaded.source.hash) return;
+  const others = groups
+    .map((group) => group.flatMap((at) => files[at] ?? []))
+    .filter((group) => !group.some((file) => file === read.blob))
+    .flatMap((group) => group.slice(0, 1).map(pathOf));
+  if (others.length === 0) return;
+  const advice = `To check ${others.length > 1 ? "them" : "it"} against this one, use the Compare tab.`;
+  showNotice("passed-over", `Opened ${read.name}, and not ${others.join(" or ")}. ${advice}`);
 }
 
 /**
@@ -122,10 +150,12 @@ export function mountTokenizer(bench) {
     undo.ariaLabel = `Undo loading ${source.name}`;
     undo.title = `Back to ${previous?.name}, with its settings`;
 
-    const warnings = [...info.warnings, ...unfetchedWarning(source)];
+    const sentences = info.warnings.map((warning) => warning.replace(/\.?$/, "."));
+    const warnings = [...sentences, ...unfetchedWarning(source)];
     if (warnings.length) showNotice("warnings", warnings.join(" "), { warn: true });
     else clearNotice("warnings");
     clearNotice("attached");
+    clearNotice("passed-over");
     offerLowercasing(bench);
   });
   bench.inputsChanged.on(({ settings }) => isFileAsItIs(settings) || clearNotice("lowercase"));

@@ -66,6 +66,16 @@ export function pathOf(file) {
 }
 
 /**
+ * The options of a request about these files. They go by number, because two files of one drop may
+ * have the same name.
+ * @param {File[]} files
+ */
+export function lookingAt(files) {
+  const numbered = files.map((blob, at) => ({ name: String(at), blob }));
+  return { files: numbered, keep: true, label: "Looking at the files" };
+}
+
+/**
  * What each file is. Null if Python was stopped or did not start, which the page says itself.
  * @param {Engine} engine
  * @param {File[]} files
@@ -74,9 +84,7 @@ export function pathOf(file) {
  */
 export async function identify(engine, files, onData = false) {
   const args = { paths: files.map(pathOf), on_data: onData };
-  // They go by number, because two files of one drop may have the same name.
-  const numbered = files.map((blob, at) => ({ name: String(at), blob }));
-  const options = { files: numbered, keep: true, standalone: true, label: "Looking at the files" };
+  const options = { ...lookingAt(files), standalone: true };
   const found = await engine.request("file_kinds.identify", args, options);
   return found?.map((each, at) => ({ ...each, file: /** @type {File} */ (files[at]) })) ?? null;
 }

@@ -52,6 +52,8 @@ def test_rows_stay_apart_even_if_empty():
         "{'input_ids': [[1, 2], [3]], 'labels': [[-100, 2], [3]]}",
         "[{'input_ids': [1, 2], 'labels': [-100, 2]}, {'labels': [3], 'input_ids': [3]}]",
         '{"input_ids": [1, 2], "labels": [-100, 2]}\n{"input_ids": [3], "labels": [3]}',
+        "{'inputs': {'input_ids': [[1, 2], [3]]}, 'labels': [[-100, 2], [3]]}",
+        "tensor([[1, 2], [3]])\nlabels: [[-100, 2], [3]]",
         "input_ids: [[1, 2], [3]]\nLabels: tensor([[-100, 2], [3]], device='cuda:0')",
         "{'input_ids': <tf.Tensor: shape=(2,), numpy=array([[1, 2], [3]])>, 'mask': None,"
         " 'labels': [[-100, 2], [3]]}",

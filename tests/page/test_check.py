@@ -20,6 +20,14 @@ def batch_of(lines, name=BERT, **settings):
     return Client(name, "\n".join(lines), batch=True, **settings)
 
 
+@pytest.mark.parametrize("column", [[None, 0, None], [[None, 0, None]], (0, 1, 2)])
+def test_a_column_that_the_page_lacks_is_named_however_it_starts(column):
+    pasted = {"input_ids": reference(BERT).encode("Hi").ids, "word_ids": column, "length": 3}
+    verdict = checked(Client(BERT, "Hi"), pasted)
+    assert verdict["kind"] == "partly checked"
+    assert verdict["unchecked"] == ["Not checked: word_ids. The page has no such column."]
+
+
 def test_lines_that_are_split_otherwise_share_one_cause():
     lines = ["[CLS] h ##i [SEP]", "[CLS] hell ##o world [SEP]", "[CLS] cafe [SEP]"]
     rows = [list(map(reference(BERT).token_to_id, line.split())) for line in lines]

@@ -96,6 +96,14 @@ def test_only_the_header_of_a_huge_gguf_is_read_and_kept(page, tmp_path):
     assert (page.name(), page.ids()) == ("model.gguf", reference("gpt2").encode(MIXED).ids)
 
 
+def test_a_gguf_that_is_passed_over_for_a_tokenizer_json_is_named(page, tmp_path):
+    tokweb.write_gguf(tokweb.load(EXAMPLE), tmp_path / "model.gguf")
+    page.drop(tmp_path / "model.gguf", EXAMPLE)
+    expect(page.notice("passed-over")).to_contain_text("Opened tokenizer.json, and not model.gguf.")
+    page.drop(tmp_path / "model.gguf")
+    expect(page.notice("passed-over")).to_have_count(0)
+
+
 def test_sentencepiece_and_vocabulary_files_load(page):
     page.type(MIXED)
     model = real_files.hub_file("t5-small", "spiece.model")

@@ -31,6 +31,7 @@ _NOISE = re.compile(
     """,
     re.VERBOSE,
 )
+_LIST_START = re.compile(r"[\w\s.(]*+\[[\s\[]*+[0-9]++[,\s]")
 # An empty row, the end of a row, or a value.
 _ITEM = re.compile(r"""\[\s*\]|\]|[^\s,;()\[\]{}"']+""")
 _NUMBER = re.compile(r"([-+]?[0-9]{1,20}(?:\.[0-9]*)?(?:[eE][-+]?[0-9]{1,2})?)[nLu]?")
@@ -56,15 +57,20 @@ class _Field:
 
 
 def divide(text: str) -> Paste:
-    """Fields at another depth than the ids, such as those of an overflow window, are left out."""
+    """Fields deeper than the ids, such as those of an overflow window, are left out."""
     fields = [f for f in _fields(text) if not text.startswith(("null", "None"), f.start)]
     first = next((f for name in IDS_FIELDS for f in fields if f.name == name), None)
     if first is None:
         return Paste(None, [text], {})
     values: dict[str, list[str]] = {}
-    for field in fields:
-        if field.depth == first.depth:
+    for field, inner in zip(fields, [*fields[1:], None], strict=True):
+        # A field such as `inputs` only wraps others, which stand for it.
+        wraps = inner and (field.end is None or inner.start < field.end)
+        if field.depth == first.depth or (field.depth < first.depth and not wraps):
             values.setdefault(field.name, []).append(text[field.start : field.end])
+    unnamed = text[: text.rfind("]", 0, fields[0].start) + 1]
+    if first.name == "labels" and _LIST_START.match(unnamed):
+        return Paste(None, [unnamed], values)
     return Paste(first.name, values.pop(first.name), values)
 
 

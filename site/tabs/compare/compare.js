@@ -2,7 +2,7 @@
 /** @import { Context, Loaded, Preset } from "../../types.js" */
 /** @import { Tab } from "../parts.js" */
 import { READER_LABELS } from "../../panels/readers.js";
-import { droppedFiles, pathOf } from "../../sources/dropped.js";
+import { droppedFiles, lookingAt, pathOf } from "../../sources/dropped.js";
 import { chip } from "../../widgets/chips.js";
 import { grouped } from "../../widgets/counts.js";
 import { button, element } from "../../widgets/dom.js";
@@ -79,11 +79,8 @@ export function makeTab(context) {
 
   /** @param {File[]} files They may be several tokenizers, such as a GGUF and its source. */
   async function addFiles(files) {
-    // They go by number, because two files of one drop may have the same name.
-    const numbered = files.map((blob, at) => ({ name: String(at), blob }));
-    const options = { files: numbered, keep: true, label: "Looking at the files" };
     const groups = await context
-      .request("compare.divide", { paths: files.map(pathOf) }, options)
+      .request("compare.divide", { paths: files.map(pathOf) }, lookingAt(files))
       .catch(context.showError);
     await add(...(groups || []).map((group) => group.flatMap((at) => files[at] ?? [])));
   }

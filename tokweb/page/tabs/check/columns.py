@@ -32,7 +32,10 @@ _OF_AN_ENCODING = {
 }
 _TRAINING_MASKS = ("assistant_masks", "assistant_mask", "completion_mask", "loss_mask")
 _TRUTH = re.compile(r"\b(?:([Tt]rue)|[Ff]alse)\b")
-_HOLDS_NUMBERS = re.compile(r"""(?!["']).*?\[[\s\[(]*+(?:-?[0-9]|[Tt]rue|[Ff]alse)""", re.DOTALL)
+# A list or a tuple, unlike `int64(3)`. That of word_ids starts with None.
+_HOLDS_NUMBERS = re.compile(
+    r"""(?!["'])(?:.*?\[|\()(?:[\s\[(,]|None|null)*+(?:-?[0-9]|[Tt]rue|[Ff]alse)""", re.DOTALL
+)
 _NO_MASK = "only Chat mode knows which tokens are trained"
 
 
