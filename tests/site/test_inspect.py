@@ -157,7 +157,10 @@ def test_compare_takes_each_tokenizer_once_and_reads_it_either_way(page, tmp_pat
     tokweb.write_gguf(wrong, tmp_path / "wrong.gguf")
     config = tmp_path / "tokenizer_config.json"
     config.write_text('{"tokenizer_class": "GPT2Tokenizer", "add_prefix_space": true}')
-    page.find("#compare-file").set_input_files([tmp_path / "wrong.gguf", EXAMPLE, config])
+    (tmp_path / "cut.gguf").write_bytes((tmp_path / "wrong.gguf").read_bytes()[:500])
+    ggufs = [tmp_path / "cut.gguf", tmp_path / "wrong.gguf"]
+    page.find("#compare-file").set_input_files([*ggufs, EXAMPLE, config])
+    expect(panel).to_contain_text("cut.gguf did not load")
     on_any_text = page.find(".verdict dd:last-child .badge")
     expect(on_any_text).to_have_text(["The same, with exceptions", "Not the same"])
     panel.get_by_role("button", name="As transformers loads it").click()

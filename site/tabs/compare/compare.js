@@ -13,6 +13,7 @@ import { templatesSideBySide } from "./templates.js";
 import { drawVerdict } from "./verdicts.js";
 
 const SLOTS = ["b", "c", "d"];
+const TOO_MANY = "Four tokenizers are the most; remove one first.";
 const HEADINGS = ["Tokenizer", "Tokens", "Bytes per token", "Unknown", "Round trip", "Template"];
 
 /**
@@ -87,21 +88,27 @@ export function makeTab(context) {
 
   /** @param {...(File[] | Preset)} tokenizers */
   async function add(...tokenizers) {
-    const left = [];
+    const failed = [];
+    const surplus = [];
     for (const from of tokenizers) {
       others = await context.slots();
       const slot = SLOTS.find((each) => !others.has(each) && !loading.has(each));
       if (!Array.isArray(from) && isAdded(from)) continue;
+      const name = Array.isArray(from) ? from.slice(0, 1).map(pathOf).join() : from.name;
       if (slot) {
         loading.set(slot, from);
-        await context.load(slot, from);
+        const loaded = await context.load(slot, from);
         loading.delete(slot);
+        // The next load clears this one's error, and its verdict could be taken for this one's.
+        if (!loaded && tokenizers.length > 1) failed.push(name);
       } else {
-        left.push(Array.isArray(from) ? from.slice(0, 1).map(pathOf).join() : from.name);
+        surplus.push(name);
       }
     }
-    const most = "Four tokenizers are the most; remove one first.";
-    leftOut.textContent = left.length > 0 ? `Not added: ${left.join(", ")}. ${most}` : "";
+    leftOut.textContent = [
+      ...failed.map((name) => `${name} did not load; add it alone to see why.`),
+      ...(surplus.length > 0 ? [`Not added: ${surplus.join(", ")}. ${TOO_MANY}`] : []),
+    ].join(" ");
     await refresh();
   }
 
