@@ -197,6 +197,12 @@ def test_fields_that_are_not_read_are_listed_in_a_note():
     assert "'id', 'late', 'messages[].refusal'." in report.notes["unread fields"].message
 
 
+def test_an_answer_that_kto_marks_as_bad_is_noted():
+    rows = [{"messages": TALK, "label": label} for label in (True, False)]
+    report = tokweb.audit(real(SMOL), [*rows, {"text": "A review.", "label": False}])
+    assert (report.findings, report.notes["kto label"].rows) == ({}, [2])
+
+
 def test_a_key_is_unread_even_where_the_template_spells_its_name():
     report = tokweb.audit(real(SMOL), [[{**TALK[0], "name": "Ann"}, TALK[1]]])
     assert report.unread_fields == ["messages[].name"]

@@ -4,7 +4,13 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from tokweb.checks.fault import Fault, Faults
-from tokweb.checks.sequences import ChatSequence, SpelledSequence, TrainingSequence, count_trained
+from tokweb.checks.sequences import (
+    ChatSequence,
+    SpelledSequence,
+    TextSequence,
+    TrainingSequence,
+    count_trained,
+)
 from tokweb.encoding import IGNORED_LABEL
 from tokweb.results.words import counted
 from tokweb.rows import Ready
@@ -24,6 +30,12 @@ def nothing_to_train_on(sequence: TrainingSequence) -> Faults:
         yield Fault("no token is trained")
     elif sequence.is_all_cut and not sequence.is_later_answer:
         yield Fault("its trained tokens all come after the cut")
+
+
+def undesirable_answer(sequence: TrainingSequence) -> Faults:
+    is_plain_text = isinstance(sequence, TextSequence) and sequence.sample.prompt is None
+    if sequence.row.is_undesirable and not is_plain_text:
+        yield Fault("its label is false")
 
 
 def too_long(sequence: TrainingSequence) -> Faults:

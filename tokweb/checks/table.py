@@ -310,6 +310,13 @@ CHECKS = (
         "Its shape needs converting before a trainer takes it, and it is counted as converted.",
         chat=of_messages.converted,
     ),
+    Check(
+        "kto label",
+        "note",
+        "In KTO's data, this answer is one to avoid. It is counted, and written, as one to learn.",
+        "Give such a file to KTO's trainer as it is, or take these rows out first.",
+        every=of_ids.undesirable_answer,
+    ),
     UNREAD := Check("unread fields", "note", "It has fields that were not read."),
     Check(
         "history rewritten",

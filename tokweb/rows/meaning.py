@@ -114,6 +114,8 @@ class Row(NamedTuple):
     """The fields that hold something and were not read."""
     is_converted: bool = False
     """Whether it had to be rewritten before any trainer could take it, as ShareGPT's rows must."""
+    is_undesirable: bool = False
+    """Whether it has KTO's `label: false`."""
 
     @property
     def is_preference(self) -> bool:

@@ -63,7 +63,7 @@ _KNOWN_FIELDS = {
     *(name for shape in _SHAPES for name in shape),
     *FIELDS_BESIDE,
     *ready.MASKS,
-    *("history", "input", "labels", "prompt_ids", "question"),
+    *("history", "input", "label", "labels", "prompt_ids", "question"),
 }
 
 
@@ -86,7 +86,8 @@ def read_row(row: Any, reading: Reading) -> Row:
     # In a table of mixed rows, every row has every column, and those of other shapes are null.
     names = next((shape for shape in shapes if any(map(fields.has, shape))), shapes[-1])
     samples = _SHAPES[names](fields, reading)
-    return Row(" and ".join(names), samples, fields.unread(), fields.is_converted)
+    is_undesirable = fields.peek("label") is False
+    return Row(" and ".join(names), samples, fields.unread(), fields.is_converted, is_undesirable)
 
 
 def can_read(keys: Iterable[Any], field: str | None) -> bool:
