@@ -49,14 +49,17 @@ export function makeTab(context) {
     if (loaded !== drawn?.loaded || reader !== drawn.reader) {
       const answer = await ask("file.describe", {}, { label: "Reading the file" });
       if (!answer) return;
-      const found = await askFindings();
-      if (!found) return;
-      drawn = { loaded, reader };
+      // The panel is on show from here on, so nothing of the last tokenizer may stay in it.
+      drawn = null;
       summary.replaceChildren(drawSummary(answer));
-      findings.replaceChildren(drawFindings(found));
+      findings.replaceChildren(muted("Checking…"));
       pipeline.replaceChildren(pipelineDiagram(answer.pipeline));
       browser.reset(answer.types);
       saving.reset();
+      const found = await askFindings();
+      if (!found) return;
+      drawn = { loaded, reader };
+      findings.replaceChildren(drawFindings(found));
     }
     await browser.refresh();
   }

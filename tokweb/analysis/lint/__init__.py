@@ -9,7 +9,6 @@ from tokweb import spec
 from tokweb.analysis.lint import added_tokens, model_ids, vocabulary
 from tokweb.analysis.lint.config import config_disagrees, foreign_config
 from tokweb.analysis.lint.model_files import ModelFiles
-from tokweb.analysis.lint.stop_token import stop_tokens
 from tokweb.analysis.lint.transformers import comparison, needs_the_folder, view_of_transformers
 from tokweb.analysis.twins import own_encoding
 from tokweb.checkpoint import AutoTokenizer
@@ -72,6 +71,9 @@ def lint(tok: AnyTokenizer) -> Findings:
 
 
 def _every_finding(given: AnyTokenizer) -> Iterator[Finding]:
+    # This brings in every check of a chat, and the page imports this package for each round trip.
+    from tokweb.analysis.lint.stop_token import stop_tokens
+
     tok = backend(given)
     files = ModelFiles(tok.spec.provenance)
     theirs = view_of_transformers(tok)
