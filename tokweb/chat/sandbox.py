@@ -15,6 +15,7 @@ import jinja2
 from jinja2 import meta, nodes
 from jinja2.ext import Extension
 from jinja2.parser import Parser
+from jinja2.runtime import LoopContext
 from jinja2.utils import Namespace
 
 from tokweb.chat import errors, limits, meter
@@ -23,6 +24,8 @@ from tokweb.formats.chat_templates import SIZE_LIMIT
 from tokweb.pipeline.alignment import Span
 
 _DICT_ATTRIBUTES = frozenset(dir(dict))
+# Numbers and truth values, which need none of the sandbox's slow checks.
+_LOOP_COUNTERS = frozenset({"first", "last", "index", "index0"})
 _on_generation: ContextVar[Callable[[str], str]] = ContextVar("on_generation")
 
 
@@ -183,6 +186,8 @@ class _Sandbox(MeteredSandbox):
         # Jinja gets to `message.role` by way of an AttributeError, which is most of a rendering.
         if type(obj) is dict and attribute not in _DICT_ATTRIBUTES:
             return obj[attribute] if attribute in obj else self.undefined(obj=obj, name=attribute)
+        if type(obj) is LoopContext and attribute in _LOOP_COUNTERS:
+            return getattr(obj, attribute)
         return super().getattr(obj, attribute)
 
     def unsafe_undefined(self, obj: Any, attribute: str) -> jinja2.Undefined:

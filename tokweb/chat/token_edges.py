@@ -6,12 +6,17 @@ one again, which in a chat is a few characters: `<|im_start|>assistant\\n`.
 """
 
 from itertools import pairwise
+from weakref import WeakKeyDictionary
 
+from tokweb.pipeline.pipeline import Pipeline
 from tokweb.spec.components import unknown_id
 from tokweb.tokenizer import Tokenizer
 
 # In characters: how far before a place an added token is looked for.
 _REACH = 200
+_REMEMBERED = 256
+
+_known_ids: WeakKeyDictionary[Pipeline, dict[tuple[str, bool], list[int]]] = WeakKeyDictionary()
 
 
 def token_edges(tok: Tokenizer, text: str, ids: list[int], places: list[int]) -> list[int] | None:
@@ -19,7 +24,7 @@ def token_edges(tok: Tokenizer, text: str, ids: list[int], places: list[int]) ->
     stretches = _since_added_tokens(tok, text, ids, places)
     if stretches is None:
         return _by_cutting(tok, text, ids, places)
-    pieces = tok.pipeline.ids_of_each([piece for _, piece in stretches], tok.encode_special_tokens)
+    pieces = (_short_ids(tok, piece) for _, piece in stretches)
     edges, unknown = [], [unknown_id(tok.spec.model)]
     for (first, _), piece in zip(stretches, pieces, strict=True):
         # One unknown token may stand for characters on both sides.
@@ -27,6 +32,17 @@ def token_edges(tok: Tokenizer, text: str, ids: list[int], places: list[int]) ->
             return None
         edges.append(first + len(piece))
     return edges
+
+
+def _short_ids(tok: Tokenizer, text: str) -> list[int]:
+    """Every chat of a data set has the same few texts before its edges."""
+    pipeline, key = tok.pipeline, (text, tok.encode_special_tokens)
+    known = _known_ids.setdefault(pipeline, {})
+    if (ids := known.get(key)) is None:
+        if len(known) >= _REMEMBERED:
+            known.clear()
+        ids = known[key] = pipeline.ids_of_each([text], tok.encode_special_tokens)[0]
+    return ids
 
 
 def _since_added_tokens(

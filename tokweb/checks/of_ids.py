@@ -9,7 +9,6 @@ from tokweb.checks.sequences import (
     SpelledSequence,
     TextSequence,
     TrainingSequence,
-    count_trained,
 )
 from tokweb.encoding import IGNORED_LABEL
 from tokweb.results.words import counted
@@ -26,7 +25,7 @@ def nothing_to_train_on(sequence: TrainingSequence) -> Faults:
     is_prompt = isinstance(sequence, ChatSequence) and sequence.is_prompt
     if sequence.labels is None or is_prompt or sequence.is_empty:
         return
-    if not count_trained(sequence.aligned_labels):
+    if all(label == IGNORED_LABEL for label in reversed(sequence.aligned_labels)):
         yield Fault("no token is trained")
     elif sequence.is_all_cut and not sequence.is_later_answer:
         yield Fault("its trained tokens all come after the cut")

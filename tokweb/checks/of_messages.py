@@ -180,6 +180,11 @@ def ignored_keys(chat: RenderedChat) -> list[str]:
 
 def typed_special_token(sequence: ChatSequence) -> Faults:
     chat, landmarks = sequence.chat, sequence.landmarks
+    typable = landmarks.typable
+    present = sorted(sequence.added_ids & typable.keys())
+    # Most rows hold nothing but the text of their turns, and that spells no token.
+    if _is_only_text(chat) and not any(typable[id] in w for id in present for w in sequence.words):
+        return
     by_turn = ["\0".join(strings_in(list(message.values()), True)) for message in chat.messages]
     read = chat.bound.template.variables_read
     # A variable such as eos_token is there to name a token.
@@ -190,10 +195,7 @@ def typed_special_token(sequence: ChatSequence) -> Faults:
         "a variable": "\0".join(strings_in(given, True)),
     }
     everything = "\0".join([*by_turn, *beside.values()])
-    typable = landmarks.typable
-    for id in sorted(
-        id for id in sequence.added_ids if id in typable and typable[id] in everything
-    ):
+    for id in (id for id in present if typable[id] in everything):
         token = typable[id]
         # DeepSeek's <｜User｜> is not marked special, and forges a turn all the same.
         forges_a_turn = landmarks.added[id].special or token in turn_markers(chat)
@@ -208,6 +210,13 @@ def typed_special_token(sequence: ChatSequence) -> Faults:
         yield from (
             Fault(f"{owner} holds {said}") for owner, text in beside.items() if token in text
         )
+
+
+def _is_only_text(chat: RenderedChat) -> bool:
+    return not (chat.conversation.tools or chat.conversation.variables) and all(
+        len(m) == 2 and isinstance(m.get("content"), str) and m["role"] in USUAL_ROLES
+        for m in chat.messages
+    )
 
 
 def _is_marker(chat: RenderedChat, token: str) -> bool:
